@@ -1,0 +1,3 @@
+resources:
+  - bases/infrastructuremanager.kyma-project.io_gardenerclusters.yaml
+  - bases/infrastructuremanager.kyma-project.io_runtimes.yaml
