@@ -1,0 +1,60 @@
+// Package kubeconfig reads admin kubeconfigs and says when a new one is due. It is pure.
+package kubeconfig
+
+import (
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+
+	clientcmdv1 "k8s.io/client-go/tools/clientcmd/api/v1"
+	"sigs.k8s.io/yaml"
+)
+
+// Credentials are all that we take from a kubeconfig. Whatever else it holds, such as an exec plugin,
+// a proxy or the path of a file, is never looked at, so a tampered Secret cannot act on the operator.
+type Credentials struct {
+	Server      string
+	Certificate tls.Certificate
+	// Roots is nil when the server has a public certificate.
+	Roots *x509.CertPool
+}
+
+// Parse reads the current context of a kubeconfig. Its errors never quote the input.
+func Parse(data []byte) (Credentials, error) {
+	var file clientcmdv1.Config
+	if yaml.Unmarshal(data, &file) != nil {
+		return Credentials{}, errors.New("it is not a kubeconfig")
+	}
+	current := find(file.Contexts, func(c clientcmdv1.NamedContext) bool { return c.Name == file.CurrentContext }).Context
+	cluster := find(file.Clusters, func(c clientcmdv1.NamedCluster) bool { return c.Name == current.Cluster }).Cluster
+	user := find(file.AuthInfos, func(u clientcmdv1.NamedAuthInfo) bool { return u.Name == current.AuthInfo }).AuthInfo
+
+	if server, err := url.Parse(cluster.Server); err != nil || server.Scheme != "https" || server.Host == "" {
+		return Credentials{}, errors.New("its current context has no https server")
+	}
+	if user.Exec != nil || user.AuthProvider != nil || user.ClientCertificate+user.ClientKey+user.TokenFile+cluster.CertificateAuthority != "" {
+		return Credentials{}, errors.New("it names a plugin or a file")
+	}
+	certificate, err := tls.X509KeyPair(user.ClientCertificateData, user.ClientKeyData)
+	if err != nil {
+		return Credentials{}, fmt.Errorf("it has no working client certificate: %w", err)
+	}
+	credentials := Credentials{Server: cluster.Server, Certificate: certificate}
+	if len(cluster.CertificateAuthorityData) > 0 {
+		credentials.Roots = x509.NewCertPool()
+		if !credentials.Roots.AppendCertsFromPEM(cluster.CertificateAuthorityData) {
+			return Credentials{}, errors.New("its certificate authority cannot be read")
+		}
+	}
+	return credentials, nil
+}
+
+func find[T any](items []T, matches func(T) bool) (found T) {
+	if i := slices.IndexFunc(items, matches); i >= 0 {
+		return items[i]
+	}
+	return found
+}

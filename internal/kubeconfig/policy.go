@@ -1,0 +1,95 @@
+package kubeconfig
+
+import (
+	"hash/fnv"
+	"math"
+	"time"
+
+	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// Policy says how long kubeconfigs live.
+type Policy struct {
+	// Lifetime is what we ask for. Gardener may grant less.
+	Lifetime time.Duration
+	// RotateAfter is the share of the granted lifetime before which a kubeconfig is not rotated.
+	RotateAfter float64
+}
+
+// Situation holds the facts about one kubeconfig.
+type Situation struct {
+	Stored
+	// Name spreads the rotations of clusters that were created together.
+	Name string
+	// Shoot is nil if it does not exist.
+	Shoot  *gardener.Shoot
+	Forced bool
+	Now    time.Time
+}
+
+// Decision says whether a new kubeconfig is due.
+type Decision struct {
+	// Cause is why one is due, or empty.
+	Cause string
+	// Urgent is set when someone waits for it, or soon will.
+	Urgent bool
+	// Next is when to look again if none is due.
+	Next time.Time
+}
+
+// Unusable says why the stored kubeconfig cannot be relied on now, or is empty.
+func (s Situation) Unusable() string {
+	switch {
+	case s.Problem != "":
+		return s.Problem
+	case !s.Now.Before(s.Expires):
+		return "it has expired"
+	case s.Shoot == nil:
+		return ""
+	case s.Authority != "" && s.Authority != Authority(s.Shoot), s.Authority == "" && s.Issued.Before(lastChange(caRotation(s.Shoot))):
+		return "the cluster's certificate authority has changed"
+	}
+	return ""
+}
+
+// Decide says whether a new kubeconfig is due.
+func (p Policy) Decide(s Situation) Decision {
+	if cause := s.Unusable(); cause != "" {
+		return Decision{Cause: cause, Urgent: true}
+	}
+	if s.Forced {
+		return Decision{Cause: "a rotation was asked for", Urgent: true}
+	}
+	// Each kubeconfig draws its moment from a window that opens at RotateAfter: 60 to 80% by default.
+	window := min(p.RotateAfter/3, (1-p.RotateAfter)/2)
+	due := s.at(p.RotateAfter + window*s.lot())
+	if s.Now.Before(due) {
+		return Decision{Next: due}
+	}
+	return Decision{Cause: "it is due for rotation", Urgent: !s.Now.Before(s.at((1 + p.RotateAfter + window) / 2))}
+}
+
+// at is when this share of the lifetime has passed.
+func (s Situation) at(share float64) time.Time {
+	return s.Issued.Add(time.Duration(share * float64(s.Expires.Sub(s.Issued))))
+}
+
+// lot is a number from 0 to 1 that stays the same across restarts.
+func (s Situation) lot() float64 {
+	hash := fnv.New32a()
+	_, _ = hash.Write([]byte(checksum([]byte(s.Name + s.Expires.UTC().String()))))
+	return float64(hash.Sum32()) / math.MaxUint32
+}
+
+// lastChange is when a rotation last moved on, or the zero time.
+func lastChange(rotation gardener.CARotation) (last time.Time) {
+	for _, moment := range []*metav1.Time{
+		rotation.LastInitiationTime, rotation.LastInitiationFinishedTime, rotation.LastCompletionTriggeredTime, rotation.LastCompletionTime,
+	} {
+		if moment != nil && moment.After(last) {
+			last = moment.Time
+		}
+	}
+	return last
+}

@@ -1,0 +1,26 @@
+package seed
+
+import (
+	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+)
+
+// Slim drops from a Seed what no rule reads. A heartbeat then changes nothing but the resource version.
+func Slim(seed *gardener.Seed) {
+	seed.ManagedFields = nil
+	status := seed.Status
+	seed.Status = gardener.SeedStatus{Allocatable: status.Allocatable}
+	if status.LastOperation != nil {
+		seed.Status.LastOperation = &gardener.LastOperation{}
+	}
+	for _, condition := range status.Conditions {
+		if condition.Type == gardener.GardenletReady || condition.Type == gardener.SeedBackupBucketsReady {
+			seed.Status.Conditions = append(seed.Status.Conditions, gardener.Condition{Type: condition.Type, Status: condition.Status})
+		}
+	}
+}
+
+// SlimProfile drops from a CloudProfile what no rule reads.
+func SlimProfile(profile *gardener.CloudProfile) {
+	profile.ManagedFields, profile.Annotations = nil, nil
+	profile.Spec = gardener.CloudProfileSpec{SeedSelector: profile.Spec.SeedSelector, Regions: profile.Spec.Regions}
+}

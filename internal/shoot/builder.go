@@ -1,0 +1,132 @@
+// Package shoot turns a Runtime into a Shoot and says what a Shoot's status means. It is pure: all
+// facts come in as values.
+package shoot
+
+import (
+	"fmt"
+
+	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	corev1 "k8s.io/api/core/v1"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/config"
+)
+
+// parts make a new Shoot, and change a copy of a live one, in this order. A part's name is stored
+// on Shoots, and so is the hash of its inputs: changing either applies the part to the whole fleet.
+var parts = []part{
+	foundation,
+	accounts,
+	licence,
+	purpose,
+	euAccess,
+	failureTolerance,
+	kubernetesVersion,
+	credentials,
+	tokens,
+	gates,
+	login,
+	maintenanceWindow,
+	autoUpdate,
+	workers,
+	infrastructure,
+	dualStack,
+	networkFilter,
+	certificates,
+	dns,
+	oidcExtension,
+	auditLog,
+	auditPolicy,
+	acl,
+	aclOperators,
+	nvidiaOpenshell,
+}
+
+// A part owns some fields of the Shoot.
+type part struct {
+	name string
+	// inputs returns what the part reads from the Runtime. On a live Shoot, the part is applied when
+	// that changes. A part without inputs is applied only to new Shoots, and when forced.
+	inputs func(*build) any
+	apply  func(*build) error
+	// reload marks inputs that do not come from the Runtime. Nobody waits for such a change, so the
+	// Runtime stays Ready while Gardener rolls it out.
+	reload bool
+	// selective marks a part that is always called, and picks out its changed inputs itself.
+	selective bool
+}
+
+// Builder holds what is the same for all Shoots.
+type Builder struct {
+	Config *config.Config
+	// AuditLogMandatory refuses a Runtime whose region has no audit log tenant.
+	AuditLogMandatory bool
+	// NetworkRestriction adds the network filter extension.
+	NetworkRestriction bool
+	// ACL enforces the Runtimes' lists of allowed addresses.
+	ACL bool
+}
+
+// Input holds the facts about one Runtime.
+type Input struct {
+	Runtime *kimv1.Runtime
+	// Live is the Shoot in the garden, or nil. It may be slimmed.
+	Live *gardener.Shoot
+	// Login is the authentication ConfigMap in the garden, or nil.
+	Login *corev1.ConfigMap
+	// Applied says what the live Shoot was last given.
+	Applied Record
+	// Force applies every part.
+	Force bool
+
+	// OperatorCIDRs are admitted by every ACL. They are nil while they are not known.
+	OperatorCIDRs []string
+}
+
+// build is one run through the parts.
+type build struct {
+	Builder
+	Input
+
+	spec  *kimv1.RuntimeShoot
+	shoot *gardener.Shoot
+	// all is set when every part is applied.
+	all   bool
+	notes []Note
+	// hashes caches poolHashes.
+	hashes map[string]map[string]string
+}
+
+func (b Builder) start(in Input, all bool) *build {
+	run := &build{Builder: b, Input: in, spec: &in.Runtime.Spec.Shoot, shoot: in.Live.DeepCopy(), all: all}
+	if run.creating() {
+		run.shoot = &gardener.Shoot{}
+	}
+	return run
+}
+
+func (b *build) creating() bool {
+	return b.Live == nil
+}
+
+// A Note tells the user that something in the spec has no effect, and why.
+type Note struct {
+	Reason, Message string
+}
+
+func (b *build) note(reason, format string, args ...any) {
+	b.notes = append(b.notes, Note{Reason: reason, Message: fmt.Sprintf(format, args...)})
+}
+
+// Invalid is the error of a Runtime that cannot become a Shoot until it or the configuration changes.
+type Invalid struct {
+	Reason, Message string
+}
+
+func (e *Invalid) Error() string {
+	return e.Message
+}
+
+func invalid(field, format string, args ...any) error {
+	return &Invalid{Reason: kimv1.ReasonConversionErr, Message: field + ": " + fmt.Sprintf(format, args...)}
+}

@@ -1,0 +1,131 @@
+package shoot
+
+import (
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+)
+
+// Change is one difference between two versions of a Shoot.
+type Change struct {
+	// Path names the field, and list items by their name: spec.provider.workers[batch].maximum.
+	Path string
+	// From and To are JSON, and empty where the field is absent.
+	From, To string
+
+	pointer string
+}
+
+// Paths lists the fields of the changes.
+func Paths(changes []Change) []string {
+	paths := make([]string, len(changes))
+	for i, change := range changes {
+		paths[i] = change.Path
+	}
+	return paths
+}
+
+// Diff compares the labels, annotations and specs of two Shoots. Embedded configs are compared by meaning.
+func Diff(live, desired *gardener.Shoot) []Change {
+	var d differ
+	// Most passes find no difference, and these checks spare them the conversion to JSON.
+	if !maps.Equal(live.Labels, desired.Labels) || !maps.Equal(live.Annotations, desired.Annotations) {
+		d.value("metadata", "/metadata", toTree(live.ObjectMeta), toTree(desired.ObjectMeta))
+	}
+	if !reflect.DeepEqual(live.Spec, desired.Spec) {
+		d.value("spec", "/spec", toTree(live.Spec), toTree(desired.Spec))
+	}
+	return d.changes
+}
+
+// Patch is the JSON patch from the live Shoot to the desired one, valid for this version of the
+// live Shoot only. It names nothing but what differs: a merge patch would replace whole lists, and
+// with them the bytes of the provider configs inside and any field that our Go types lack.
+func Patch(live, desired *gardener.Shoot) []byte {
+	operations := []string{fmt.Sprintf(`{"op":"replace","path":"/metadata/resourceVersion","value":%s}`, encode(live.ResourceVersion))}
+	for _, change := range Diff(live, desired) {
+		op, value := "replace", `,"value":`+change.To
+		if change.To == "" {
+			op, value = "remove", ""
+		} else if change.From == "" {
+			op = "add"
+		}
+		operations = append(operations, fmt.Sprintf(`{"op":%q,"path":%s%s}`, op, encode(change.pointer), value))
+	}
+	return []byte("[" + strings.Join(operations, ",") + "]")
+}
+
+var (
+	escapePointer   = strings.NewReplacer("~", "~0", "/", "~1")
+	unescapePointer = strings.NewReplacer("~1", "/", "~0", "~")
+)
+
+type differ struct{ changes []Change }
+
+func (d *differ) value(path, pointer string, from, to any) {
+	if reflect.DeepEqual(from, to) {
+		return
+	}
+	fromTree, _ := from.(tree)
+	toTree, _ := to.(tree)
+	if fromTree != nil && toTree != nil {
+		for _, key := range slices.Sorted(maps.Keys(union(fromTree, toTree))) {
+			d.value(path+"."+key, pointer+"/"+escapePointer.Replace(key), fromTree[key], toTree[key])
+		}
+		return
+	}
+	if !d.namedList(path, pointer, from, to) {
+		d.changes = append(d.changes, Change{Path: path, From: jsonOrEmpty(from), To: jsonOrEmpty(to), pointer: pointer})
+	}
+}
+
+// namedList compares item by item, if both lists hold named items that keep their order, with new ones last.
+func (d *differ) namedList(path, pointer string, from, to any) bool {
+	fromItems, fromNames := namedItems(from)
+	toItems, toNames := namedItems(to)
+	kept := slices.DeleteFunc(slices.Clone(fromNames), func(name string) bool { return !slices.Contains(toNames, name) })
+	if fromNames == nil || toNames == nil || !slices.Equal(kept, toNames[:len(kept)]) {
+		return false
+	}
+	// Back to front, so that a removal does not move the items that later operations address.
+	for i, name := range slices.Backward(fromNames) {
+		var item any
+		if j := slices.Index(toNames, name); j >= 0 {
+			item = toItems[j]
+		}
+		d.value(path+"["+name+"]", pointer+"/"+strconv.Itoa(i), fromItems[i], item)
+	}
+	for j := len(kept); j < len(toNames); j++ {
+		d.value(path+"["+toNames[j]+"]", pointer+"/-", nil, toItems[j])
+	}
+	return true
+}
+
+// namedItems returns no names unless every item has a name or type of its own.
+func namedItems(value any) (items []any, names []string) {
+	items, _ = value.([]any)
+	for _, item := range items {
+		object, _ := item.(tree)
+		name, ok := object["name"]
+		if !ok {
+			name, ok = object["type"]
+		}
+		if !ok || slices.Contains(names, fmt.Sprint(name)) {
+			return nil, nil
+		}
+		names = append(names, fmt.Sprint(name))
+	}
+	return items, names
+}
+
+func jsonOrEmpty(value any) string {
+	if value == nil {
+		return ""
+	}
+	return string(encode(value))
+}

@@ -1,0 +1,127 @@
+package shoot
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/Masterminds/semver/v3"
+	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+)
+
+var kubernetesVersion = part{
+	name:   "version",
+	inputs: func(b *build) any { return b.spec.Kubernetes.Version },
+	apply: func(b *build) error {
+		const field = "spec.shoot.kubernetes.version"
+		asked := ptr.Deref(b.spec.Kubernetes.Version, "")
+		if _, err := semver.NewVersion(asked); asked != "" && err != nil {
+			return invalid(field, "%q is not a version such as 1.34.3", asked)
+		}
+		spec := &b.shoot.Spec
+		spec.Kubernetes.Version = b.raise(field, spec.Kubernetes.Version, asked, b.Config.Kubernetes.DefaultVersion)
+
+		// Gardener refuses an upgrade that keeps a field which the new version has dropped.
+		if b.atLeast("1.34") {
+			spec.CloudProfileName = nil
+			if spec.SecretBindingName != nil {
+				spec.CredentialsBindingName, spec.SecretBindingName = spec.SecretBindingName, nil
+			}
+		}
+		if b.atLeast("1.35") && spec.DNS != nil {
+			for i := range spec.DNS.Providers {
+				dropSecretName(&spec.DNS.Providers[i])
+			}
+		}
+		return nil
+	},
+}
+
+// raise returns the version to run. Maintenance raises versions too, and none can go back.
+func (b *build) raise(field, live, asked, fallback string) string {
+	wanted := cmp.Or(asked, fallback)
+	liveVersion, liveErr := semver.NewVersion(live)
+	wantedVersion, wantedErr := semver.NewVersion(wanted)
+	if liveErr != nil || wantedErr != nil || wantedVersion.GreaterThan(liveVersion) {
+		return wanted
+	}
+	if asked != "" && wantedVersion.LessThan(liveVersion) {
+		b.note(kimv1.ReasonVersionAhead, "%s is %s, but the Shoot stays at %s, because versions cannot go back", field, asked, live)
+	}
+	return live
+}
+
+func (b *build) atLeast(minor string) bool {
+	version, err := semver.NewVersion(b.shoot.Spec.Kubernetes.Version)
+	return err == nil && version.GreaterThanEqual(semver.MustParse(minor))
+}
+
+var credentials = part{
+	name:   "credentials",
+	inputs: func(b *build) any { return b.spec.SecretBindingName },
+	apply: func(b *build) error {
+		spec, name := &b.shoot.Spec, new(b.spec.SecretBindingName)
+		if b.Config.Gardener.EnableCredentialBinding || b.atLeast("1.34") || spec.CredentialsBindingName != nil {
+			spec.CredentialsBindingName, spec.SecretBindingName = name, nil
+		} else {
+			spec.SecretBindingName = name
+		}
+		return nil
+	},
+}
+
+func (b *build) apiServer() *gardener.KubeAPIServerConfig {
+	return ensure(&b.shoot.Spec.Kubernetes.KubeAPIServer)
+}
+
+// tokens fixes the lifetime of service account tokens at creation.
+var tokens = part{name: "tokens", apply: func(b *build) error {
+	const shortest, longest = 720 * time.Hour, 2160 * time.Hour
+	if b.creating() {
+		lifetime := min(max(b.Config.Kubernetes.KubeAPIServer.MaxTokenExpiration.Value(), shortest), longest)
+		b.apiServer().ServiceAccountConfig = &gardener.ServiceAccountConfig{
+			ExtendTokenExpiration: new(false),
+			MaxTokenExpiration:    &metav1.Duration{Duration: lifetime},
+		}
+	}
+	return nil
+}}
+
+var gates = part{name: "gates", apply: func(b *build) error {
+	settings := b.Config.Kubernetes
+	b.setGates(settings.KubeAPIServer.FeatureGates, settings.KubeAPIServer.RuntimeConfig, settings.Kubelet.FeatureGates)
+	return nil
+}}
+
+func (b *build) setGates(apiServerGates, runtimeConfig, kubeletGates map[string]bool) {
+	apiServer := b.apiServer()
+	apiServer.FeatureGates = union(apiServer.FeatureGates, apiServerGates)
+	apiServer.RuntimeConfig = union(apiServer.RuntimeConfig, runtimeConfig)
+	if len(kubeletGates) > 0 {
+		kubelet := ensure(&b.shoot.Spec.Kubernetes.Kubelet)
+		kubelet.FeatureGates = union(kubelet.FeatureGates, kubeletGates)
+	}
+}
+
+// maintenanceWindow leaves other Shoots the window that Gardener draws for them.
+var maintenanceWindow = part{
+	name:   "window",
+	inputs: func(b *build) any { return b.spec.Purpose == gardener.ShootPurposeProduction },
+	apply: func(b *build) error {
+		window, ok := b.Config.MaintenanceWindow.Windows[b.spec.Region]
+		if ok && b.spec.Purpose == gardener.ShootPurposeProduction {
+			ensure(&b.shoot.Spec.Maintenance).TimeWindow = &window
+		}
+		return nil
+	},
+}
+
+var autoUpdate = part{name: "autoUpdate", apply: func(b *build) error {
+	update := ensure(&ensure(&b.shoot.Spec.Maintenance).AutoUpdate)
+	update.KubernetesVersion = b.Config.Kubernetes.EnableKubernetesVersionAutoUpdate
+	update.MachineImageVersion = new(b.Config.Kubernetes.EnableMachineImageVersionAutoUpdate)
+	return nil
+}}

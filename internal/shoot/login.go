@@ -1,0 +1,149 @@
+package shoot
+
+import (
+	"cmp"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/gardener/gardener/pkg/api/core/v1beta1/helper"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/yaml"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+)
+
+const (
+	// LoginPrefix and the Shoot's name make the name of its authentication ConfigMap.
+	LoginPrefix = "structured-auth-config-"
+	// LoginKey is the key of that ConfigMap.
+	LoginKey = "config.yaml"
+
+	// annotationLoginRevision marks each rewrite of the ConfigMap as <Runtime UID>/<input hash>/<replaced
+	// version>. The ConfigMap and the Shoot are two writes; the revision tells a later pass that the first
+	// happened and the second did not, whether through a crash or because Gardener refused it.
+	annotationLoginRevision = "infrastructuremanager.kyma-project.io/revision"
+)
+
+var login = part{
+	name:   "login",
+	inputs: func(b *build) any { return b.ownLogin() },
+	apply: func(b *build) error {
+		ensure(&b.apiServer().StructuredAuthentication).ConfigMapName = LoginPrefix + b.spec.Name
+		return nil
+	},
+}
+
+// ownLogin is the Runtime's main login, or nil when it uses the operators'.
+func (b *build) ownLogin() *jwtAuthenticator {
+	if oidc := b.spec.Kubernetes.KubeAPIServer.OidcConfig; oidc.Complete() {
+		return authenticatorFor(oidc)
+	}
+	return nil
+}
+
+// planLogin returns the ConfigMap if it has to be written, and the revision that the Shoot should run.
+func (b *build) planLogin(due bool) (write *corev1.ConfigMap, revision string) {
+	name, live := LoginPrefix+b.spec.Name, b.Login
+	ours := string(b.Runtime.UID) + "/"
+	current := ours + Hash(b.ownLogin()) + "/"
+
+	revision = b.Applied.Login
+	if live != nil && strings.HasPrefix(live.Annotations[annotationLoginRevision], ours) {
+		revision = live.Annotations[annotationLoginRevision]
+		due = due || !strings.HasPrefix(revision, current)
+	}
+	lost := live == nil && helper.GetShootAuthenticationConfigurationConfigMapName(b.shoot.Spec.Kubernetes.KubeAPIServer) == name
+	if !due && !lost {
+		return nil, revision
+	}
+
+	content := authenticationConfiguration{
+		TypeMeta: metav1.TypeMeta{APIVersion: "apiserver.config.k8s.io/v1beta1", Kind: "AuthenticationConfiguration"},
+		JWT:      []*jwtAuthenticator{cmp.Or(b.ownLogin(), authenticatorFor(b.Config.Kubernetes.DefaultOperatorOidc))},
+	}
+	text, _ := yaml.Marshal(content) // Plain structs of strings always marshal.
+	if live != nil && sameYAML(live.Data[LoginKey], string(text)) {
+		return nil, revision
+	}
+
+	write = live.DeepCopy()
+	if write == nil {
+		write = &corev1.ConfigMap{
+			TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "ConfigMap"},
+			ObjectMeta: metav1.ObjectMeta{Name: name, Namespace: b.Config.Gardener.Namespace()},
+		}
+	}
+	write.Data = union(write.Data, map[string]string{LoginKey: string(text)})
+	if due && !b.creating() {
+		revision = current + write.ResourceVersion
+		metav1.SetMetaDataAnnotation(&write.ObjectMeta, annotationLoginRevision, revision)
+	}
+	return write, revision
+}
+
+func sameYAML(a, b string) bool {
+	if a == b {
+		return true
+	}
+	var first, second tree
+	return yaml.Unmarshal([]byte(a), &first) == nil && yaml.Unmarshal([]byte(b), &second) == nil && reflect.DeepEqual(first, second)
+}
+
+func loginChange(live, desired *corev1.ConfigMap) Change {
+	change := Change{Path: "configMap[" + desired.Name + "]", To: string(encode(desired.Data[LoginKey]))}
+	if live != nil {
+		change.From = string(encode(live.Data[LoginKey]))
+	}
+	return change
+}
+
+func authenticatorFor(oidc kimv1.OIDCConfig) *jwtAuthenticator {
+	authenticator := &jwtAuthenticator{
+		Issuer: jwtIssuer{URL: oidc.IssuerURL, Audiences: []string{oidc.ClientID}, CertificateAuthority: oidc.CABundle},
+		// A prefix of "-" is taken literally here, unlike in the old flags. Existing bindings depend on that.
+		ClaimMappings: claimMappings{
+			Username: prefixedClaim{Claim: cmp.Or(oidc.UsernameClaim, "sub"), Prefix: ptr.Deref(oidc.UsernamePrefix, "")},
+			Groups:   prefixedClaim{Claim: oidc.GroupsClaim, Prefix: ptr.Deref(oidc.GroupsPrefix, "")},
+		},
+	}
+	for _, claim := range slices.Sorted(maps.Keys(oidc.RequiredClaims)) {
+		authenticator.ClaimValidationRules = append(authenticator.ClaimValidationRules, claimRule{Claim: claim, RequiredValue: oidc.RequiredClaims[claim]})
+	}
+	return authenticator
+}
+
+type authenticationConfiguration struct {
+	metav1.TypeMeta `json:",inline"`
+	JWT             []*jwtAuthenticator `json:"jwt"`
+}
+
+type jwtAuthenticator struct {
+	Issuer               jwtIssuer     `json:"issuer"`
+	ClaimMappings        claimMappings `json:"claimMappings"`
+	ClaimValidationRules []claimRule   `json:"claimValidationRules,omitempty"`
+}
+
+type jwtIssuer struct {
+	URL                  string   `json:"url"`
+	Audiences            []string `json:"audiences"`
+	CertificateAuthority string   `json:"certificateAuthority,omitempty"`
+}
+
+type claimMappings struct {
+	Username prefixedClaim `json:"username"`
+	Groups   prefixedClaim `json:"groups"`
+}
+
+type prefixedClaim struct {
+	Claim  string `json:"claim"`
+	Prefix string `json:"prefix"`
+}
+
+type claimRule struct {
+	Claim         string `json:"claim"`
+	RequiredValue string `json:"requiredValue"`
+}

@@ -1,0 +1,126 @@
+package shoot
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gardener/gardener/pkg/api/core/v1beta1/helper"
+	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	"github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+)
+
+const (
+	// MaxRetries bounds how often one operation is retried.
+	MaxRetries = 5
+	// notOurs is the retry count of an operation that had already failed when we took the Shoot over.
+	notOurs = -1
+)
+
+// passingCodes are causes that can go away without a change to the Shoot.
+var passingCodes = []gardener.ErrorCode{
+	gardener.ErrorInfraQuotaExceeded,
+	gardener.ErrorInfraRateLimitsExceeded,
+	gardener.ErrorInfraDependencies,
+	gardener.ErrorRetryableInfraDependencies,
+	gardener.ErrorInfraResourcesDepleted,
+	gardener.ErrorRetryableConfigurationProblem,
+}
+
+// endedAs tells whether the last operation ended in this state, and was for the Shoot as it is now.
+func endedAs(live *gardener.Shoot, state gardener.LastOperationState) bool {
+	last := live.Status.LastOperation
+	return last != nil && last.State == state && live.Status.ObservedGeneration == live.Generation
+}
+
+// Succeeded tells whether Gardener has made the cluster what its Shoot says. A migration is followed by a restore.
+func Succeeded(live *gardener.Shoot) bool {
+	return endedAs(live, gardener.LastOperationStateSucceeded) && live.Status.LastOperation.Type != gardener.LastOperationTypeMigrate
+}
+
+// Failed tells whether Gardener has given up on the Shoot as it is now.
+func Failed(live *gardener.Shoot) bool {
+	return endedAs(live, gardener.LastOperationStateFailed)
+}
+
+// Built tells whether the cluster has been created: Gardener calls every attempt Create until one succeeds.
+func Built(live *gardener.Shoot) bool {
+	last := live.Status.LastOperation
+	return last != nil && (last.Type != gardener.LastOperationTypeCreate || last.State == gardener.LastOperationStateSucceeded)
+}
+
+// Unschedulable returns the scheduler's words if it has found no Seed for the Shoot.
+func Unschedulable(live *gardener.Shoot) (string, bool) {
+	last := live.Status.LastOperation
+	if live.Spec.SeedName != nil || last == nil || last.State != gardener.LastOperationStatePending {
+		return "", false
+	}
+	// The scheduler also reports here when it chose a Seed and only the binding failed, such as by a timeout.
+	passing := slices.ContainsFunc([]string{"not yet ready", "Timeout", "timeout", "deadline exceeded", "Internal error", "connection refused"},
+		func(text string) bool { return strings.Contains(last.Description, text) })
+	return last.Description, !passing && strings.HasPrefix(last.Description, "Failed to schedule")
+}
+
+// Troubled tells whether the last operation has met errors.
+func Troubled(live *gardener.Shoot) bool {
+	last := live.Status.LastOperation
+	return last != nil && (last.State == gardener.LastOperationStateFailed || last.State == gardener.LastOperationStateError ||
+		last.State != gardener.LastOperationStateSucceeded && len(live.Status.LastErrors) > 0)
+}
+
+// Errors puts Gardener's codes and texts in one line.
+func Errors(live *gardener.Shoot) string {
+	var texts []string
+	for _, lastError := range live.Status.LastErrors {
+		text := lastError.Description
+		if len(lastError.Codes) > 0 {
+			text = fmt.Sprintf("%v %s", lastError.Codes, text)
+		}
+		texts = append(texts, text)
+	}
+	if len(texts) == 0 && live.Status.LastOperation != nil {
+		return live.Status.LastOperation.Description
+	}
+	return strings.Join(texts, "; ")
+}
+
+// RetryAt says whether and when a failed operation is tried again. The delay doubles each time.
+func RetryAt(live *gardener.Shoot, applied Record, delay time.Duration) (time.Time, bool) {
+	var codes []gardener.ErrorCode
+	for _, lastError := range live.Status.LastErrors {
+		codes = append(codes, lastError.Codes...)
+	}
+	lasting := func(code gardener.ErrorCode) bool { return !slices.Contains(passingCodes, code) }
+	if applied.Retries == notOurs || applied.Retries >= MaxRetries || len(codes) == 0 || slices.ContainsFunc(codes, lasting) {
+		return time.Time{}, false
+	}
+	return live.Status.LastOperation.LastUpdateTime.Add(delay << applied.Retries), true
+}
+
+// RetryDeletionAt says when a failed deletion is tried again. There is no last attempt, since the
+// cloud account is not free until it works; the pause grows with the deletion's age, up to half an hour.
+func RetryDeletionAt(live *gardener.Shoot, delay time.Duration) time.Time {
+	failedAt := live.Status.LastOperation.LastUpdateTime.Time
+	return failedAt.Add(min(max(failedAt.Sub(live.DeletionTimestamp.Time), delay), 30*time.Minute))
+}
+
+// requestOperation makes Gardener reconcile a Shoot whose spec does not change.
+func requestOperation(shoot *gardener.Shoot) {
+	last := shoot.Status.LastOperation
+	switch {
+	case last == nil: // The first operation is still to come.
+	case last.State == gardener.LastOperationStateFailed:
+		metav1.SetMetaDataAnnotation(&shoot.ObjectMeta, constants.GardenerOperation, constants.ShootOperationRetry)
+	default:
+		operations := distinct(helper.GetShootGardenerOperations(shoot.Annotations), []string{constants.GardenerOperationReconcile})
+		metav1.SetMetaDataAnnotation(&shoot.ObjectMeta, constants.GardenerOperation, strings.Join(operations, constants.GardenerOperationsSeparator))
+	}
+}
+
+// confined tells whether changes to the spec wait for the maintenance window.
+func confined(live *gardener.Shoot) bool {
+	return live.Spec.Maintenance != nil && ptr.Deref(live.Spec.Maintenance.ConfineSpecUpdateRollout, false)
+}

@@ -1,0 +1,140 @@
+package shoot
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+)
+
+// Plan is what has to be written for a Runtime.
+type Plan struct {
+	// Shoot is the Shoot as it should be after the write, or nil when there is nothing to write.
+	Shoot *gardener.Shoot
+	// Login is the authentication ConfigMap to write before the Shoot, or nil.
+	Login *corev1.ConfigMap
+	// Changes are what the writes do to a live Shoot and its ConfigMap, without our own bookkeeping.
+	Changes []Change
+	// Reload is set when only inputs from outside the Runtime have changed.
+	Reload bool
+}
+
+// Plan applies the parts whose inputs have changed, or all of them for a new Shoot and when forced.
+func (b Builder) Plan(in Input) (Plan, error) {
+	run := b.start(in, in.Force || in.Live == nil)
+	next := run.record()
+	plan := Plan{Reload: !run.all && next.Generation == in.Applied.Generation && next.samePools(in.Applied)}
+	for _, p := range parts {
+		due := run.due(p, next)
+		plan.Reload = plan.Reload && (!due || p.reload)
+		if due || p.selective {
+			if err := p.apply(run); err != nil {
+				return Plan{}, err
+			}
+		}
+	}
+
+	plan.Login, next.Login = run.planLogin(run.due(login, next))
+	if run.creating() {
+		next.Operation++
+		plan.Shoot = run.stamp(next)
+		return plan, nil
+	}
+
+	plan.Changes = Diff(in.Live, run.shoot)
+	operates := slices.ContainsFunc(plan.Changes, func(c Change) bool { return strings.HasPrefix(c.Path, "spec.") })
+	newLogin := next.Login != in.Applied.Login
+	again := Failed(in.Live) && in.Force
+	// A failure belongs to the generation that met it. A new generation gets an attempt of its own,
+	// or, if we inherited the failure with a working cluster, stops waiting for it.
+	if Failed(in.Live) && in.Applied.Awaited(in.Runtime) && next.Generation != in.Applied.Generation {
+		if in.Applied.Retries == notOurs && Built(in.Live) {
+			next.Operation = Checkpoint(in.Runtime).Operation
+		} else {
+			again = true
+		}
+	}
+	if (newLogin || again) && (!operates || confined(in.Live)) {
+		requestOperation(run.shoot)
+	}
+	plan.Reload = plan.Reload && !newLogin
+	if (operates || newLogin || again) && !plan.Reload {
+		next.Operation, next.Retries = next.Operation+1, 0
+	}
+	if plan.Login != nil {
+		plan.Changes = append(plan.Changes, loginChange(in.Login, plan.Login))
+	}
+	if len(plan.Changes) > 0 || !next.equal(in.Applied) {
+		plan.Shoot = run.stamp(next)
+	}
+	return plan, nil
+}
+
+func (b *build) due(p part, next Record) bool {
+	return b.all || p.inputs != nil && (b.Applied.Unknown || next.Parts[p.name] != b.Applied.Parts[p.name])
+}
+
+// stamp writes our bookkeeping onto the Shoot, so that it is stored with the change or not at all.
+func (b *build) stamp(next Record) *gardener.Shoot {
+	meta := &b.shoot.ObjectMeta
+	metav1.SetMetaDataAnnotation(meta, kimv1.AnnotationShootRuntimeID, b.Runtime.ID())
+	metav1.SetMetaDataAnnotation(meta, kimv1.AnnotationShootGeneration, strconv.FormatInt(next.Generation, 10))
+	metav1.SetMetaDataAnnotation(meta, kimv1.AnnotationShootApplied, next.String())
+	return b.shoot
+}
+
+// Review is how a Shoot compares with everything that the Runtime and the configuration ask for.
+type Review struct {
+	// Differences are what a forced update would change.
+	Differences []Change
+	// Notes list what the spec asks for in vain.
+	Notes []Note
+	// Err is why a forced update would fail.
+	Err error
+}
+
+// Review applies every part to a copy of the live Shoot and reports the result.
+func (b Builder) Review(in Input) Review {
+	var review Review
+	run := b.start(in, true)
+	for _, p := range parts {
+		if err := p.apply(run); err != nil && review.Err == nil {
+			review.Err = err
+		}
+	}
+	review.Notes = run.notes
+	if run.creating() {
+		return review
+	}
+	review.Differences = Diff(in.Live, run.shoot)
+	if configMap, _ := run.planLogin(true); configMap != nil {
+		review.Differences = append(review.Differences, loginChange(in.Login, configMap))
+	}
+	return review
+}
+
+// Retry returns the failed Shoot with a request to try again, counted in our record.
+func (b Builder) Retry(in Input) *gardener.Shoot {
+	run := b.start(in, false)
+	next := in.Applied
+	next.Retries++
+	requestOperation(run.shoot)
+	return run.stamp(next)
+}
+
+// union returns the entries of both maps, or nil. The second map wins.
+func union[V any](first, second map[string]V) map[string]V {
+	if len(second) == 0 {
+		return first
+	}
+	both := make(map[string]V, len(first)+len(second))
+	maps.Copy(both, first)
+	maps.Copy(both, second)
+	return both
+}

@@ -1,0 +1,76 @@
+package shoot
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+
+	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+)
+
+// poolFields flattens a pool to its values by JSON pointer, without the leading slash.
+func poolFields(pool gardener.Worker) tree {
+	fields := tree{}
+	var walk func(path string, value any)
+	walk = func(path string, value any) {
+		object, _ := value.(tree)
+		// An image's name and version make sense only together.
+		if object == nil || path == "labels" || path == "machine/image" {
+			fields[path] = value
+			return
+		}
+		for key, child := range object {
+			walk(strings.TrimPrefix(path+"/"+escapePointer.Replace(key), "/"), child)
+		}
+	}
+	walk("", toTree(pool))
+	return fields
+}
+
+// setField gives one path of the pool its wanted value, or removes it. It reports whether that changed anything.
+func setField(pool tree, path string, fields tree) bool {
+	keys := strings.Split(path, "/")
+	value, wanted := fields[path]
+	if !wanted {
+		// A setting that is no longer asked for goes together with the defaults that Gardener put around it:
+		// an otherwise empty kubelet section would go on overriding the Shoot's. These maps are shared with others.
+		shared := slices.Contains([]string{"providerConfig", "annotations", "sysctls"}, keys[0])
+		for !shared && len(keys) > 1 && !hasFieldBelow(fields, keys[:len(keys)-1]) {
+			keys = keys[:len(keys)-1]
+		}
+	}
+	return setIn(pool, keys, value)
+}
+
+func hasFieldBelow(fields tree, keys []string) bool {
+	prefix := strings.Join(keys, "/") + "/"
+	for path := range fields {
+		if strings.HasPrefix(path, prefix) {
+			return true
+		}
+	}
+	return false
+}
+
+// setIn removes the key for a nil value, and with it each object that this leaves empty.
+func setIn(object tree, keys []string, value any) (changed bool) {
+	key := unescapePointer.Replace(keys[0])
+	if len(keys) == 1 {
+		changed = !reflect.DeepEqual(object[key], value)
+	} else {
+		child, ok := object[key].(tree)
+		if !ok {
+			child = tree{}
+		}
+		changed, value = setIn(child, keys[1:], value), child
+		if len(child) == 0 {
+			value = nil
+		}
+	}
+	if changed {
+		if object[key] = value; value == nil {
+			delete(object, key)
+		}
+	}
+	return changed
+}

@@ -1,0 +1,40 @@
+package shoot
+
+import gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+
+// Slim drops from a Shoot what no part and no controller reads, so that a fleet fits in memory. A
+// slimmed Shoot must never be written back; Patch is safe, since it names only what a part changed.
+func Slim(shoot *gardener.Shoot) {
+	shoot.ManagedFields = nil
+	delete(shoot.Annotations, "kubectl.kubernetes.io/last-applied-configuration")
+
+	spec, kubernetes := &shoot.Spec, &shoot.Spec.Kubernetes
+	spec.Addons, spec.SystemComponents, spec.Monitoring = nil, nil, nil
+	kubernetes.ClusterAutoscaler, kubernetes.VerticalPodAutoscaler = nil, nil
+	kubernetes.KubeControllerManager, kubernetes.KubeScheduler, kubernetes.KubeProxy = nil, nil, nil
+	if kubelet := kubernetes.Kubelet; kubelet != nil {
+		*kubelet = gardener.KubeletConfig{KubernetesConfig: kubelet.KubernetesConfig}
+	}
+	if server := kubernetes.KubeAPIServer; server != nil {
+		*server = gardener.KubeAPIServerConfig{
+			KubernetesConfig:         server.KubernetesConfig,
+			RuntimeConfig:            server.RuntimeConfig,
+			AuditConfig:              server.AuditConfig,
+			StructuredAuthentication: server.StructuredAuthentication,
+		}
+	}
+
+	status := shoot.Status
+	shoot.Status = gardener.ShootStatus{
+		ObservedGeneration: status.ObservedGeneration,
+		LastOperation:      status.LastOperation,
+		LastErrors:         status.LastErrors,
+		IsHibernated:       status.IsHibernated,
+		SeedName:           status.SeedName,
+	}
+	if status.Credentials != nil && status.Credentials.Rotation != nil && status.Credentials.Rotation.CertificateAuthorities != nil {
+		shoot.Status.Credentials = &gardener.ShootCredentials{
+			Rotation: &gardener.ShootCredentialsRotation{CertificateAuthorities: status.Credentials.Rotation.CertificateAuthorities},
+		}
+	}
+}

@@ -1,0 +1,140 @@
+package shoot
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+
+	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	"k8s.io/utils/ptr"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+)
+
+// workers keeps a hash for each field of each pool. Nearly any change to a pool rolls its nodes, so
+// scaling one must not bring along a new default image, or a stale machine type from a backup.
+var workers = part{name: "workers", selective: true, apply: func(b *build) error {
+	hashes := b.poolHashes()
+	if !b.all && !b.Applied.Unknown && b.Applied.samePools(Record{Pools: hashes}) {
+		return nil
+	}
+	asked, err := b.askedPools()
+	if err != nil {
+		return err
+	}
+
+	pools := &b.shoot.Spec.Provider.Workers
+	*pools = slices.DeleteFunc(*pools, func(live gardener.Worker) bool {
+		ours := b.all || b.Applied.Unknown || b.Applied.Pools[live.Name] != nil
+		return ours && hashes[live.Name] == nil
+	})
+	for _, pool := range asked {
+		i := slices.IndexFunc(*pools, func(live gardener.Worker) bool { return live.Name == pool.Name })
+		switch {
+		case i >= 0:
+			if err := b.updatePool(&(*pools)[i], pool, hashes[pool.Name]); err != nil {
+				return err
+			}
+		case b.all || b.Applied.Unknown || !maps.Equal(b.Applied.Pools[pool.Name], hashes[pool.Name]):
+			*pools = append(*pools, b.withDefaults(pool))
+		}
+	}
+	return nil
+}}
+
+// askedPools returns the Runtime's pools, even when it also finds fault with them.
+func (b *build) askedPools() ([]gardener.Worker, error) {
+	pools := b.spec.Provider.Pools()
+	err := limitMaxPods(pools, b.spec.Networking.Pods)
+	if len(b.spec.Provider.Workers) != 1 {
+		err = invalid("spec.shoot.provider.workers", "must hold exactly one pool, not %d", len(b.spec.Provider.Workers))
+	}
+	for i, pool := range pools {
+		if slices.ContainsFunc(pools[:i], func(earlier gardener.Worker) bool { return earlier.Name == pool.Name }) {
+			err = invalid("spec.shoot.provider.additionalWorkers", "two pools are named %q", pool.Name)
+		}
+	}
+	return pools, err
+}
+
+func (b *build) poolHashes() map[string]map[string]string {
+	if b.hashes == nil {
+		b.hashes = map[string]map[string]string{}
+		pools, _ := b.askedPools()
+		for _, pool := range pools {
+			pool.Zones = slices.Sorted(slices.Values(pool.Zones))
+			if b.hashes[pool.Name] != nil {
+				pool.Name += " again" // A repeated name must count as a change, to be refused.
+			}
+			b.hashes[pool.Name] = map[string]string{}
+			for path, value := range poolFields(pool) {
+				b.hashes[pool.Name][path] = digest(encode(value))
+			}
+			delete(b.hashes[pool.Name], "name")
+		}
+	}
+	return b.hashes
+}
+
+// updatePool writes the fields whose hash has changed, or all of ours when every part is applied.
+func (b *build) updatePool(live *gardener.Worker, asked gardener.Worker, hashes map[string]string) error {
+	applied := b.Applied.Pools[asked.Name]
+	if !b.all && !b.Applied.Unknown && maps.Equal(applied, hashes) {
+		return nil
+	}
+	wanted := b.withDefaults(asked)
+	b.keepIrreversible(&wanted, asked, *live)
+	fields := poolFields(wanted)
+
+	// A pool's labels and taints are ours as a whole, so they go even if no record says that we set them.
+	paths := append(slices.Collect(maps.Keys(union(applied, hashes))), "labels", "taints")
+	if b.all {
+		paths = slices.AppendSeq(paths, maps.Keys(fields))
+	}
+	pool := toTree(live)
+	changed := false
+	for _, path := range slices.Compact(slices.Sorted(slices.Values(paths))) {
+		if b.all || b.Applied.Unknown || applied[path] != hashes[path] {
+			changed = setField(pool, path, fields) || changed
+		}
+	}
+	if !changed {
+		return nil
+	}
+	*live = gardener.Worker{}
+	return json.Unmarshal(encode(pool), live)
+}
+
+// keepIrreversible changes the wanted pool where Gardener would refuse to go back.
+func (b *build) keepIrreversible(wanted *gardener.Worker, asked, live gardener.Worker) {
+	field := fmt.Sprintf("pool %s: ", live.Name)
+	if image := live.Machine.Image; image != nil && image.Name == wanted.Machine.Image.Name {
+		askedVersion := ptr.Deref(ptr.Deref(asked.Machine.Image, gardener.ShootMachineImage{}).Version, "")
+		version := b.raise(field+"machine.image.version", ptr.Deref(image.Version, ""), askedVersion, ptr.Deref(wanted.Machine.Image.Version, ptr.Deref(image.Version, "")))
+		wanted.Machine.Image.Version = optional(version)
+		if wanted.Machine.Image.ProviderConfig == nil {
+			wanted.Machine.Image.ProviderConfig = image.ProviderConfig
+		}
+	}
+	if wanted.Kubernetes != nil && wanted.Kubernetes.Version != nil && live.Kubernetes != nil {
+		wanted.Kubernetes.Version = new(b.raise(field+"kubernetes.version", ptr.Deref(live.Kubernetes.Version, ""), *wanted.Kubernetes.Version, ""))
+	}
+	for _, zone := range live.Zones {
+		if !slices.Contains(asked.Zones, zone) {
+			b.note(kimv1.ReasonIrreversible, "%szone %s stays, because a pool cannot give up a zone; replace the pool to leave it", field, zone)
+		}
+	}
+	wanted.Zones = distinct(live.Zones, asked.Zones)
+}
+
+// distinct joins lists, keeping the first of equal items.
+func distinct(lists ...[]string) []string {
+	var all []string
+	for _, item := range slices.Concat(lists...) {
+		if !slices.Contains(all, item) {
+			all = append(all, item)
+		}
+	}
+	return all
+}
