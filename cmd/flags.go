@@ -1,0 +1,91 @@
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"time"
+
+	"github.com/kyma-project/kim/internal/config"
+	"github.com/kyma-project/kim/internal/garden"
+	"github.com/kyma-project/kim/internal/kubeconfig"
+	"github.com/kyma-project/kim/internal/shoot"
+)
+
+const projectFlag = "gardener-project-name"
+
+type flags struct {
+	metricsAddress, probeAddress string
+	leaderElect, dryRun          bool
+	configPath, project          string
+
+	garden  garden.Options
+	builder shoot.Builder
+	policy  kubeconfig.Policy
+
+	runtimeWorkers, kubeconfigWorkers           int
+	kubeconfigTimeout, retryDelay, resyncPeriod time.Duration
+}
+
+func (f *flags) bind(set *flag.FlagSet) {
+	set.StringVar(&f.metricsAddress, "metrics-bind-address", ":8080", "Address of the metrics endpoint; 0 turns it off.")
+	set.StringVar(&f.probeAddress, "health-probe-bind-address", ":8081", "Address of /healthz and /readyz; 0 turns them off.")
+	set.BoolVar(&f.leaderElect, "leader-elect", false, "Work only while holding the lease, so that several replicas can run.")
+	set.BoolVar(&f.dryRun, "dry-run", false, "Write nothing and take no lease; log and count what would be written.")
+	set.StringVar(&f.configPath, "converter-config-filepath", "/converter-config/converter_config.json", "The configuration file, in JSON or YAML.")
+
+	set.StringVar(&f.project, projectFlag, "gardener-project", "The Gardener project, if the configuration does not name it.")
+	set.StringVar(&f.garden.KubeconfigPath, "gardener-kubeconfig-path", "/gardener/kubeconfig/kubeconfig", "The garden's kubeconfig; changes are picked up.")
+	set.DurationVar(&f.garden.RequestTimeout, "gardener-request-timeout", 3*time.Second, "Deadline of each request to the garden, after the rate limiter.")
+	set.IntVar(&f.garden.QPS, "gardener-ratelimiter-qps", 5, "Requests a second to the garden, for the whole process.")
+	set.IntVar(&f.garden.Burst, "gardener-ratelimiter-burst", 5, "Requests that may go to the garden at once after a pause.")
+
+	set.DurationVar(&f.policy.Lifetime, "kubeconfig-expiration-time", 24*time.Hour, "Lifetime to ask for in kubeconfigs.")
+	set.Float64Var(&f.policy.RotateAfter, "minimal-rotation-time", 0.6, "Share of its lifetime before which a kubeconfig is not rotated.")
+	set.DurationVar(&f.kubeconfigTimeout, "gardener-ctrl-reconcilation-timeout", time.Minute, "Deadline of one pass of the kubeconfig controller.")
+	set.IntVar(&f.kubeconfigWorkers, "gardener-cluster-ctrl-workers-cnt", 25, "Workers of the kubeconfig controller.")
+
+	set.IntVar(&f.runtimeWorkers, "runtime-ctrl-workers-cnt", 25, "Workers of the Runtime controller.")
+	set.DurationVar(&f.retryDelay, "shoot-retry-delay", 10*time.Second, "Pause before the first retry of a failed Gardener operation; it doubles each time.")
+	set.DurationVar(&f.resyncPeriod, "cluster-resync-period", time.Hour, "How often what we put inside each cluster is checked and repaired.")
+	set.Duration("status-requeue-delay", time.Second, "Has no effect.")
+
+	set.BoolVar(&f.builder.AuditLogMandatory, "audit-log-mandatory", true, "Fail a Runtime whose region has no audit log tenant.")
+	set.BoolVar(&f.builder.NetworkRestriction, "network-restriction-enabled", true, "Add the network filter extension to Shoots.")
+	set.BoolVar(&f.builder.ACL, "api-server-acl-enabled", false, "Enforce the Runtimes' API server ACLs.")
+}
+
+func (f *flags) validate(set *flag.FlagSet) error {
+	var errs []error
+	require := func(ok bool, problem string) {
+		if !ok {
+			errs = append(errs, errors.New(problem))
+		}
+	}
+	require(set.NArg() == 0, fmt.Sprintf("unexpected argument %q; write a boolean flag as --flag=false", set.Arg(0)))
+	require(f.garden.QPS > 0 && f.garden.Burst > 0, "--gardener-ratelimiter-qps and --gardener-ratelimiter-burst must be at least 1")
+	require(f.garden.RequestTimeout > 0, "--gardener-request-timeout must be positive")
+	require(f.policy.Lifetime >= 10*time.Minute, "--kubeconfig-expiration-time must be at least 10m, which is Gardener's minimum")
+	require(f.policy.RotateAfter > 0 && f.policy.RotateAfter < 1, "--minimal-rotation-time must be above 0 and below 1")
+	require(f.kubeconfigTimeout > 0, "--gardener-ctrl-reconcilation-timeout must be positive")
+	require(f.runtimeWorkers > 0 && f.kubeconfigWorkers > 0, "--runtime-ctrl-workers-cnt and --gardener-cluster-ctrl-workers-cnt must be at least 1")
+	require(f.retryDelay > 0, "--shoot-retry-delay must be positive")
+	require(f.resyncPeriod >= time.Second, "--cluster-resync-period must be at least 1s")
+	return errors.Join(errs...)
+}
+
+// adopt checks the configuration against the flags, and settles the project's name.
+func (f *flags) adopt(set *flag.FlagSet, c *config.Config) error {
+	f.builder.Config = c
+	projectSet := false
+	set.Visit(func(given *flag.Flag) { projectSet = projectSet || given.Name == projectFlag })
+	if c.Gardener.ProjectName == "" {
+		c.Gardener.ProjectName = f.project
+	} else if projectSet && f.project != c.Gardener.ProjectName {
+		return fmt.Errorf("%s: converter.gardener.projectName is %q, but --%s is %q", f.configPath, c.Gardener.ProjectName, projectFlag, f.project)
+	}
+	if f.builder.ACL && c.Kubernetes.KubeAPIServer.ACL.ConfigMapName == "" {
+		return fmt.Errorf("%s: converter.kubernetes.kubeApiServer.acl.configMapName is required with --api-server-acl-enabled", f.configPath)
+	}
+	return nil
+}

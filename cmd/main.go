@@ -1,0 +1,79 @@
+// The manager is Kyma Infrastructure Manager: it turns Runtimes into Gardener clusters.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"os"
+
+	"go.uber.org/zap/zapcore"
+	"k8s.io/klog/v2"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/log/zap"
+	ctrlmetrics "sigs.k8s.io/controller-runtime/pkg/metrics"
+
+	"github.com/kyma-project/kim/internal/config"
+	kubeconfigcontroller "github.com/kyma-project/kim/internal/controller/kubeconfig"
+	runtimecontroller "github.com/kyma-project/kim/internal/controller/runtime"
+	seedcontroller "github.com/kyma-project/kim/internal/controller/seed"
+	"github.com/kyma-project/kim/internal/garden"
+	"github.com/kyma-project/kim/internal/metrics"
+)
+
+func main() {
+	var f flags
+	f.bind(flag.CommandLine)
+	logging := zap.Options{StacktraceLevel: zapcore.PanicLevel}
+	logging.BindFlags(flag.CommandLine)
+	flag.Parse()
+	ctrl.SetLogger(zap.New(zap.UseFlagOptions(&logging)))
+	klog.SetLogger(ctrl.Log.WithName("client"))
+
+	if err := run(ctrl.SetupSignalHandler(), &f); err != nil {
+		ctrl.Log.Error(err, "Stopping")
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context, f *flags) error {
+	if err := f.validate(flag.CommandLine); err != nil {
+		return err
+	}
+	settings, unknown, err := config.Load(f.configPath)
+	for _, key := range unknown {
+		ctrl.Log.Info("Warning: ignoring an unknown configuration key", "file", key.File, "key", key.Key)
+	}
+	if err != nil {
+		return err
+	}
+	if err := f.adopt(flag.CommandLine, settings); err != nil {
+		return err
+	}
+
+	gardenServer, err := garden.New(ctx, f.garden, settings.Gardener, f.dryRun)
+	if err != nil {
+		return err
+	}
+	mgr, kcp, err := newManager(f)
+	if err != nil {
+		return err
+	}
+	runtimes := &runtimecontroller.Reconciler{
+		KCP: kcp, Garden: gardenServer, Builder: f.builder, RetryDelay: f.retryDelay, ResyncPeriod: f.resyncPeriod, DryRun: f.dryRun,
+	}
+	kubeconfigs := &kubeconfigcontroller.Reconciler{KCP: kcp, Garden: gardenServer, Policy: f.policy, PassTimeout: f.kubeconfigTimeout}
+	seeds := &seedcontroller.Reconciler{KCP: kcp, Garden: gardenServer, Builder: f.builder}
+	err = errors.Join(
+		mgr.Add(gardenServer),
+		runtimes.AddToManager(ctx, mgr, f.runtimeWorkers),
+		kubeconfigs.AddToManager(ctx, mgr, f.kubeconfigWorkers),
+		seeds.AddToManager(mgr),
+		ctrlmetrics.Registry.Register(metrics.Fleet{KCP: kcp.Cache, Policy: f.policy}),
+		addProbes(mgr, kcp, gardenServer),
+	)
+	if err != nil {
+		return err
+	}
+	return mgr.Start(ctx)
+}

@@ -1,0 +1,94 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime"
+	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/healthz"
+	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/garden"
+	"github.com/kyma-project/kim/internal/kube"
+	"github.com/kyma-project/kim/internal/kubeconfig"
+)
+
+// +kubebuilder:rbac:groups=coordination.k8s.io,namespace=kcp-system,resources=leases,verbs=create
+// +kubebuilder:rbac:groups=coordination.k8s.io,namespace=kcp-system,resources=leases,resourceNames=f1c68560.kyma-project.io,verbs=get;update
+// +kubebuilder:rbac:groups="",namespace=kcp-system,resources=events,verbs=create;patch
+
+// leaseName is the old operator's too, so the two can never work at once.
+const leaseName = "f1c68560.kyma-project.io"
+
+// newManager connects to KCP.
+func newManager(f *flags) (ctrl.Manager, kube.Server, error) {
+	restConfig, err := ctrl.GetConfig()
+	if err != nil {
+		return nil, kube.Server{}, err
+	}
+	restConfig.Wrap(func(next http.RoundTripper) http.RoundTripper { return kube.WithDeadline(next, kube.RequestTimeout) })
+	scheme := runtime.NewScheme()
+	if err := errors.Join(clientgoscheme.AddToScheme(scheme), kimv1.AddToScheme(scheme)); err != nil {
+		return nil, kube.Server{}, err
+	}
+	mgr, err := ctrl.NewManager(restConfig, ctrl.Options{
+		Scheme:                        scheme,
+		Metrics:                       metricsserver.Options{BindAddress: f.metricsAddress},
+		HealthProbeBindAddress:        f.probeAddress,
+		LeaderElection:                f.leaderElect && !f.dryRun,
+		LeaderElectionID:              leaseName,
+		LeaderElectionNamespace:       kimv1.Namespace,
+		LeaderElectionReleaseOnCancel: true,
+		// A standby asks this often, with jitter of up to 2.2 times that, which bounds the gap after a stop.
+		RetryPeriod: new(time.Second),
+		Cache: cache.Options{
+			DefaultNamespaces: map[string]cache.Config{kimv1.Namespace: {}},
+			DefaultTransform:  cache.TransformStripManagedFields(),
+			SyncPeriod:        new(time.Duration(0)),
+			ByObject: map[client.Object]cache.ByObject{
+				&corev1.Secret{}: {Label: labels.SelectorFromSet(labels.Set{kimv1.LabelManagedBy: kimv1.Manager}), Transform: slimSecret},
+			},
+		},
+	})
+	if err != nil {
+		return nil, kube.Server{}, err
+	}
+	options := client.Options{Scheme: scheme, Mapper: mgr.GetRESTMapper(), HTTPClient: mgr.GetHTTPClient()}
+	kcp, err := kube.NewServer("kcp", restConfig, options, mgr.GetCache(), f.dryRun)
+	return mgr, kcp, err
+}
+
+func slimSecret(object any) (any, error) {
+	if secret, ok := object.(*corev1.Secret); ok {
+		kubeconfig.Slim(secret)
+	}
+	return object, nil
+}
+
+// addProbes reports ready once both caches are filled. A later outage is no reason to restart: the caches hold.
+func addProbes(mgr ctrl.Manager, kcp kube.Server, gardenServer *garden.Garden) error {
+	synced := func(watched cache.Cache) healthz.Checker {
+		return func(request *http.Request) error {
+			ctx, cancel := context.WithTimeout(request.Context(), 100*time.Millisecond)
+			defer cancel()
+			if !watched.WaitForCacheSync(ctx) {
+				return errors.New("the cache is not filled yet")
+			}
+			return nil
+		}
+	}
+	return errors.Join(
+		mgr.AddHealthzCheck("ping", healthz.Ping),
+		mgr.AddReadyzCheck("kcp", synced(kcp.Cache)),
+		mgr.AddReadyzCheck("garden", synced(gardenServer.Cache)),
+	)
+}

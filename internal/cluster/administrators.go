@@ -1,0 +1,122 @@
+package cluster
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	rbacv1 "k8s.io/api/rbac/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/kube"
+)
+
+const bindingPrefix = "admin-"
+
+var clusterAdmin = rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "ClusterRole", Name: "cluster-admin"}
+
+// Administrators are the users who are bound to cluster-admin, sorted.
+type Administrators []string
+
+// AdministratorsOf skips empty and repeated names.
+func AdministratorsOf(rt *kimv1.Runtime) Administrators {
+	names := slices.Compact(slices.Sorted(slices.Values(rt.Spec.Security.Administrators)))
+	return slices.DeleteFunc(names, func(name string) bool { return strings.TrimSpace(name) == "" })
+}
+
+// Apply adds the missing bindings before it removes any, so a change of hands never leaves the cluster without an owner.
+func (a Administrators) Apply(ctx context.Context, c *Connection) error {
+	bindings, err := ourBindings(ctx, c)
+	if err != nil {
+		return err
+	}
+	bound := map[string]bool{}
+	for _, binding := range bindings {
+		for _, subject := range a.entitled(binding) {
+			bound[subject.Name] = true
+		}
+	}
+	for _, user := range a {
+		if !bound[user] {
+			if err := bind(ctx, c, user); err != nil {
+				return fmt.Errorf("binding an administrator: %w", err)
+			}
+		}
+	}
+	return a.trim(ctx, c, bindings)
+}
+
+// Revoke only removes.
+func (a Administrators) Revoke(ctx context.Context, c *Connection) error {
+	bindings, err := ourBindings(ctx, c)
+	if err != nil {
+		return err
+	}
+	return a.trim(ctx, c, bindings)
+}
+
+func ourBindings(ctx context.Context, c *Connection) ([]rbacv1.ClusterRoleBinding, error) {
+	var list rbacv1.ClusterRoleBindingList
+	if err := c.List(ctx, &list, client.MatchingLabels(managed)); err != nil {
+		return nil, fmt.Errorf("listing the administrators' bindings: %w", err)
+	}
+	// The label alone is no proof: it is copied along with a manifest.
+	return slices.DeleteFunc(list.Items, func(binding rbacv1.ClusterRoleBinding) bool {
+		onlyUsers := !slices.ContainsFunc(binding.Subjects, func(s rbacv1.Subject) bool { return s.Kind != rbacv1.UserKind })
+		ours := strings.HasPrefix(binding.Name, bindingPrefix) || binding.RoleRef == clusterAdmin && onlyUsers
+		return !ours || binding.DeletionTimestamp != nil && len(binding.Subjects) == 0
+	}), nil
+}
+
+// entitled returns the subjects that a binding of ours may keep.
+func (a Administrators) entitled(binding rbacv1.ClusterRoleBinding) []rbacv1.Subject {
+	return slices.DeleteFunc(slices.Clone(binding.Subjects), func(subject rbacv1.Subject) bool {
+		_, listed := slices.BinarySearch(a, subject.Name)
+		return !listed || subject.Kind != rbacv1.UserKind || binding.RoleRef != clusterAdmin
+	})
+}
+
+func (a Administrators) trim(ctx context.Context, c *Connection, bindings []rbacv1.ClusterRoleBinding) error {
+	for i := range bindings {
+		binding, keep := &bindings[i], a.entitled(bindings[i])
+		var err error
+		// A finalizer would keep a deleted binding in force, so such a one loses its subjects first.
+		if len(keep) > 0 || len(binding.Finalizers) > 0 {
+			err = kube.Edit(ctx, c, binding, func() { binding.Subjects = keep })
+		}
+		if err == nil && len(keep) == 0 {
+			err = kube.Remove(ctx, c, binding)
+		}
+		if err != nil {
+			return fmt.Errorf("revoking the binding %s: %w", binding.Name, err)
+		}
+	}
+	return nil
+}
+
+// bind derives the binding's name from the user's. If a binding that is not this user's has taken it, the next name is tried.
+func bind(ctx context.Context, c *Connection, user string) (err error) {
+	for attempt := range 10 {
+		sum := sha256.Sum256(fmt.Appendf(nil, "%d/%s", attempt, user))
+		err = c.Create(ctx, &rbacv1.ClusterRoleBinding{
+			ObjectMeta: metav1.ObjectMeta{Name: fmt.Sprintf("%s%x", bindingPrefix, sum[:8]), Labels: maps.Clone(managed)},
+			RoleRef:    clusterAdmin,
+			Subjects:   []rbacv1.Subject{{APIGroup: rbacv1.GroupName, Kind: rbacv1.UserKind, Name: user}},
+		})
+		if !apierrors.IsAlreadyExists(err) {
+			break
+		}
+		// It may be our own after all, from an earlier request that timed out and was carried out since.
+		bindings, listErr := ourBindings(ctx, c)
+		if listErr != nil || slices.ContainsFunc(bindings, func(b rbacv1.ClusterRoleBinding) bool { return len(Administrators{user}.entitled(b)) > 0 }) {
+			return listErr
+		}
+	}
+	return err
+}

@@ -1,0 +1,82 @@
+// Package kubeconfig keeps a valid admin kubeconfig in the Secret of each GardenerCluster.
+package kubeconfig
+
+import (
+	"context"
+	"maps"
+
+	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/kube"
+	"github.com/kyma-project/kim/internal/kubeconfig"
+	"github.com/kyma-project/kim/internal/shoot"
+)
+
+const (
+	byShoot   = "spec.shoot.name"
+	byCluster = "clusterName"
+)
+
+// AddToManager sets up the indexes and the watches.
+func (r *Reconciler) AddToManager(ctx context.Context, mgr manager.Manager, workers int) error {
+	if err := kube.Index(ctx, r.KCP.Cache, &kimv1.GardenerCluster{}, byShoot, func(c *kimv1.GardenerCluster) string { return c.Spec.Shoot.Name }); err != nil {
+		return err
+	}
+	if err := kube.Index(ctx, r.KCP.Cache, &corev1.Secret{}, byCluster, func(s *corev1.Secret) string { return s.Labels[kimv1.LabelClusterName] }); err != nil {
+		return err
+	}
+	options := kube.ControllerOptions(workers)
+	options.ReconciliationTimeout = r.PassTimeout
+	return builder.ControllerManagedBy(mgr).Named("kubeconfig").WithOptions(options).
+		WatchesRawSource(kube.OnChange(r.KCP.Cache, &kimv1.GardenerCluster{}, r.clusterChanged)).
+		WatchesRawSource(kube.OnChange(r.KCP.Cache, &corev1.Secret{}, secretChanged)).
+		WatchesRawSource(kube.OnChange(r.Garden.Cache, &gardener.Shoot{}, r.shootChanged)).
+		Complete(r)
+}
+
+func (r *Reconciler) clusterChanged(_ context.Context, c kube.Change[*kimv1.GardenerCluster], queue kube.Queue) {
+	switch {
+	case c.After == nil:
+		r.deleted.Store(c.Object.Name, true)
+	case c.Before != nil && c.Before.UID == c.After.UID && c.Before.Generation == c.After.Generation &&
+		maps.Equal(c.Before.Labels, c.After.Labels) && maps.Equal(c.Before.Annotations, c.After.Annotations):
+		return // Our own status.
+	}
+	priority := kube.UnderWay
+	if c.Initial && c.Object.Status.State == kimv1.ClusterReady {
+		priority = kube.Background
+	}
+	kube.Enqueue(queue, c.Object.Name, priority, 0)
+}
+
+func secretChanged(_ context.Context, c kube.Change[*corev1.Secret], queue kube.Queue) {
+	priority := kube.UnderWay
+	if c.Initial {
+		priority = kube.Background
+	}
+	for _, secret := range []*corev1.Secret{c.Before, c.After} {
+		if secret != nil && secret.Labels[kimv1.LabelClusterName] != "" {
+			kube.Enqueue(queue, secret.Labels[kimv1.LabelClusterName], priority, 0)
+		}
+	}
+}
+
+func (r *Reconciler) shootChanged(ctx context.Context, c kube.Change[*gardener.Shoot], queue kube.Queue) {
+	if c.Initial || c.After == nil ||
+		c.Before != nil && shoot.Built(c.Before) == shoot.Built(c.After) && kubeconfig.Authority(c.Before) == kubeconfig.Authority(c.After) {
+		return
+	}
+	var clusters kimv1.GardenerClusterList
+	if err := r.KCP.Cache.List(ctx, &clusters, client.MatchingFields{byShoot: c.Object.Name}, client.UnsafeDisableDeepCopy); err != nil {
+		log.FromContext(ctx).Error(err, "Cannot find the GardenerClusters of a Shoot", "shoot", c.Object.Name)
+	}
+	for _, cluster := range clusters.Items {
+		kube.Enqueue(queue, cluster.Name, kube.UnderWay, 0)
+	}
+}

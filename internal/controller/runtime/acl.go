@@ -1,0 +1,62 @@
+package runtime
+
+import (
+	"context"
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/config"
+	"github.com/kyma-project/kim/internal/kube"
+)
+
+const byACL = "hasACL"
+
+func (r *Reconciler) readOperatorCIDRs(ctx context.Context) ([]string, error) {
+	name := r.Builder.Config.Kubernetes.KubeAPIServer.ACL.ConfigMapName
+	var configMap corev1.ConfigMap
+	if err := r.KCP.Cache.Get(ctx, client.ObjectKey{Namespace: kimv1.Namespace, Name: name}, &configMap, client.UnsafeDisableDeepCopy); err != nil {
+		return nil, err
+	}
+	cidrs, err := config.OperatorCIDRs(configMap.Data)
+	if err != nil {
+		return nil, fmt.Errorf("ConfigMap %s: %w", name, err)
+	}
+	return cidrs, nil
+}
+
+// currentOperatorCIDRs falls back on the last good list while the ConfigMap is missing or malformed.
+func (r *Reconciler) currentOperatorCIDRs(ctx context.Context) []string {
+	if !r.Builder.ACL {
+		return nil
+	}
+	if cidrs, err := r.readOperatorCIDRs(ctx); err == nil {
+		r.operatorCIDRs.Store(&cidrs)
+		return cidrs
+	}
+	if last := r.operatorCIDRs.Load(); last != nil {
+		return *last
+	}
+	return nil
+}
+
+func (r *Reconciler) aclProblem(ctx context.Context) error {
+	_, err := r.readOperatorCIDRs(ctx)
+	return err
+}
+
+// aclChanged brings a pass for each Runtime that has an ACL.
+func (r *Reconciler) aclChanged(ctx context.Context, c kube.Change[*corev1.ConfigMap], queue kube.Queue) {
+	if c.Object.Name != r.Builder.Config.Kubernetes.KubeAPIServer.ACL.ConfigMapName {
+		return
+	}
+	if r.currentOperatorCIDRs(ctx); r.aclProblem(ctx) != nil {
+		log.FromContext(ctx).Error(r.aclProblem(ctx), "Ignoring the ACL ConfigMap; the last good list stays in force")
+	}
+	if !c.Initial {
+		r.enqueueWith(ctx, queue, byACL, "true", 0)
+	}
+}

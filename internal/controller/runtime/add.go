@@ -1,0 +1,153 @@
+package runtime
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/utils/keymutex"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/source"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/kube"
+	"github.com/kyma-project/kim/internal/shoot"
+)
+
+const (
+	byID    = "runtimeID"
+	byShoot = "shootName"
+
+	// progressInterval is how often Gardener's progress may reach a Runtime's status.
+	progressInterval = 30 * time.Second
+)
+
+// AddToManager sets up the indexes and the watches.
+func (r *Reconciler) AddToManager(ctx context.Context, mgr manager.Manager, workers int) error {
+	r.events, r.visitor, r.claims = mgr.GetEventRecorder(kimv1.Manager), r.newVisitor(), keymutex.NewHashed(256)
+	err := errors.Join(
+		kube.Index(ctx, r.KCP.Cache, &kimv1.Runtime{}, byID, (*kimv1.Runtime).ID),
+		kube.Index(ctx, r.KCP.Cache, &kimv1.Runtime{}, byShoot, func(rt *kimv1.Runtime) string { return rt.Spec.Shoot.Name }),
+		kube.Index(ctx, r.KCP.Cache, &kimv1.Runtime{}, byACL, func(rt *kimv1.Runtime) string { return strconv.FormatBool(len(shoot.AllowedCIDRs(rt)) > 0) }),
+	)
+	if err != nil {
+		return err
+	}
+	sources := append(r.Garden.OnSeedChange(r.seedsChanged),
+		source.Source(r.visitor),
+		kube.OnChange(r.KCP.Cache, &kimv1.Runtime{}, r.runtimeChanged),
+		kube.OnChange(r.KCP.Cache, &kimv1.GardenerCluster{}, r.clusterChanged),
+		kube.OnChange(r.KCP.Cache, &corev1.Secret{}, r.secretChanged),
+		kube.OnChange(r.Garden.Cache, &gardener.Shoot{}, r.shootChanged),
+		kube.OnChange(r.Garden.Cache, &corev1.ConfigMap{}, r.loginChanged),
+	)
+	if r.Builder.ACL {
+		sources = append(sources, kube.OnChange(r.KCP.Cache, &corev1.ConfigMap{}, r.aclChanged))
+	}
+	b := builder.ControllerManagedBy(mgr).Named("runtime").WithOptions(kube.ControllerOptions(workers))
+	for _, s := range sources {
+		b = b.WatchesRawSource(s)
+	}
+	return errors.Join(b.Complete(r), r.addPendingMarker(mgr))
+}
+
+func (r *Reconciler) runtimeChanged(ctx context.Context, c kube.Change[*kimv1.Runtime], queue kube.Queue) {
+	before, after, priority := c.Before, c.After, priorityOf(c.Object)
+	if before != nil && after != nil {
+		relabelled := !maps.Equal(before.Labels, after.Labels)
+		if !relabelled && before.UID == after.UID && before.Generation == after.Generation && sameRequests(before, after) &&
+			before.Status.ObservedGeneration == after.Status.ObservedGeneration && len(before.Finalizers) <= len(after.Finalizers) {
+			return // Our own status, finalizer or annotation.
+		}
+		if relabelled || !sameRequests(before, after) {
+			priority = kube.UnderWay
+		}
+	}
+	kube.Enqueue(queue, c.Object.Name, priority, 0)
+
+	// What a Runtime gives up may be what another waits for.
+	if before != nil && (after == nil || before.ID() != after.ID()) {
+		r.enqueueWith(ctx, queue, byID, before.ID(), 0)
+		r.enqueueWith(ctx, queue, byShoot, before.Spec.Shoot.Name, 0)
+	}
+}
+
+// sameRequests compares the annotations through which people ask for something.
+func sameRequests(a, b *kimv1.Runtime) bool {
+	return !slices.ContainsFunc(
+		[]string{kimv1.AnnotationForce, kimv1.AnnotationSuspend, kimv1.AnnotationRecreate, kimv1.AnnotationExperimentalAuditPolicy},
+		func(annotation string) bool { return a.Switched(annotation) != b.Switched(annotation) })
+}
+
+// The handlers below skip what was there at the start, since every Runtime gets a first pass anyway.
+
+func (r *Reconciler) shootChanged(ctx context.Context, c kube.Change[*gardener.Shoot], queue kube.Queue) {
+	var delay time.Duration
+	if c.Before != nil && c.After != nil {
+		before := *c.Before
+		if before.ResourceVersion = c.After.ResourceVersion; equality.Semantic.DeepEqual(&before, c.After) {
+			return // A change to something that the cache drops, such as a health check.
+		}
+		if onlyProgress(&before, c.After) {
+			delay = progressInterval
+		}
+	}
+	if !c.Initial {
+		r.enqueueWith(ctx, queue, byShoot, c.Object.Name, delay)
+	}
+}
+
+func onlyProgress(before, after *gardener.Shoot) bool {
+	from, to := before.Status.LastOperation, after.Status.LastOperation
+	if from == nil || to == nil || from.Type != to.Type || from.State != to.State ||
+		from.State != gardener.LastOperationStateProcessing && (from.State != gardener.LastOperationStatePending || from.Description != to.Description) {
+		return false
+	}
+	caughtUp := *before
+	caughtUp.Status.LastOperation = to
+	return equality.Semantic.DeepEqual(&caughtUp, after)
+}
+
+func (r *Reconciler) loginChanged(ctx context.Context, c kube.Change[*corev1.ConfigMap], queue kube.Queue) {
+	if name, ok := strings.CutPrefix(c.Object.Name, shoot.LoginPrefix); ok && !c.Initial {
+		r.enqueueWith(ctx, queue, byShoot, name, 0)
+	}
+}
+
+func (r *Reconciler) clusterChanged(ctx context.Context, c kube.Change[*kimv1.GardenerCluster], queue kube.Queue) {
+	if !c.Initial {
+		r.enqueueWith(ctx, queue, byID, c.Object.Name, 0)
+	}
+}
+
+func (r *Reconciler) secretChanged(ctx context.Context, c kube.Change[*corev1.Secret], queue kube.Queue) {
+	if !c.Initial {
+		r.enqueueWith(ctx, queue, byID, c.Object.Labels[kimv1.LabelClusterName], 0)
+	}
+}
+
+func (r *Reconciler) seedsChanged(queue kube.Queue) {
+	for name := range r.seedless.Range {
+		kube.Enqueue(queue, name.(string), kube.NewCluster, 0) //nolint:forcetypeassert // Only names are stored.
+	}
+}
+
+// enqueueWith brings a pass for the Runtimes with a value in an index.
+func (r *Reconciler) enqueueWith(ctx context.Context, queue kube.Queue, index, value string, delay time.Duration) {
+	runtimes, err := r.runtimesWith(ctx, index, value)
+	if err != nil && ctx.Err() == nil {
+		log.FromContext(ctx).Error(err, "Cannot find the Runtimes for an event", "index", index, "value", value)
+	}
+	for i := range runtimes {
+		kube.Enqueue(queue, runtimes[i].Name, priorityOf(&runtimes[i]), delay)
+	}
+}

@@ -1,0 +1,64 @@
+package runtime
+
+import (
+	"context"
+	"time"
+
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/kube"
+	"github.com/kyma-project/kim/internal/shoot"
+)
+
+// addPendingMarker adds a controller that talks only to KCP. KEB trusts the state 4 seconds after an
+// update, so a new generation must show as Pending even when every other worker waits for the garden.
+func (r *Reconciler) addPendingMarker(mgr manager.Manager) error {
+	changed := func(_ context.Context, c kube.Change[*kimv1.Runtime], queue kube.Queue) {
+		switch {
+		case c.After == nil:
+		case c.Before != nil && c.Before.Generation != c.After.Generation:
+			kube.Enqueue(queue, c.After.Name, kube.UnderWay, 0) // This one shows a stale verdict.
+		case unmarked(c.After):
+			kube.Enqueue(queue, c.After.Name, priorityOf(c.After), 0)
+		}
+	}
+	mark := func(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+		rt, err := kube.Find[kimv1.Runtime](ctx, r.KCP.Client, request.Namespace, request.Name)
+		if err != nil || rt == nil || rt.Status.ObservedGeneration == rt.Generation && rt.Status.State != "" {
+			return reconcile.Result{}, err
+		}
+		if err = markPending(ctx, r.KCP.Client, rt); isRace(err) {
+			return kube.UnderWay.After(50 * time.Millisecond), nil
+		}
+		return reconcile.Result{}, client.IgnoreNotFound(err)
+	}
+	return builder.ControllerManagedBy(mgr).Named("pending").WithOptions(kube.ControllerOptions(10)).
+		WatchesRawSource(kube.OnChange(r.KCP.Cache, &kimv1.Runtime{}, changed)).
+		Complete(reconcile.Func(mark))
+}
+
+// unmarked tells whether the status is not yet about this generation. The old operator's has no
+// generation at all, and is taken to be current unless its Shoot says otherwise.
+func unmarked(rt *kimv1.Runtime) bool {
+	return rt.Status.State == "" || rt.Status.ObservedGeneration != 0 && rt.Status.ObservedGeneration != rt.Generation
+}
+
+// inheritedUpdate tells whether the old operator's status is about an earlier generation.
+func (p *pass) inheritedUpdate() bool {
+	return p.Runtime.Status.ObservedGeneration == 0 && p.Live != nil &&
+		shoot.AppliedGeneration(p.Live) > 0 && shoot.AppliedGeneration(p.Live) < p.Runtime.Generation
+}
+
+func markPending(ctx context.Context, kcp client.Client, rt *kimv1.Runtime) error {
+	status := rt.Status.DeepCopy()
+	state, message := kimv1.StatePending, "The operator has seen the change"
+	if rt.DeletionTimestamp != nil {
+		state, message = kimv1.StateTerminating, "The operator has seen the deletion"
+	}
+	summarise(status, rt.Generation, state, kimv1.ReasonNewGeneration, message)
+	return patchStatus(ctx, kcp, rt, *status)
+}

@@ -1,0 +1,62 @@
+package runtime
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/shoot"
+)
+
+// awaitShoot waits for the operation that the Runtime asked for. Those that others start, such as
+// maintenance or a migration, show in ShootHealthy and leave the state alone.
+func awaitShoot(ctx context.Context, p *pass) error {
+	// While a newer change is still to be sent, Gardener's verdict is on an older generation.
+	if p.Live == nil || p.unapplied || !p.Applied.Awaited(p.Runtime) {
+		return nil
+	}
+	if shoot.Succeeded(p.Live) {
+		p.checkpoint.Operation = p.Applied.Operation
+		return nil
+	}
+	p.settled = false
+	if words, refused := shoot.Unschedulable(p.Live); refused {
+		return stall(kimv1.ReasonSeedNotFound, "%s", words)
+	}
+	if shoot.Failed(p.Live) {
+		return p.retryShoot(ctx)
+	}
+	reason, message := kimv1.ReasonShootCreating, "Gardener is creating the cluster"
+	if shoot.Built(p.Live) {
+		reason, message = kimv1.ReasonShootUpdating, "Gardener is updating the cluster"
+	}
+	if shoot.Troubled(p.Live) && p.Live.Status.ObservedGeneration == p.Live.Generation {
+		message += ", and keeps trying after: " + shoot.Errors(p.Live)
+	}
+	return wait(reason, "%s", message)
+}
+
+func (p *pass) retryShoot(ctx context.Context) error {
+	causes, retries := shoot.Errors(p.Live), p.Applied.Retries
+	at, again := shoot.RetryAt(p.Live, p.Applied, p.RetryDelay)
+	switch {
+	case !again:
+		if retries > 0 {
+			causes = fmt.Sprintf("%s (retried %d times)", causes, retries)
+		}
+		return stall(kimv1.ReasonGardenerErr, "Gardener gave up: %s. Remove the cause, then change the spec or annotate the Runtime with %s=true", causes, kimv1.AnnotationForce)
+	case p.suspended():
+		return errSuspended
+	case time.Now().Before(at):
+		p.wakeAt(at)
+	default:
+		log.FromContext(ctx).Info("Retrying the Shoot's failed operation", "retry", retries+1)
+		if err := p.patchShoot(ctx, p.Builder.Retry(p.Input)); err != nil {
+			return retry(kimv1.ReasonGardenErr, "asking Gardener to retry", err)
+		}
+	}
+	return wait(kimv1.ReasonShootRetrying, "Retry %d of %d after: %s", retries+1, shoot.MaxRetries, causes)
+}

@@ -1,0 +1,157 @@
+package runtime
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/garden"
+	"github.com/kyma-project/kim/internal/kube"
+	"github.com/kyma-project/kim/internal/shoot"
+)
+
+// refusalMemory is how long a write that Gardener refused is not sent again. A new CloudProfile can make it valid.
+const refusalMemory = 10 * time.Minute
+
+// writeShoot creates the Shoot, or sends it what has changed in one patch.
+func writeShoot(ctx context.Context, p *pass) error {
+	p.unapplied = true
+	if missing := p.Runtime.MissingLabels(); len(missing) > 0 {
+		return stall(kimv1.ReasonMissingLabels, "metadata.labels lacks %s", strings.Join(missing, ", "))
+	}
+	plan, err := p.Builder.Plan(p.Input)
+	if errors.Is(err, shoot.ErrOperatorCIDRs) {
+		return wait(kimv1.ReasonKCPErr, "%v", errors.Join(err, p.aclProblem(ctx)))
+	} else if err != nil {
+		return err
+	}
+	changes := p.Live == nil || len(plan.Changes) > 0 || p.Force
+	if p.suspended() {
+		if p.unapplied = changes; !changes {
+			return nil
+		}
+		p.settled = false
+		return errSuspended
+	}
+	if plan.Shoot != nil {
+		if p.settled = p.settled && (plan.Reload || !changes); plan.Reload {
+			release, pause := p.Garden.TryBackground()
+			if release == nil {
+				p.wakeAt(time.Now().Add(pause))
+				return &verdict{severity: busy, reason: kimv1.ReasonShootUpdating, message: "Waiting for a turn to update the Shoot"}
+			}
+			defer release()
+		} else if priorityOf(p.Runtime) == kube.Background {
+			ctx = garden.WithPriority(ctx, kube.UnderWay) // A changed label leaves the generation alone, but a customer waits.
+		}
+		if err := p.checkSeeds(ctx, plan.Shoot); err != nil {
+			return err
+		}
+		if err := p.sendUnlessRefused(ctx, plan); err != nil {
+			return err
+		}
+	}
+	p.unapplied, p.forced = false, p.Force
+	return nil
+}
+
+var errSuspended = wait(kimv1.ReasonSuspended, "A change waits until the annotation %s is removed", kimv1.AnnotationSuspend)
+
+// checkSeeds applies only before the Shoot exists: afterwards, the state of the Seeds is Gardener's concern.
+func (p *pass) checkSeeds(ctx context.Context, desired *gardener.Shoot) error {
+	spec := p.Runtime.Spec.Shoot
+	if p.Live != nil || !ptr.Deref(spec.EnforceSeedLocation, false) {
+		return nil
+	}
+	// Noted before the look, so that a Seed which turns usable right after it still wakes us.
+	p.seedless.Store(p.Runtime.Name, true)
+	world, err := p.Garden.Seeds(ctx)
+	if err != nil {
+		return retry(kimv1.ReasonGardenErr, "reading the Seeds", err)
+	}
+	refusal := world.Refusal(desired, func(region string) *gardener.Shoot { return p.Builder.Placement(spec.Provider.Type, region) })
+	if refusal != "" {
+		return stall(kimv1.ReasonSeedNotFound, "%s", refusal)
+	}
+	p.seedless.Delete(p.Runtime.Name)
+	return nil
+}
+
+func (p *pass) sendUnlessRefused(ctx context.Context, plan shoot.Plan) error {
+	write := shoot.Hash([]any{plan.Shoot.Spec, plan.Shoot.Labels, p.Runtime.Generation, p.Runtime.Annotations})
+	known := p.memory.refusal
+	if known == nil || known.write != write || time.Now().After(known.until) {
+		p.memory.refusal = nil
+		err := p.send(ctx, plan)
+		if !garden.Refused(err) {
+			return retry(kimv1.ReasonGardenErr, "writing the Shoot", err)
+		}
+		reason := kimv1.ReasonUpdateErr
+		if p.Live == nil {
+			reason = kimv1.ReasonCreationErr
+		}
+		known = &refusal{write: write, until: time.Now().Add(refusalMemory), verdict: stall(reason, "Gardener refuses the Shoot: %v", err)}
+		p.memory.refusal = known
+	}
+	if p.Live == nil && p.Login != nil {
+		if err := kube.Remove(ctx, p.Garden.Client, p.Login); err != nil {
+			return retry(kimv1.ReasonGardenErr, "removing the authentication ConfigMap of a refused Shoot", err)
+		}
+	}
+	p.wakeAt(known.until)
+	return known.verdict
+}
+
+// send writes the authentication ConfigMap first, since Gardener checks that it exists.
+func (p *pass) send(ctx context.Context, plan shoot.Plan) (err error) {
+	if plan.Login != nil {
+		if p.Login == nil {
+			err = p.Garden.Client.Create(ctx, plan.Login)
+		} else {
+			err = p.Garden.Client.Update(ctx, plan.Login)
+		}
+		if err != nil {
+			return err
+		}
+		p.Login = plan.Login
+	}
+	if p.Live != nil {
+		log.FromContext(ctx).Info("Updating the Shoot", "fields", shoot.Paths(plan.Changes))
+		return p.patchShoot(ctx, plan.Shoot)
+	}
+	log.FromContext(ctx).Info("Creating the Shoot")
+	if err := p.Garden.Client.Create(ctx, plan.Shoot); err != nil {
+		if garden.Unanswered(err) {
+			p.memory.unansweredCreate = time.Now()
+		}
+		return err
+	}
+	p.wrote(plan.Shoot)
+	return nil
+}
+
+func (p *pass) patchShoot(ctx context.Context, desired *gardener.Shoot) error {
+	if len(shoot.Diff(p.Live, desired)) == 0 {
+		return nil
+	}
+	if err := p.Garden.Client.Patch(ctx, desired, client.RawPatch(types.JSONPatchType, shoot.Patch(p.Live, desired))); err != nil {
+		return err
+	}
+	p.wrote(desired)
+	return nil
+}
+
+// wrote lets the later steps see the Shoot that the garden answered with.
+func (p *pass) wrote(live *gardener.Shoot) {
+	shoot.Slim(live)
+	p.Live = live
+	p.recallApplied()
+}

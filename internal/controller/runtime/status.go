@@ -1,0 +1,204 @@
+package runtime
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/kube"
+	"github.com/kyma-project/kim/internal/metrics"
+	"github.com/kyma-project/kim/internal/shoot"
+)
+
+// writeStatus derives the whole status from what the pass saw, and writes it if it has changed.
+func (p *pass) writeStatus(ctx context.Context) error {
+	rt, before := p.Runtime, p.Runtime.Status
+	overall, _ := worst(p.outcomes, func(outcome) bool { return true })
+	p.setState(overall)
+	p.setStepConditions()
+	p.setShootStatus(ctx)
+	p.status.Conditions = slices.DeleteFunc(p.status.Conditions, func(c metav1.Condition) bool { return !maintained(c.Type) })
+	if c := p.checkpoint; c.Baseline != "" || c.Operation > 0 || len(c.Cluster) > 0 || p.status.Checkpoint != nil {
+		p.status.Checkpoint = c
+	}
+
+	// Another pass follows in a moment, so new wording alone is not worth a write.
+	reworded := before
+	if overall.severity == busy {
+		reworded.Conditions = p.status.Conditions
+	}
+	if equality.Semantic.DeepEqual(reworded, p.status) {
+		return nil
+	}
+	if err := patchStatus(ctx, p.KCP.Client, rt, p.status); err != nil {
+		return client.IgnoreNotFound(err)
+	}
+	p.announce(ctx, before)
+	return nil
+}
+
+func (p *pass) setState(overall outcome) {
+	state, reason, message := kimv1.StatePending, overall.reason, overall.message
+	switch {
+	case p.Runtime.DeletionTimestamp != nil:
+		state = kimv1.StateTerminating
+	case overall.severity == stalled:
+		state = kimv1.StateFailed
+	case overall.done() || p.settled:
+		// Trouble that nobody asked for shows in the step's own condition, and the state does not flap.
+		state, reason, message = kimv1.StateReady, kimv1.ReasonReady, "The cluster is ready"
+		p.status.ProvisioningCompleted = true
+	}
+	summarise(&p.status, p.Runtime.Generation, state, reason, message)
+}
+
+// summarise sets the state and the conditions that kstatus reads. Reconciling and Stalled are present only while true.
+func summarise(status *kimv1.RuntimeStatus, generation int64, state kimv1.State, reason, message string) {
+	status.State, status.ObservedGeneration = state, generation
+	setCondition(status, generation, kimv1.ConditionReady, state == kimv1.StateReady, reason, message)
+	for _, abnormal := range []struct {
+		condition string
+		holds     bool
+	}{
+		{kimv1.ConditionReconciling, state == kimv1.StatePending || state == kimv1.StateTerminating},
+		{kimv1.ConditionStalled, state == kimv1.StateFailed},
+	} {
+		if abnormal.holds {
+			setCondition(status, generation, abnormal.condition, true, reason, message)
+		} else {
+			meta.RemoveStatusCondition(&status.Conditions, abnormal.condition)
+		}
+	}
+}
+
+// accomplished is the reason and the message of each step's condition when it is true.
+var accomplished = map[string]struct{ reason, message string }{
+	kimv1.ConditionProvisioned:     {"ShootCreationCompleted", "Gardener has built the cluster as asked"},
+	kimv1.ConditionKubeconfigReady: {"GardenerClusterCRReady", "The kubeconfig is published"},
+	kimv1.ConditionConfigured:      {"AdministratorsConfigured", "The administrators, the logins and the provisioning info are in place"},
+}
+
+func (p *pass) setStepConditions() {
+	for _, o := range p.outcomes {
+		result, _ := worst(p.outcomes, func(other outcome) bool { return other.condition == o.condition })
+		switch {
+		case o.condition == "" || result.severity == busy:
+		case result.severity == skipped:
+			meta.RemoveStatusCondition(&p.status.Conditions, o.condition)
+		case result.severity == done:
+			p.setCondition(o.condition, true, accomplished[o.condition].reason, accomplished[o.condition].message)
+		default:
+			p.setCondition(o.condition, false, result.reason, result.message)
+		}
+	}
+}
+
+func (p *pass) setShootStatus(ctx context.Context) {
+	if p.Live == nil {
+		for _, condition := range shootConditions {
+			meta.RemoveStatusCondition(&p.status.Conditions, condition)
+		}
+		return
+	}
+	p.status.ShootLastOperation, p.status.ShootLastErrors = p.Live.Status.LastOperation, p.Live.Status.LastErrors
+	if shoot.Troubled(p.Live) {
+		p.setCondition(kimv1.ConditionShootHealthy, false, kimv1.ReasonGardenerErr, shoot.Errors(p.Live))
+	} else {
+		p.setCondition(kimv1.ConditionShootHealthy, true, "NoErrors", "Gardener's latest operation has met no error")
+	}
+	if p.Runtime.DeletionTimestamp == nil {
+		review := p.Builder.Review(p.Input)
+		p.setInSync(ctx, review)
+		p.setHonoured(slices.Concat(review.Notes, p.notes))
+	}
+}
+
+func (p *pass) setInSync(ctx context.Context, review shoot.Review) {
+	switch {
+	case len(review.Differences) > 0:
+		paths := shoot.Paths(review.Differences)
+		if p.setCondition(kimv1.ConditionShootInSync, false, kimv1.ReasonDiffers, "A forced update would change "+strings.Join(paths, ", ")) {
+			log.FromContext(ctx).Info("The Shoot differs from what the Runtime and the configuration ask for", "fields", paths)
+		}
+	case review.Err != nil:
+		p.setCondition(kimv1.ConditionShootInSync, false, outcomeOf("", review.Err).reason, "A forced update would fail: "+review.Err.Error())
+	default:
+		p.setCondition(kimv1.ConditionShootInSync, true, "InSync", "The Shoot is what the Runtime and the configuration ask for")
+	}
+}
+
+func (p *pass) setHonoured(notes []shoot.Note) {
+	if len(notes) == 0 {
+		p.setCondition(kimv1.ConditionSpecHonoured, true, "Honoured", "Everything in the spec takes effect")
+		return
+	}
+	// Maintenance puts most of a fleet ahead of its Runtimes' versions, so any other reason matters more.
+	reason, messages := kimv1.ReasonVersionAhead, []string{}
+	for _, note := range notes {
+		if reason == kimv1.ReasonVersionAhead || note.Reason == kimv1.ReasonFeatureUnavailable {
+			reason = note.Reason
+		}
+		if !slices.Contains(messages, note.Message) {
+			messages = append(messages, note.Message)
+		}
+	}
+	p.setCondition(kimv1.ConditionSpecHonoured, false, reason, strings.Join(messages, "; "))
+}
+
+var shootConditions = []string{kimv1.ConditionShootHealthy, kimv1.ConditionShootInSync, kimv1.ConditionSpecHonoured}
+
+// maintained is false for the conditions that only the old operator kept.
+func maintained(condition string) bool {
+	_, ofStep := accomplished[condition]
+	return ofStep || slices.Contains(shootConditions, condition) || slices.Contains(
+		[]string{kimv1.ConditionReady, kimv1.ConditionReconciling, kimv1.ConditionStalled, kimv1.ConditionDeprovisioned}, condition)
+}
+
+func (p *pass) setCondition(condition string, holds bool, reason, message string) (changed bool) {
+	return setCondition(&p.status, p.Runtime.Generation, condition, holds, reason, message)
+}
+
+func setCondition(status *kimv1.RuntimeStatus, generation int64, condition string, holds bool, reason, message string) (changed bool) {
+	value := metav1.ConditionFalse
+	if holds {
+		value = metav1.ConditionTrue
+	}
+	return meta.SetStatusCondition(&status.Conditions, metav1.Condition{
+		Type: condition, Status: value, Reason: reason, Message: kube.Message(message), ObservedGeneration: generation,
+	})
+}
+
+// patchStatus carries an optimistic lock, so a verdict on one generation never lands on the next.
+func patchStatus(ctx context.Context, kcp client.Client, rt *kimv1.Runtime, status kimv1.RuntimeStatus) error {
+	before := *rt
+	rt.Status = *status.DeepCopy()
+	return kcp.Status().Patch(ctx, rt, client.MergeFromWithOptions(&before, client.MergeFromWithOptimisticLock{}))
+}
+
+// announce marks a new verdict with a log line and an Event, once.
+func (p *pass) announce(ctx context.Context, before kimv1.RuntimeStatus) {
+	ready, was := meta.FindStatusCondition(p.status.Conditions, kimv1.ConditionReady), meta.FindStatusCondition(before.Conditions, kimv1.ConditionReady)
+	state := p.status.State
+	if state == before.State && (state != kimv1.StateFailed || was != nil && was.Reason == ready.Reason) {
+		return
+	}
+	log.FromContext(ctx).Info("State changed", "state", state, "reason", ready.Reason, "message", ready.Message)
+	if p.DryRun {
+		return
+	}
+	metrics.CountVerdict(p.Runtime, before)
+	kind := corev1.EventTypeNormal
+	if state == kimv1.StateFailed {
+		kind = corev1.EventTypeWarning
+	}
+	const noteLimit = 1024
+	p.events.Eventf(p.Runtime, nil, kind, ready.Reason, string(state), "%s", strings.ToValidUTF8(ready.Message[:min(len(ready.Message), noteLimit)], ""))
+}

@@ -1,0 +1,62 @@
+package seed
+
+import (
+	"context"
+	"strings"
+
+	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+	"sigs.k8s.io/yaml"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/garden"
+	"github.com/kyma-project/kim/internal/kube"
+	"github.com/kyma-project/kim/internal/shoot"
+)
+
+// ConfigMapName is where KEB looks for the regions.
+const ConfigMapName = "gardener-seeds-cache"
+
+// +kubebuilder:rbac:groups="",namespace=kcp-system,resources=configmaps,verbs=list;watch;create
+// +kubebuilder:rbac:groups="",namespace=kcp-system,resources=configmaps,resourceNames=gardener-seeds-cache,verbs=patch
+
+// Reconciler writes the ConfigMap from the Seeds as last seen.
+type Reconciler struct {
+	KCP     kube.Server
+	Garden  *garden.Garden
+	Builder shoot.Builder
+}
+
+type entry struct {
+	SeedRegions []string `json:"seedRegions"`
+}
+
+// Reconcile gives every provider a key, since a missing one makes KEB answer with a 500. Other keys are not ours.
+func (r *Reconciler) Reconcile(ctx context.Context, _ reconcile.Request) (reconcile.Result, error) {
+	world, err := r.Garden.Seeds(ctx)
+	if err != nil {
+		return reconcile.Result{}, err
+	}
+	data := map[string]string{}
+	for _, provider := range kimv1.Providers {
+		regions := world.Regions(func(region string) *gardener.Shoot { return r.Builder.Placement(provider, region) })
+		text, err := yaml.Marshal(entry{SeedRegions: regions})
+		if err != nil {
+			return reconcile.Result{}, err
+		}
+		data[string(provider)] = strings.TrimSpace(string(text))
+	}
+
+	live, err := kube.Find[corev1.ConfigMap](ctx, r.KCP.Client, kimv1.Namespace, ConfigMapName)
+	switch {
+	case err != nil:
+	case live == nil:
+		err = r.KCP.Client.Create(ctx, &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: kimv1.Namespace, Name: ConfigMapName}, Data: data})
+	default:
+		err = kube.Edit(ctx, r.KCP.Client, live, func() { live.Data = labels.Merge(live.Data, data) })
+	}
+	return reconcile.Result{}, err
+}

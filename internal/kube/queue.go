@@ -1,0 +1,112 @@
+package kube
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/util/workqueue"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/controller/priorityqueue"
+	"sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+	"sigs.k8s.io/controller-runtime/pkg/source"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+)
+
+// Priority orders work, in the controllers' queues and in the garden's rate limiter.
+type Priority int
+
+// Customers come first. Among them, work under way goes before clusters that are not started yet.
+const (
+	Background Priority = handler.LowPriority
+	NewCluster Priority = 0
+	UnderWay   Priority = 10
+)
+
+// After is the result of a pass that wants to run again.
+func (p Priority) After(delay time.Duration) reconcile.Result {
+	return reconcile.Result{RequeueAfter: max(delay, time.Millisecond), Priority: new(int(p))}
+}
+
+// Queue is a controller's queue.
+type Queue = workqueue.TypedRateLimitingInterface[reconcile.Request]
+
+// Request names an object in KCP.
+func Request(name string) reconcile.Request {
+	return reconcile.Request{NamespacedName: client.ObjectKey{Namespace: kimv1.Namespace, Name: name}}
+}
+
+// Enqueue asks for a pass over an object in KCP. Of two requests, the higher priority and the shorter delay win.
+func Enqueue(queue Queue, name string, priority Priority, delay time.Duration) {
+	if prioritised, ok := queue.(priorityqueue.PriorityQueue[reconcile.Request]); ok {
+		prioritised.AddWithOpts(priorityqueue.AddOpts{Priority: new(int(priority)), After: delay}, Request(name))
+		return
+	}
+	queue.AddAfter(Request(name), delay)
+}
+
+// Change is an event of a watch. Before is nil for a new object, and After for one that is gone.
+type Change[T client.Object] struct {
+	Before, After T
+	// Object is After, or else Before.
+	Object T
+	// Initial marks the objects that were there when the watch began.
+	Initial bool
+}
+
+// OnChange returns a source that calls one function for all events of a kind.
+func OnChange[T client.Object](watched cache.Cache, kind T, handle func(context.Context, Change[T], Queue)) source.Source {
+	return source.Kind(watched, kind, handler.TypedFuncs[T, reconcile.Request]{
+		CreateFunc: func(ctx context.Context, e event.TypedCreateEvent[T], queue Queue) {
+			handle(ctx, Change[T]{After: e.Object, Object: e.Object, Initial: e.IsInInitialList}, queue)
+		},
+		UpdateFunc: func(ctx context.Context, e event.TypedUpdateEvent[T], queue Queue) {
+			handle(ctx, Change[T]{Before: e.ObjectOld, After: e.ObjectNew, Object: e.ObjectNew}, queue)
+		},
+		DeleteFunc: func(ctx context.Context, e event.TypedDeleteEvent[T], queue Queue) {
+			handle(ctx, Change[T]{Before: e.Object, Object: e.Object}, queue)
+		},
+	})
+}
+
+// ControllerOptions are those of all our controllers.
+func ControllerOptions(workers int) controller.Options {
+	return controller.Options{
+		MaxConcurrentReconciles: workers,
+		RateLimiter:             &jittered{workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](firstRetry, time.Minute)},
+		// A standby replica fills its caches and queues, to take over at once.
+		EnableWarmup: new(true),
+		// Waiting for an unreachable garden beats a crash loop: Runtimes are still marked Pending meanwhile.
+		CacheSyncTimeout: 365 * 24 * time.Hour,
+	}
+}
+
+const firstRetry = 100 * time.Millisecond
+
+// Backoff is the pause after so many failures in a row: it doubles up to the limit, and is jittered.
+func Backoff(failures int, limit time.Duration) time.Duration {
+	return wait.Jitter(min(firstRetry<<min(failures-1, 20), limit), 0.25)
+}
+
+type jittered struct {
+	workqueue.TypedRateLimiter[reconcile.Request]
+}
+
+func (j *jittered) When(request reconcile.Request) time.Duration {
+	return wait.Jitter(j.TypedRateLimiter.When(request), 0.25)
+}
+
+// Message fits a text into a condition.
+func Message(text string) string {
+	const limit = 4096
+	if len(text) > limit {
+		return strings.ToValidUTF8(text[:limit], "") + "…"
+	}
+	return text
+}

@@ -1,0 +1,110 @@
+// Package kube holds what talking to KCP, to the garden and to the customers' clusters has in common.
+package kube
+
+import (
+	"context"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// RequestTimeout bounds each call to KCP and to a customer's cluster.
+const RequestTimeout = 10 * time.Second
+
+// Server gives the three ways to reach an API server that we watch.
+type Server struct {
+	// Client writes watched kinds and reads them from the cache. A Get waits until the cache has seen
+	// our own writes to that object, so no pass acts twice on what the one before it has settled.
+	Client client.Client
+	// Cache never waits, and may be behind. It suits event handlers and metrics.
+	Cache cache.Cache
+	// Direct bypasses the cache: for kinds that are not watched, and to confirm that something is gone.
+	Direct client.Client
+}
+
+// NewServer makes the clients around a cache. With dryRun, they report writes instead of making them.
+func NewServer(name string, config *rest.Config, options client.Options, watched cache.Cache, dryRun bool) (Server, error) {
+	direct, err := client.New(config, options)
+	if err != nil {
+		return Server{}, err
+	}
+	options.Cache = &client.CacheOptions{Reader: watched, EnableReadYourWritesConsistency: new(true)}
+	cached, err := client.New(config, options)
+	if err != nil {
+		return Server{}, err
+	}
+	server := Server{Client: boundedClient{cached}, Cache: watched, Direct: direct}
+	if dryRun {
+		server.Client, server.Direct = DryRun(name, server.Client), DryRun(name, server.Direct)
+	}
+	return server, nil
+}
+
+// boundedClient keeps a stalled watch from holding a worker for ever.
+type boundedClient struct{ client.Client }
+
+func (c boundedClient) Get(ctx context.Context, key client.ObjectKey, object client.Object, opts ...client.GetOption) error {
+	ctx, cancel := context.WithTimeout(ctx, RequestTimeout)
+	defer cancel()
+	return c.Client.Get(ctx, key, object, opts...)
+}
+
+// List does not wait: it would have to for every write of that kind, by any worker.
+func (c boundedClient) List(ctx context.Context, list client.ObjectList, opts ...client.ListOption) error {
+	return c.Client.List(ctx, list, append(opts, client.DisableReadYourWritesConsistency)...)
+}
+
+// Find returns an object, or nil if it does not exist. A failed read is an error, never nil.
+func Find[T any, P interface {
+	*T
+	client.Object
+}](ctx context.Context, reader client.Reader, namespace, name string, opts ...client.GetOption) (P, error) {
+	object := P(new(T))
+	if err := reader.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, object, opts...); err != nil {
+		return nil, client.IgnoreNotFound(err)
+	}
+	return object, nil
+}
+
+// Remove deletes this very object, and no later one of the same name. It may be gone already.
+func Remove(ctx context.Context, writer client.Writer, object client.Object) error {
+	return client.IgnoreNotFound(writer.Delete(ctx, object, client.Preconditions{UID: new(object.GetUID())}))
+}
+
+// Edit changes an object with a merge patch under an optimistic lock, and sends nothing if nothing
+// changes. The patch names only what the edit touched, so the object may come from a slimmed cache.
+func Edit(ctx context.Context, writer client.Writer, object client.Object, edit func()) error {
+	before, _ := object.DeepCopyObject().(client.Object)
+	edit()
+	if equality.Semantic.DeepEqual(before, object) {
+		return nil
+	}
+	return writer.Patch(ctx, object, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{}))
+}
+
+// StaticMapper knows a fixed set of kinds, which spares a client its discovery requests.
+func StaticMapper(namespaced, clusterWide []schema.GroupVersionKind) meta.RESTMapper {
+	mapper := meta.NewDefaultRESTMapper(nil)
+	for scope, kinds := range map[meta.RESTScope][]schema.GroupVersionKind{meta.RESTScopeNamespace: namespaced, meta.RESTScopeRoot: clusterWide} {
+		for _, kind := range kinds {
+			mapper.Add(kind, scope)
+			mapper.Add(kind.GroupVersion().WithKind(kind.Kind+"List"), scope) // A cache asks for the scope of a list.
+		}
+	}
+	return mapper
+}
+
+// Index lets lists of a kind select by one value.
+func Index[T client.Object](ctx context.Context, watched cache.Cache, kind T, name string, value func(T) string) error {
+	return watched.IndexField(ctx, kind, name, func(object client.Object) []string {
+		if typed, ok := object.(T); ok && value(typed) != "" {
+			return []string{value(typed)}
+		}
+		return nil
+	})
+}

@@ -1,0 +1,99 @@
+// Package metrics describes the fleet to Prometheus. The values are computed from the caches at scrape
+// time, so no series outlives its object.
+package metrics
+
+import (
+	"context"
+	"strconv"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/kube"
+	"github.com/kyma-project/kim/internal/kubeconfig"
+)
+
+const prefix = "infrastructure_manager_im_"
+
+var (
+	runtimeState = prometheus.NewDesc(prefix+"runtime_state", "The state of each Runtime. The label message holds the reason.",
+		[]string{"runtimeId", "runtimeName", "shoot", "provider", "state", "message"}, nil)
+	clusterState = prometheus.NewDesc(prefix+"gardener_clusters_state", "The state of each GardenerCluster.",
+		[]string{"runtimeId", "shoot", "state", "reason"}, nil)
+	kubeconfigExpiration = prometheus.NewDesc(prefix+"kubeconfig_expiration", "When each kubeconfig expires, in Unix seconds.",
+		[]string{"runtimeId", "shoot", "expires", "rotationDuration", "expirationDuration"}, nil)
+)
+
+// Fleet collects the metrics of each Runtime and GardenerCluster.
+type Fleet struct {
+	KCP    client.Reader
+	Policy kubeconfig.Policy
+}
+
+// Describe implements prometheus.Collector.
+func (f Fleet) Describe(descriptions chan<- *prometheus.Desc) {
+	descriptions <- runtimeState
+	descriptions <- clusterState
+	descriptions <- kubeconfigExpiration
+}
+
+// Collect reports nothing of a kind whose cache is not filled yet.
+func (f Fleet) Collect(out chan<- prometheus.Metric) {
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+	defer cancel()
+	for _, collect := range []func(context.Context, chan<- prometheus.Metric) error{f.collectRuntimes, f.collectClusters} {
+		if err := collect(ctx, out); err != nil {
+			log.Log.V(1).Info("Leaving metrics out of a scrape", "cause", err.Error())
+		}
+	}
+}
+
+func (f Fleet) collectRuntimes(ctx context.Context, out chan<- prometheus.Metric) error {
+	var runtimes kimv1.RuntimeList
+	err := f.KCP.List(ctx, &runtimes, client.UnsafeDisableDeepCopy)
+	for i := range runtimes.Items {
+		rt := &runtimes.Items[i]
+		out <- prometheus.MustNewConstMetric(runtimeState, prometheus.GaugeValue, 1, rt.ID(), rt.Name, rt.Spec.Shoot.Name,
+			string(rt.Spec.Shoot.Provider.Type), string(rt.Status.State), reasonOf(rt.Status.Conditions, kimv1.ConditionReady))
+	}
+	return err
+}
+
+func (f Fleet) collectClusters(ctx context.Context, out chan<- prometheus.Metric) error {
+	var clusters kimv1.GardenerClusterList
+	if err := f.KCP.List(ctx, &clusters, client.UnsafeDisableDeepCopy); err != nil {
+		return err
+	}
+	lifetime := f.Policy.Lifetime.Seconds()
+	seconds := func(value float64) string { return strconv.FormatFloat(value, 'f', 0, 64) }
+	for i := range clusters.Items {
+		// A GardenerCluster is named by its runtime ID. A label could repeat, which would fail the whole scrape.
+		cluster := &clusters.Items[i]
+		out <- prometheus.MustNewConstMetric(clusterState, prometheus.GaugeValue, 1, cluster.Name, cluster.Spec.Shoot.Name,
+			string(cluster.Status.State), reasonOf(cluster.Status.Conditions, kimv1.ConditionKubeconfigManagement))
+
+		target := cluster.Spec.Kubeconfig.Secret
+		secret, err := kube.Find[corev1.Secret](ctx, f.KCP, cluster.Namespace, target.Name, client.UnsafeDisableDeepCopy)
+		if err != nil {
+			return err
+		}
+		if expires := kubeconfig.Inspect(secret, target.Key).Expires; !expires.IsZero() {
+			out <- prometheus.MustNewConstMetric(kubeconfigExpiration, prometheus.GaugeValue, float64(expires.Unix()), cluster.Name, cluster.Spec.Shoot.Name,
+				expires.UTC().Format(time.RFC3339), seconds(lifetime*f.Policy.RotateAfter), seconds(lifetime))
+		}
+	}
+	return nil
+}
+
+func reasonOf(conditions []metav1.Condition, conditionType string) string {
+	if condition := meta.FindStatusCondition(conditions, conditionType); condition != nil {
+		return condition.Reason
+	}
+	return ""
+}
