@@ -1,0 +1,12 @@
+FROM golang:1.26 AS builder
+ARG TARGETOS=linux
+ARG TARGETARCH
+WORKDIR /workspace
+COPY . .
+RUN --mount=type=cache,target=/go/pkg/mod --mount=type=cache,target=/root/.cache/go-build \
+    CGO_ENABLED=0 GOOS=$TARGETOS GOARCH=$TARGETARCH go build -trimpath -ldflags='-s -w' -o manager ./cmd
+
+FROM gcr.io/distroless/static:nonroot
+COPY --from=builder /workspace/manager /manager
+USER 65532:65532
+ENTRYPOINT ["/manager"]

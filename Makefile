@@ -1,0 +1,76 @@
+BIN := $(CURDIR)/bin
+IMG ?= kim:latest
+KUBECTL ?= kubectl
+GOLANGCI_LINT_VERSION := v2.15.0
+
+# One of Gardener's test dependencies does not link with cgo, and nothing of ours needs it.
+export CGO_ENABLED := 0
+
+# RACE=1 runs our code, the manager included, under the race detector. Gardener's is left out: it
+# would have to be compiled a second time.
+GO_OURS := $(if $(RACE),CGO_ENABLED=1 GOFLAGS="$$(go env GOFLAGS) -race" go,go)
+WITH_GARDENER := /cmd/sandbox|/test/landscape/garden|/test/scheduler
+
+.DEFAULT_GOAL := help
+.PHONY: help build sandbox landscape demo test test-faults generate manifests lint run install deploy docker-build
+
+include $(wildcard hack/*.mk)
+
+help: ## List the targets.
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  %-14s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
+
+build: ## Build the manager as bin/manager.
+	$(GO_OURS) build -o $(BIN)/manager ./cmd
+
+sandbox: ## Build bin/sandbox.
+	@test -x $(BIN)/sandbox || echo "The first build compiles Gardener's API server. That takes about 7 minutes on two cores."
+	go build -ldflags='-s -w' -o $(BIN)/sandbox ./cmd/sandbox
+
+landscape: sandbox build $(BIN)/etcd $(BIN)/kube-apiserver
+
+demo: landscape ## Run the operator on a local landscape until Ctrl-C; DEMO_ARGS=--once stops after the proof.
+	@$(BIN)/sandbox $(DEMO_ARGS)
+
+test: landscape ## Run everything but the benchmarks and the whole fault sweep.
+	$(GO_OURS) test -p 1 -timeout 30m $$(go list ./... | grep -vE '$(WITH_GARDENER)')
+	go test ./test/scheduler
+
+test-faults: landscape ## Run the whole fault sweep and the soak.
+	KIM_FAULTS=all $(GO_OURS) test -count 1 -timeout 2h ./test/e2e -v -ginkgo.v -ginkgo.label-filter=faults
+
+generate: $(BIN)/controller-gen ## Generate the deep-copy functions.
+	$(BIN)/controller-gen object paths=./api/...
+
+manifests: $(BIN)/controller-gen ## Generate the CRDs and the roles in KCP.
+	$(BIN)/controller-gen crd:allowDangerousTypes=true paths=./api/... output:crd:dir=config/crd/bases
+	$(BIN)/controller-gen rbac:roleName=kim paths=./cmd paths=./internal/controller/... output:rbac:dir=config/rbac
+
+lint: $(BIN)/golangci-lint ## Run golangci-lint and go vet on all code.
+	$(BIN)/golangci-lint run ./...
+	go vet ./...
+
+run: ## Run the manager from source; pass its flags in ARGS.
+	go run ./cmd $(ARGS)
+
+install: ## Install the CRDs in kubectl's current cluster.
+	$(KUBECTL) apply --server-side -k config/crd
+
+deploy: ## Deploy the manager with the image IMG in kubectl's current cluster.
+	$(KUBECTL) kustomize config/default | sed 's|image: kim:latest|image: $(IMG)|' | $(KUBECTL) apply -f -
+
+docker-build: ## Build the image IMG.
+	docker build -t $(IMG) .
+
+$(BIN)/controller-gen: hack/tools/go.mod
+	go -C hack/tools build -o $@ sigs.k8s.io/controller-tools/cmd/controller-gen
+
+# Built from source, because packaged versions are too old for the API servers.
+$(BIN)/etcd: hack/tools/go.mod
+	go -C hack/tools build -o $@ go.etcd.io/etcd/server/v3
+
+$(BIN)/golangci-lint:
+	GOBIN=$(BIN) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
+
+$(BIN)/kube-apiserver:
+	mkdir -p $(BIN)
+	hack/fetch-kubernetes.sh $(BIN)

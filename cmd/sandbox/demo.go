@@ -1,0 +1,183 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/config"
+	seedcontroller "github.com/kyma-project/kim/internal/controller/seed"
+	"github.com/kyma-project/kim/test/landscape"
+)
+
+// expected is how each sample must end for the demo to count as a success.
+var expected = map[string]kimv1.State{
+	"aws": kimv1.StateReady, "azure": kimv1.StateReady, "gcp": kimv1.StateReady, "openstack": kimv1.StateReady, "no-seed": kimv1.StateFailed,
+}
+
+type demo struct {
+	bin         string
+	once        bool
+	managerArgs []string
+
+	*landscape.Landscape
+	// shown holds the last line that was printed for each Runtime.
+	shown map[string]string
+}
+
+func (d *demo) run(ctx context.Context) (err error) {
+	fmt.Println("Starting KCP and a garden: real API servers and scheduler, and a stand-in gardenlet.")
+	unhurried := func(context.Context, *gardener.Shoot) landscape.Script {
+		return landscape.Script{Delay: 2 * time.Second}
+	}
+	if d.Landscape, err = landscape.Start(ctx, landscape.Options{Bin: d.bin, Script: unhurried}); err != nil {
+		return err
+	}
+	defer func() {
+		fmt.Println("\nStopping.")
+		err = errors.Join(err, d.Stop())
+	}()
+	operator, err := d.StartOperator(ctx, d.managerArgs...)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, operator.Stop()) }()
+
+	fmt.Println("\nApplying a Runtime for each provider, and one that no Seed can host.")
+	for _, name := range slices.Sorted(maps.Keys(expected)) {
+		if err := d.KCP.ApplyFiles(ctx, config.Files, "samples/runtime-"+name+".yaml"); err != nil {
+			return err
+		}
+	}
+	provisioning, cancel := context.WithTimeout(ctx, 5*time.Minute)
+	defer cancel()
+	if err := d.follow(provisioning, operator, asExpected); err != nil {
+		return fmt.Errorf("waiting for the Runtimes: %w", err)
+	}
+	if err := errors.Join(d.showSeeds(ctx), d.prove(ctx, "demo-aws")); err != nil || d.once {
+		return err
+	}
+	d.invite(operator)
+	return d.follow(ctx, operator, func(map[string]kimv1.State) bool { return false })
+}
+
+func asExpected(states map[string]kimv1.State) bool {
+	for name, state := range expected {
+		if states["demo-"+name] != state {
+			return false
+		}
+	}
+	return true
+}
+
+// follow prints each change of a Runtime's verdict until the states are as wanted.
+func (d *demo) follow(ctx context.Context, operator *landscape.Operator, wanted func(map[string]kimv1.State) bool) error {
+	for tick := time.Tick(200 * time.Millisecond); ; {
+		var runtimes kimv1.RuntimeList
+		if err := d.KCP.List(ctx, &runtimes); err != nil {
+			return err
+		}
+		lines, states := map[string]string{}, map[string]kimv1.State{}
+		for _, rt := range runtimes.Items {
+			if ready := meta.FindStatusCondition(rt.Status.Conditions, kimv1.ConditionReady); ready != nil {
+				states[rt.Name], lines[rt.Name] = rt.Status.State, fmt.Sprintf("%-11s %s: %s", rt.Status.State, ready.Reason, printable(ready.Message))
+				if lines[rt.Name] != d.shown[rt.Name] {
+					fmt.Printf("  %s  %-15s %s\n", time.Now().Format(time.TimeOnly), rt.Name, lines[rt.Name])
+				}
+			}
+		}
+		if d.shown = lines; wanted(states) {
+			return nil
+		}
+		select {
+		case <-tick:
+		case <-operator.Exited():
+			return fmt.Errorf("the manager ended:\n%s", operator.Log())
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+// printable keeps a message, which may quote a user's text, from steering the terminal.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, text)
+}
+
+func (d *demo) showSeeds(ctx context.Context) error {
+	var regions corev1.ConfigMap
+	if err := d.KCP.Get(ctx, client.ObjectKey{Namespace: kimv1.Namespace, Name: seedcontroller.ConfigMapName}, &regions); err != nil {
+		return err
+	}
+	fmt.Printf("\nThe ConfigMap %s/%s:\n", regions.Namespace, regions.Name)
+	for _, provider := range slices.Sorted(maps.Keys(regions.Data)) {
+		fmt.Printf("  %-10s %s\n", provider, strings.ReplaceAll(regions.Data[provider], "\n-", ""))
+	}
+	return nil
+}
+
+// prove logs in to a cluster with nothing but its published kubeconfig.
+func (d *demo) prove(ctx context.Context, runtimeID string) error {
+	var secret corev1.Secret
+	key := kimv1.KubeconfigSecret(runtimeID)
+	if err := d.KCP.Get(ctx, client.ObjectKey{Namespace: key.Namespace, Name: key.Name}, &secret); err != nil {
+		return err
+	}
+	cluster, err := landscape.ConnectWith(secret.Data[key.Key])
+	if err != nil {
+		return err
+	}
+	var bindings rbacv1.ClusterRoleBindingList
+	if err := cluster.List(ctx, &bindings, client.MatchingLabels{"reconciler.kyma-project.io/managed-by": kimv1.Manager}); err != nil {
+		return fmt.Errorf("using the kubeconfig in %s: %w", key.Name, err)
+	}
+	if len(bindings.Items) == 0 {
+		return fmt.Errorf("the cluster of %s has no administrator", runtimeID)
+	}
+	fmt.Printf("\nThe kubeconfig in the Secret %s works. With it, the cluster shows:\n", key.Name)
+	for _, binding := range bindings.Items {
+		fmt.Printf("  %s makes %s %s\n", binding.Name, binding.Subjects[0].Name, binding.RoleRef.Name)
+	}
+	return os.WriteFile(d.Path("cluster.kubeconfig"), secret.Data[key.Key], 0o600)
+}
+
+func (d *demo) invite(operator *landscape.Operator) {
+	kubectl := filepath.Join(d.bin, "kubectl")
+	if _, err := os.Stat(kubectl); err != nil {
+		kubectl = "kubectl"
+	}
+	fmt.Printf(`
+Try this in another terminal:
+  alias kubectl=%s
+  export KUBECONFIG=%s
+  kubectl -n kcp-system get runtimes
+  kubectl -n kcp-system describe runtime demo-no-seed
+  kubectl --kubeconfig %s -n garden-kyma get shoots
+  kubectl --kubeconfig %s -n kyma-system get configmap kyma-provisioning-info -o yaml
+  kubectl -n kcp-system delete runtime demo-gcp
+  kubectl apply -f config/samples/runtime-gcp.yaml
+
+The manager logs to %s and serves http://%s/metrics.
+Ctrl-C stops everything.
+
+`, kubectl, d.Path("kcp.kubeconfig"), d.Path("garden.kubeconfig"), d.Path("cluster.kubeconfig"), operator.LogPath, operator.MetricsAddress)
+}

@@ -1,0 +1,4 @@
+# Without the CRDs and the namespace, so that deleting all this removes no Runtime.
+resources:
+  - ../rbac
+  - ../manager

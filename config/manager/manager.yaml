@@ -1,0 +1,51 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: kim
+  namespace: kcp-system
+  labels: {app.kubernetes.io/name: kim}
+spec:
+  replicas: 2
+  selector:
+    matchLabels: {app.kubernetes.io/name: kim}
+  template:
+    metadata:
+      labels: {app.kubernetes.io/name: kim}
+    spec:
+      serviceAccountName: kim
+      securityContext:
+        runAsNonRoot: true
+        seccompProfile: {type: RuntimeDefault}
+      topologySpreadConstraints:
+        - maxSkew: 1
+          topologyKey: kubernetes.io/hostname
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels: {app.kubernetes.io/name: kim}
+      containers:
+        - name: manager
+          image: kim:latest
+          args: [--leader-elect]
+          ports:
+            - {name: metrics, containerPort: 8080}
+            - {name: probes, containerPort: 8081}
+          livenessProbe:
+            httpGet: {path: /healthz, port: probes}
+          readinessProbe:
+            httpGet: {path: /readyz, port: probes}
+          resources:
+            requests: {cpu: 100m, memory: 256Mi}
+            limits: {memory: 512Mi}
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities:
+              drop: [ALL]
+          volumeMounts:
+            - {name: config, mountPath: /converter-config, readOnly: true}
+            - {name: garden, mountPath: /gardener/kubeconfig, readOnly: true}
+      volumes:
+        - name: config
+          configMap: {name: kim-config}
+        - name: garden
+          secret: {secretName: kim-garden}

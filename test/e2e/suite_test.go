@@ -1,0 +1,91 @@
+// Package e2e_test runs the manager binary, with only the rights in config/, on a real landscape.
+package e2e_test
+
+import (
+	"context"
+	"testing"
+	"time"
+
+	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	"github.com/go-logr/logr"
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/shoot"
+	"github.com/kyma-project/kim/test/landscape"
+)
+
+var (
+	ctx   = context.Background()
+	world *landscape.Landscape
+)
+
+func TestEndToEnd(t *testing.T) {
+	RegisterFailHandler(Fail)
+	// Patience for a busy machine. How fast things happen is for the benchmarks to say.
+	SetDefaultEventuallyTimeout(45 * time.Second)
+	SetDefaultEventuallyPollingInterval(25 * time.Millisecond)
+	SetDefaultConsistentlyDuration(400 * time.Millisecond)
+	SetDefaultConsistentlyPollingInterval(25 * time.Millisecond)
+	RunSpecs(t, "End to end")
+}
+
+var _ = BeforeSuite(func() {
+	log.SetLogger(logr.Discard())
+	var err error
+	world, err = landscape.Start(ctx, landscape.Options{Bin: landscape.RepositoryBin(), Intercept: true, GardenArgs: []string{"--reuse-keys"}})
+	Expect(err).NotTo(HaveOccurred())
+	DeferCleanup(world.Stop)
+})
+
+// Each spec starts with an empty fleet, and with no operator.
+var _ = BeforeEach(func() {
+	world.Traffic.Reset()
+	DeferCleanup(emptyFleet)
+	recordHistory()
+})
+
+// emptyFleet does without the operator, which a spec may have left in any state.
+func emptyFleet() {
+	world.Traffic.Inject(nil)
+	world.Traffic.DelayWatches(0)
+	inKCP := client.InNamespace(kimv1.Namespace)
+	var runtimes kimv1.RuntimeList
+	Expect(world.KCP.List(ctx, &runtimes)).To(Succeed())
+	for i := range runtimes.Items {
+		Expect(client.IgnoreNotFound(world.KCP.Patch(ctx, &runtimes.Items[i], merge(`{"metadata":{"finalizers":null}}`)))).To(Succeed())
+	}
+	for _, kind := range []client.Object{&kimv1.Runtime{}, &kimv1.GardenerCluster{}, &corev1.Secret{}, &corev1.ConfigMap{}} {
+		Expect(world.KCP.DeleteAllOf(ctx, kind, inKCP)).To(Succeed())
+	}
+	for _, live := range shoots() {
+		removeShoot(live.Name)
+	}
+	Eventually(shoots).Should(BeEmpty())
+	for _, name := range loginConfigMaps() {
+		Expect(client.IgnoreNotFound(world.Garden.Delete(ctx, &corev1.ConfigMap{ObjectMeta: inGarden(shoot.LoginPrefix + name)}))).To(Succeed())
+	}
+}
+
+// removeShoot deletes a Shoot behind the operator's back.
+func removeShoot(name string) {
+	GinkgoHelper()
+	world.Gardenlet.Play(name, landscape.Script{})
+	live := &gardener.Shoot{ObjectMeta: inGarden(name)}
+	Eventually(func() error {
+		err := world.Garden.Patch(ctx, live, merge(`{"metadata":{"annotations":{"confirmation.gardener.cloud/deletion":"true","gardener.cloud/operation":"retry"}}}`))
+		if err == nil {
+			err = world.Garden.Delete(ctx, live)
+		}
+		return client.IgnoreNotFound(err)
+	}).Should(Succeed())
+}
+
+func merge(patch string) client.Patch {
+	return client.RawPatch(types.MergePatchType, []byte(patch))
+}

@@ -1,0 +1,157 @@
+package landscape
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/wait"
+)
+
+// A Launcher starts programs that cannot outlive this process, even if it is killed.
+type Launcher struct {
+	bin, dir string
+	// lifeline is the only writer of a named pipe. When it closes, each program's watchdog reads the end of file.
+	lifeline *os.File
+}
+
+// watchdog wraps a program. The watchdog is in the program's process group, so the ID that it kills cannot have been reused.
+const watchdog = `#!/bin/sh
+exec 3<%s
+(read -r _ <&3; kill -9 $$) >/dev/null 2>&1 &
+exec %s "$@" 3<&-
+`
+
+// NewLauncher finds the programs in bin, and keeps its own files in dir.
+func NewLauncher(bin, dir string) (*Launcher, error) {
+	pipe := filepath.Join(dir, "lifeline")
+	if err := syscall.Mkfifo(pipe, 0o600); err != nil {
+		return nil, err
+	}
+	lifeline, err := os.OpenFile(pipe, os.O_RDWR, 0)
+	if err != nil {
+		return nil, err
+	}
+	l := &Launcher{bin: bin, dir: dir, lifeline: lifeline}
+	// All at once: a script that is still open for writing in one goroutine cannot be run by another.
+	for _, name := range []string{"etcd", "kube-apiserver", "sandbox", "manager"} {
+		program, err := l.find(name)
+		if err == nil {
+			err = os.WriteFile(l.path(name), fmt.Appendf(nil, watchdog, quote(pipe), quote(program)), 0o700)
+		}
+		if err != nil {
+			return nil, errors.Join(err, l.Close())
+		}
+	}
+	return l, nil
+}
+
+func (l *Launcher) find(name string) (string, error) {
+	for _, dir := range []string{l.bin, os.Getenv("KUBEBUILDER_ASSETS")} {
+		if path, err := filepath.Abs(filepath.Join(dir, name)); dir != "" && err == nil {
+			if _, err := os.Stat(path); err == nil {
+				return path, nil
+			}
+		}
+	}
+	return "", fmt.Errorf("%s is neither in %s nor in $KUBEBUILDER_ASSETS; in a checkout, 'make landscape' provides it", name, l.bin)
+}
+
+func (l *Launcher) path(name string) string {
+	return filepath.Join(l.dir, name)
+}
+
+func quote(text string) string {
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
+
+// Close kills the programs that still run.
+func (l *Launcher) Close() error {
+	return l.lifeline.Close()
+}
+
+// Process is a running program.
+type Process struct {
+	// LogPath is the file that receives its output.
+	LogPath string
+
+	command *exec.Cmd
+	exited  chan struct{}
+	err     error
+}
+
+func (l *Launcher) start(name, logPath string, args []string, env ...string) (*Process, error) {
+	output, err := os.Create(logPath)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = output.Close() }()
+	p := &Process{LogPath: logPath, command: exec.Command(l.path(name), args...), exited: make(chan struct{})}
+	p.command.Stdout, p.command.Stderr, p.command.Env = output, output, append(os.Environ(), env...)
+	p.command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	if err := p.command.Start(); err != nil {
+		return nil, err
+	}
+	go func() {
+		p.err = p.command.Wait()
+		_ = syscall.Kill(-p.PID(), syscall.SIGKILL) // Its watchdog.
+		close(p.exited)
+	}()
+	return p, nil
+}
+
+// PID is the program's process ID.
+func (p *Process) PID() int {
+	return p.command.Process.Pid
+}
+
+// Exited is closed when the program has ended.
+func (p *Process) Exited() <-chan struct{} {
+	return p.exited
+}
+
+// Log is the output so far.
+func (p *Process) Log() string {
+	output, _ := os.ReadFile(p.LogPath)
+	return string(output)
+}
+
+// Stop asks the program to end, and kills it if it takes too long. It returns how the program ended.
+func (p *Process) Stop() error {
+	_ = p.command.Process.Signal(syscall.SIGTERM)
+	select {
+	case <-p.exited:
+	case <-time.After(time.Minute):
+		p.Kill()
+	}
+	return p.err
+}
+
+// Kill ends the program as a crash would.
+func (p *Process) Kill() {
+	_ = p.command.Process.Kill()
+	<-p.exited
+}
+
+// await returns when the condition holds, or with the end of the program's output if it cannot any more.
+func (p *Process) await(ctx context.Context, condition func() bool) error {
+	err := wait.PollUntilContextTimeout(ctx, 20*time.Millisecond, 5*time.Minute, true, func(context.Context) (bool, error) {
+		select {
+		case <-p.exited:
+			return false, errors.Join(errors.New("the process ended"), p.err)
+		default:
+			return condition(), nil
+		}
+	})
+	if err != nil && ctx.Err() == nil {
+		output := p.Log()
+		return fmt.Errorf("%w\n%s", err, output[max(0, len(output)-4000):])
+	}
+	return err
+}
