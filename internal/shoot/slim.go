@@ -25,6 +25,9 @@ func Slim(shoot *gardener.Shoot) {
 	}
 
 	status := shoot.Status
+	if last := status.LastOperation; last != nil && last.LastUpdateTime.IsZero() {
+		last.LastUpdateTime = shoot.CreationTimestamp // Gardener accepts it empty, but a Runtime's status would not.
+	}
 	shoot.Status = gardener.ShootStatus{
 		ObservedGeneration: status.ObservedGeneration,
 		LastOperation:      status.LastOperation,

@@ -103,11 +103,17 @@ func inject(fault landscape.Fault, filters ...func(landscape.Request) bool) {
 	})
 }
 
-// expectQuiet waits for the operator's last writes, and then expects no more.
-func expectQuiet() {
+// awaitQuiet waits until the operator has made no write for a moment.
+func awaitQuiet() {
 	GinkgoHelper()
 	count := func() int { return len(world.Traffic.Requests(isWrite)) }
 	Eventually(func(g Gomega) { g.Consistently(count, "200ms").Should(Equal(count())) }, "10s").Should(Succeed())
-	before := count()
-	Consistently(func() []landscape.Request { return world.Traffic.Requests(isWrite)[before:] }, "300ms").Should(BeEmpty())
+}
+
+// expectQuiet waits for the operator's last writes, and then expects no more.
+func expectQuiet() {
+	GinkgoHelper()
+	awaitQuiet()
+	before := len(requests(isWrite))
+	Consistently(func() []string { return requests(isWrite)[before:] }, "300ms").Should(BeEmpty())
 }

@@ -148,6 +148,11 @@ func (l *Landscape) startGarden(ctx context.Context) error {
 		return errors.Join(fmt.Errorf("starting the garden: %w", err), process.Stop())
 	}
 	l.Garden, garden.stop = garden, process.Stop
+	etcd, err := os.ReadFile(kubeconfig + ".etcd")
+	if err != nil {
+		return err
+	}
+	garden.Etcd = string(etcd)
 	if err := populateGarden(ctx, garden); err != nil {
 		return fmt.Errorf("populating the garden: %w", err)
 	}

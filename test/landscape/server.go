@@ -40,7 +40,9 @@ type Server struct {
 	client.WithWatch
 
 	Config *rest.Config
-	stop   func() error
+	// Etcd is the address of its store, if the landscape started it.
+	Etcd string
+	stop func() error
 }
 
 // Environment describes an API server with an etcd of its own, on loopback, whatever the environment variables say.
@@ -74,7 +76,7 @@ func (l *Launcher) StartServer(adjust func(*envtest.APIServer)) (*Server, error)
 	if err != nil {
 		return nil, errors.Join(err, env.Stop())
 	}
-	server.stop = env.Stop
+	server.Etcd, server.stop = env.ControlPlane.Etcd.URL.String(), env.Stop
 	return server, nil
 }
 

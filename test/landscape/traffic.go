@@ -130,7 +130,8 @@ func describe(target Target, r *http.Request) Request {
 		path = path[2:]
 	}
 	if len(path) > 1 {
-		request.Name, path = path[1], slices.Delete(path, 1, 2)
+		request.Name = path[1]
+		path = slices.Delete(path, 1, 2)
 	}
 	request.Resource = strings.Join(path, "/")
 	return request

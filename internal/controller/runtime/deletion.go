@@ -27,7 +27,7 @@ const admissionTime = time.Minute
 // finalize lets the Runtime go once nothing of it is left. KEB then frees the cloud account.
 func (p *pass) finalize(ctx context.Context) error {
 	rt := p.Runtime
-	if !controllerutil.ContainsFinalizer(rt, kimv1.Finalizer) {
+	if p.memory.released || !controllerutil.ContainsFinalizer(rt, kimv1.Finalizer) {
 		return nil
 	}
 	abandon, err := p.uninstalling(ctx)
@@ -40,7 +40,9 @@ func (p *pass) finalize(ctx context.Context) error {
 	case !p.run(ctx, deletionSteps):
 		return p.writeStatus(ctx)
 	}
-	return client.IgnoreNotFound(kube.Edit(ctx, p.KCP.Client, rt, func() { controllerutil.RemoveFinalizer(rt, kimv1.Finalizer) }))
+	err = client.IgnoreNotFound(kube.Edit(ctx, p.KCP.Client, rt, func() { controllerutil.RemoveFinalizer(rt, kimv1.Finalizer) }))
+	p.memory.released = err == nil
+	return err
 }
 
 // uninstalling tells whether the Runtime goes only because its CRD or its namespace does.
@@ -108,34 +110,51 @@ func deleteShoot(ctx context.Context, p *pass) error {
 
 // removeLogin deletes the authentication ConfigMap, which belongs to the Shoot of its name.
 func removeLogin(ctx context.Context, p *pass) error {
-	name := p.Runtime.Spec.Shoot.Name
-	if p.foreign != nil || p.rival != nil && p.rival.Spec.Shoot.Name == name {
+	if p.shootIsAnothers() {
 		return nil
 	}
 	// By name, since one that was created by a request without an answer may not be in the cache yet.
-	login := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: p.Garden.Namespace, Name: shoot.LoginPrefix + name}}
+	login := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: p.Garden.Namespace, Name: shoot.LoginPrefix + p.Runtime.Spec.Shoot.Name}}
 	return retry(kimv1.ReasonGardenErr, "removing the authentication ConfigMap", client.IgnoreNotFound(p.Garden.Direct.Delete(ctx, login)))
 }
 
 // removeKubeconfig comes last: modules need the kubeconfig to clean up while the Shoot is being deleted.
 func removeKubeconfig(ctx context.Context, p *pass) error {
-	rt := p.Runtime
-	if p.foreign != nil || p.rival != nil {
+	if p.shootIsAnothers() {
 		return nil
 	}
-	cluster, err := kube.Find[kimv1.GardenerCluster](ctx, p.KCP.Direct, kimv1.Namespace, rt.ID())
-	if err == nil && cluster != nil {
-		if cluster.Spec.Shoot.Name != rt.Spec.Shoot.Name {
-			return nil
-		}
-		err = kube.Remove(ctx, p.KCP.Direct, cluster)
+	id := p.Runtime.ID()
+	cluster, err := p.ownGardenerCluster(ctx)
+	if cluster != nil {
+		id, err = cluster.Name, kube.Remove(ctx, p.KCP.Direct, cluster)
 	}
 	if err != nil {
 		return retry(kimv1.ReasonKCPErr, "removing the GardenerCluster", err)
 	}
-	secret, err := kube.Find[corev1.Secret](ctx, p.KCP.Direct, kimv1.Namespace, kimv1.KubeconfigSecret(rt.ID()).Name)
-	if err == nil && secret != nil && secret.Labels[kimv1.LabelClusterName] == rt.ID() {
+	secret, err := kube.Find[corev1.Secret](ctx, p.KCP.Direct, kimv1.Namespace, kimv1.KubeconfigSecret(id).Name)
+	if secret != nil && secret.Labels[kimv1.LabelClusterName] == id && secret.Labels[kimv1.LabelShootName] == p.Runtime.Spec.Shoot.Name {
 		err = kube.Remove(ctx, p.KCP.Direct, secret)
 	}
 	return retry(kimv1.ReasonKCPErr, "removing the kubeconfig", err)
+}
+
+func (p *pass) shootIsAnothers() bool {
+	return p.foreign != nil || p.rival != nil && p.rival.Spec.Shoot.Name == p.Runtime.Spec.Shoot.Name
+}
+
+// ownGardenerCluster falls back on the labels that we gave it, in case the Runtime has lost its ID.
+func (p *pass) ownGardenerCluster(ctx context.Context) (*kimv1.GardenerCluster, error) {
+	name := p.Runtime.Spec.Shoot.Name
+	cluster, err := kube.Find[kimv1.GardenerCluster](ctx, p.KCP.Direct, kimv1.Namespace, p.Runtime.ID())
+	if err != nil || cluster != nil && cluster.Spec.Shoot.Name == name {
+		return cluster, err
+	}
+	var labelled kimv1.GardenerClusterList
+	err = p.KCP.Client.List(ctx, &labelled, client.MatchingLabels{kimv1.LabelShootName: name, kimv1.LabelManagedBy: kimv1.Manager})
+	for _, cluster := range labelled.Items {
+		if cluster.Spec.Shoot.Name == name && cluster.Name == cluster.Labels[kimv1.LabelRuntimeID] {
+			return &cluster, nil
+		}
+	}
+	return nil, err
 }

@@ -18,6 +18,8 @@ type memory struct {
 	refusal *refusal
 	// unansweredCreate is when we last asked for the Shoot and got no answer.
 	unansweredCreate time.Time
+	// released says that we have dropped the finalizer, which the cache may not show yet.
+	released bool
 
 	// mu guards visits, which run beside the passes.
 	mu     sync.Mutex

@@ -23,7 +23,7 @@ import (
 type Options struct {
 	// Bin is the directory with etcd and kube-apiserver.
 	Bin string
-	// Kubeconfig is written for the garden's administrator once it serves.
+	// Kubeconfig is written for the garden's administrator once it serves. The address of etcd goes beside it.
 	Kubeconfig string
 	// ReuseKeys spares the garden a new RSA key for each kubeconfig.
 	ReuseKeys bool
@@ -61,6 +61,9 @@ func Run(ctx context.Context, options Options) (err error) {
 	}
 	server, err := landscape.NewServer(config)
 	if err != nil {
+		return err
+	}
+	if err := os.WriteFile(options.Kubeconfig+".etcd", []byte(env.ControlPlane.Etcd.URL.String()), 0o600); err != nil {
 		return err
 	}
 	if err := server.WriteKubeconfig(options.Kubeconfig); err != nil {

@@ -1,0 +1,87 @@
+package bench_test
+
+import (
+	"fmt"
+	"net"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/test/landscape"
+)
+
+// BenchmarkFleet restarts the operator over a settled fleet.
+func BenchmarkFleet(b *testing.B) {
+	r, count := newRig(b, 2*time.Second), size("N", 10000)
+	r.load(count, "")
+
+	r.Traffic.Reset()
+	began := time.Now()
+	// Without the resync, whose share of the CPU and of the requests would blur the other figures.
+	operator := r.startOperator(append([]string{"--cluster-resync-period=80000h"}, unlimited...)...)
+	synced := time.Now()
+	newcomer := r.create(1)[0]
+	r.report(fmt.Sprintf("Restart over %d Runtimes, until the caches are synced", count), synced.Sub(began).Seconds(), "s", noTarget)
+	r.report("  from then until a new Runtime's Shoot exists", r.when(newcomer, "shoot").Sub(synced).Seconds(), "s", 1)
+	r.Eventually(r.metric).WithArguments(operator, `controller_runtime_reconcile_total{controller="runtime",result="requeue_after"}`).
+		WithPolling(2 * time.Second).Should(BeNumerically(">=", count))
+	r.report("  until every Runtime is judged, to within 2 s", time.Since(began).Seconds(), "s", 20)
+	r.when(newcomer, "Ready 1")
+	r.report("  requests about any of the fleet", float64(len(r.Traffic.Requests(func(request landscape.Request) bool {
+		return request.Name != "" && request.Name != newcomer.Name && request.Name != "kubeconfig-"+newcomer.Name && request.Target != landscape.Customer
+	}))), "", 0)
+
+	began = time.Now()
+	r.Expect(operator.Metrics(b.Context())).To(ContainSubstring(nameOf(count)))
+	r.report("A scrape", time.Since(began).Seconds(), "s", 1)
+
+	const more = 100
+	before, _ := r.usage(operator)
+	r.provision(more)
+	after, peak := r.usage(operator)
+	r.report(fmt.Sprintf("CPU per provisioning, over %d more", more), (after-before).Seconds()*1000/more, "ms", 25)
+	r.report("Peak memory, with start-up and scrapes", peak, "MiB", max(128, 0.04*float64(count)))
+
+	operator.Kill()
+	operator = r.startOperator()
+	r.Traffic.Reset()
+	window := time.Duration(size("SETTLED_SECONDS", 30)) * time.Second
+	r.Consistently(operator.Exited(), window).ShouldNot(BeClosed())
+	resyncs := len(r.Traffic.Requests(func(request landscape.Request) bool {
+		return request.Resource == "secrets" && !request.Write() && !request.Watch
+	}))
+	others := len(r.Traffic.Requests(func(request landscape.Request) bool { return request.Target != landscape.Customer && !request.Watch })) - resyncs
+	r.report(fmt.Sprintf("Clusters resynced in %s of a settled fleet (an even share: %.0f)", window, float64(count)*window.Hours()), float64(resyncs), "", noTarget)
+	r.report("  other requests to KCP and the garden", float64(others), "", 0)
+}
+
+// BenchmarkIsolation changes Runtimes whose clusters accept a connection and never answer.
+func BenchmarkIsolation(b *testing.B) {
+	r, count := newRig(b, 0), size("HANGING", 500)
+	tarpit, err := net.Listen("tcp", "127.0.0.1:0")
+	r.Expect(err).NotTo(HaveOccurred())
+	b.Cleanup(func() { _ = tarpit.Close() })
+	sick := r.load(count, tarpit.Addr().String())
+
+	operator := r.startOperator(unlimited...)
+	healthy := r.provision(1)[0]
+	latency := func(samples int) float64 {
+		var took []time.Duration
+		// Spread out, so that the samples cover the sick clusters' timeouts and retries.
+		for tick := time.Tick(500 * time.Millisecond); len(took) < samples; <-tick {
+			began := time.Now()
+			r.Expect(r.changeAdministrator(b.Context(), healthy)).To(Succeed())
+			took = append(took, r.when(healthy, fmt.Sprint("Ready ", healthy.Generation)).Sub(began))
+		}
+		return median(took)
+	}
+	usual := latency(11)
+	r.forEach(sick, r.changeAdministrator)
+	r.lastOf(sick, "Pending 2")
+	r.Eventually(r.metric).WithArguments(operator, `infrastructure_manager_im_runtime_state{message="`+kimv1.ReasonClusterErr+`".*}`).
+		WithPolling(time.Second).Should(BeEquivalentTo(count))
+	r.report("From a change of administrators to Ready, median", usual, "s", noTarget)
+	r.report(fmt.Sprintf("  the same while %d clusters hang on connect", count), latency(41), "s", 2*usual)
+}

@@ -1,0 +1,245 @@
+// Package bench_test measures the manager binary on a real landscape; 'make bench' runs it.
+// docs/performance.md has the method and the figures.
+package bench_test
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+	"strconv"
+	"sync"
+	"testing"
+	"time"
+
+	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	"github.com/go-logr/logr"
+	. "github.com/onsi/gomega"
+	"github.com/prometheus/procfs"
+	"golang.org/x/sync/errgroup"
+	"k8s.io/apimachinery/pkg/runtime"
+	toolscache "k8s.io/client-go/tools/cache"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/config"
+	"github.com/kyma-project/kim/internal/shoot"
+	"github.com/kyma-project/kim/test/landscape"
+)
+
+// unlimited takes the garden's budget out of a measurement.
+var unlimited = []string{"--gardener-ratelimiter-qps=500", "--gardener-ratelimiter-burst=500"}
+
+// A rig is a landscape that notes when things happen.
+type rig struct {
+	*WithT
+	*landscape.Landscape
+
+	b      *testing.B
+	serial int
+
+	mu sync.Mutex
+	// moments holds when something was first seen, by "<name> <event>".
+	moments map[string]time.Time
+}
+
+// newRig gives all Shoots one API server as their cluster, and binds them to a Seed itself.
+func newRig(b *testing.B, gardenletTakes time.Duration) *rig {
+	log.SetLogger(logr.Discard())
+	r := &rig{WithT: NewWithT(b), b: b, moments: map[string]time.Time{}}
+	r.SetDefaultEventuallyTimeout(10 * time.Minute)
+	r.SetDefaultEventuallyPollingInterval(5 * time.Millisecond)
+	var err error
+	r.Landscape, err = landscape.Start(b.Context(), landscape.Options{
+		Bin: landscape.RepositoryBin(), Intercept: true, GardenArgs: []string{"--reuse-keys", "--no-scheduler"},
+		Script: func(context.Context, *gardener.Shoot) landscape.Script {
+			return landscape.Script{Delay: gardenletTakes, SharedCluster: true}
+		},
+	})
+	r.Expect(err).NotTo(HaveOccurred())
+	b.Cleanup(func() { _ = r.Stop() })
+
+	watch(r, r.KCP, &kimv1.Runtime{}, "gone", func(rt *kimv1.Runtime) {
+		if rt.Status.ObservedGeneration == rt.Generation {
+			r.note(fmt.Sprint(rt.Name, " ", rt.Status.State, " ", rt.Generation))
+		}
+	})
+	watch(r, r.Garden, &gardener.Shoot{}, "shoot gone", func(live *gardener.Shoot) {
+		if r.note(live.Name+" shoot") && live.Spec.SeedName == nil {
+			go r.bind(live.Name)
+		}
+		if shoot.Succeeded(live) {
+			r.note(live.Name + " built")
+		}
+	})
+	return r
+}
+
+func watch[T client.Object](r *rig, server *landscape.Server, kind T, gone string, seen func(T)) {
+	watched, err := cache.New(server.Config, cache.Options{Scheme: landscape.Scheme})
+	r.Expect(err).NotTo(HaveOccurred())
+	informer, err := watched.GetInformer(r.b.Context(), kind)
+	r.Expect(err).NotTo(HaveOccurred())
+	r.Expect(informer.AddEventHandler(toolscache.ResourceEventHandlerFuncs{
+		AddFunc:    func(object any) { seen(object.(T)) },
+		UpdateFunc: func(_, object any) { seen(object.(T)) },
+		DeleteFunc: func(object any) {
+			name, _ := toolscache.DeletionHandlingObjectToName(object)
+			r.note(name.Name + " " + gone)
+		},
+	})).Error().NotTo(HaveOccurred())
+	go func() { _ = watched.Start(r.b.Context()) }()
+}
+
+func (r *rig) bind(name string) {
+	patch := client.RawPatch("application/merge-patch+json", []byte(`{"spec":{"seedName":"aws-frankfurt"}}`))
+	for ctx := r.b.Context(); ctx.Err() == nil; {
+		live := &gardener.Shoot{}
+		live.Namespace, live.Name = landscape.ProjectNamespace, name
+		if client.IgnoreNotFound(r.Garden.SubResource("binding").Patch(ctx, live, patch)) == nil {
+			return
+		}
+	}
+}
+
+func (r *rig) note(event string) (first bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if first = r.moments[event].IsZero(); first {
+		r.moments[event] = time.Now()
+	}
+	return first
+}
+
+// when waits for an event of a Runtime, such as "Ready 1" or "built", and says when it was.
+func (r *rig) when(rt *kimv1.Runtime, event string) (moment time.Time) {
+	r.Eventually(func() time.Time {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		moment = r.moments[rt.Name+" "+event]
+		return moment
+	}).ShouldNot(BeZero(), rt.Name+" "+event)
+	return moment
+}
+
+// lastOf says when the last of the Runtimes had the event.
+func (r *rig) lastOf(fleet []*kimv1.Runtime, event string) (last time.Time) {
+	for _, rt := range fleet {
+		if moment := r.when(rt, event); moment.After(last) {
+			last = moment
+		}
+	}
+	return last
+}
+
+func nameOf(serial int) string {
+	return fmt.Sprintf("bench%06d", serial)
+}
+
+func (r *rig) newRuntime() *kimv1.Runtime {
+	objects, err := landscape.ReadObjects(config.Files, "samples/runtime-aws.yaml")
+	r.Expect(err).NotTo(HaveOccurred())
+	rt := &kimv1.Runtime{}
+	r.Expect(runtime.DefaultUnstructuredConverter.FromUnstructured(objects[0].Object, rt)).To(Succeed())
+	r.serial++
+	rt.Name = nameOf(r.serial)
+	rt.Labels[kimv1.LabelRuntimeID], rt.Spec.Shoot.Name = rt.Name, rt.Name
+	return rt
+}
+
+// create stores Runtimes as fast as KCP takes them.
+func (r *rig) create(count int) []*kimv1.Runtime {
+	fleet := make([]*kimv1.Runtime, count)
+	for i := range fleet {
+		fleet[i] = r.newRuntime()
+	}
+	r.forEach(fleet, func(ctx context.Context, rt *kimv1.Runtime) error { return r.KCP.Create(ctx, rt) })
+	return fleet
+}
+
+func (r *rig) forEach(fleet []*kimv1.Runtime, do func(context.Context, *kimv1.Runtime) error) {
+	var all errgroup.Group
+	all.SetLimit(8)
+	for _, rt := range fleet {
+		all.Go(func() error { return do(r.b.Context(), rt) })
+	}
+	r.Expect(all.Wait()).To(Succeed())
+}
+
+func (r *rig) provision(count int) []*kimv1.Runtime {
+	fleet := r.create(count)
+	r.lastOf(fleet, "Ready 1")
+	return fleet
+}
+
+// changeAdministrator makes a new generation that leaves the Shoot as it is.
+func (r *rig) changeAdministrator(ctx context.Context, rt *kimv1.Runtime) error {
+	patch := fmt.Appendf(nil, `{"spec":{"security":{"administrators":["admin@example.org","admin-%d@example.org"]}}}`, rt.Generation)
+	return r.KCP.Patch(ctx, rt, client.RawPatch("application/merge-patch+json", patch))
+}
+
+func (r *rig) startOperator(args ...string) *landscape.Operator {
+	operator, err := r.StartOperator(r.b.Context(), args...)
+	r.Expect(err).NotTo(HaveOccurred())
+	r.b.Cleanup(operator.Kill)
+	return operator
+}
+
+// metric sums the series that a pattern matches.
+func (r *rig) metric(operator *landscape.Operator, series string) (sum float64) {
+	text, err := operator.Metrics(r.b.Context())
+	r.Expect(err).NotTo(HaveOccurred())
+	for _, match := range regexp.MustCompile(`\n`+series+` (\S+)`).FindAllStringSubmatch(text, -1) {
+		value, _ := strconv.ParseFloat(match[1], 64)
+		sum += value
+	}
+	return sum
+}
+
+// usage reads the CPU time and the peak memory in MiB without a scrape, which would add to both. It needs Linux.
+func (r *rig) usage(operator *landscape.Operator) (cpu time.Duration, peakMiB float64) {
+	process, err := procfs.NewProc(operator.PID())
+	r.Expect(err).NotTo(HaveOccurred())
+	stat, err := process.Stat()
+	r.Expect(err).NotTo(HaveOccurred())
+	status, err := process.NewStatus()
+	r.Expect(err).NotTo(HaveOccurred())
+	return time.Duration(stat.CPUTime() * float64(time.Second)), float64(status.VmHWM) / (1 << 20)
+}
+
+// report prints a figure beside its target. A miss does not fail the run: the machine has a say in it.
+func (r *rig) report(what string, value float64, unit string, atMost float64) {
+	verdict := ""
+	if atMost >= 0 {
+		if verdict = fmt.Sprintf("target %g", atMost); value > atMost {
+			verdict += "  MISSED"
+		}
+	}
+	fmt.Printf("  %-72s %9.3f %-4s %s\n", what, value, unit, verdict)
+}
+
+const noTarget = -1
+
+func median(samples []time.Duration) float64 {
+	slices.Sort(samples)
+	return samples[len(samples)/2].Seconds()
+}
+
+// size lets an environment variable scale a scenario.
+func size(variable string, usual int) int {
+	if n, err := strconv.Atoi(os.Getenv(variable)); err == nil {
+		return n
+	}
+	return usual
+}
+
+func toGarden(r landscape.Request) bool {
+	return r.Target == landscape.Garden && !r.Watch
+}
+
+func kcpWrite(r landscape.Request) bool {
+	return r.Target == landscape.KCP && r.Write() && r.Resource != "leases"
+}

@@ -1,0 +1,73 @@
+package bench_test
+
+import (
+	"context"
+	"fmt"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/test/landscape"
+)
+
+// BenchmarkBudget is bound by the default of 5 requests a second.
+func BenchmarkBudget(b *testing.B) {
+	r := newRig(b, 2*time.Second)
+	r.startOperator()
+	settled := r.provision(5)
+
+	r.Traffic.Reset()
+	began, count := time.Now(), size("BUDGET", 200)
+	took := r.lastOf(r.create(count), "Ready 1").Sub(began)
+	r.report(fmt.Sprintf("%d Runtimes at once at 5 requests/s, until all are Ready", count), took.Seconds(), "s", 0.65*float64(count))
+	r.report("  garden requests per provisioning", float64(len(r.Traffic.Requests(toGarden)))/float64(count), "", 3)
+	r.report("  KCP writes per provisioning, with Events and Gardener's progress", float64(len(r.Traffic.Requests(kcpWrite)))/float64(count), "", noTarget)
+
+	r.create(5 * count)
+	var pending, ready time.Duration
+	for _, rt := range settled {
+		began = time.Now()
+		r.Expect(r.changeAdministrator(b.Context(), rt)).To(Succeed())
+		pending, ready = max(pending, r.when(rt, "Pending 2").Sub(began)), max(ready, r.when(rt, "Ready 2").Sub(began))
+	}
+	r.report(fmt.Sprintf("From an update to Pending while %d provisionings wait, worst of 5", 5*count), pending.Seconds(), "s", 4)
+	r.report("  and to Ready", ready.Seconds(), "s", noTarget)
+}
+
+// BenchmarkBurst is bound by the garden's admission. It then deletes the fleet, to look for leaks.
+func BenchmarkBurst(b *testing.B) {
+	r := newRig(b, 2*time.Second)
+	operator := r.startOperator(unlimited...)
+	remove := func(fleet []*kimv1.Runtime) {
+		r.forEach(fleet, func(ctx context.Context, rt *kimv1.Runtime) error { return r.KCP.Delete(ctx, rt) })
+		r.lastOf(fleet, "gone")
+	}
+	remove(r.provision(5))
+	before := r.levels(operator)
+
+	r.Traffic.Reset()
+	cpuBefore, _ := r.usage(operator)
+	began, count := time.Now(), size("BURST", 1000)
+	fleet := r.create(count)
+	r.report(fmt.Sprintf("%d Runtimes at once at 500 requests/s, until all are Ready", count), r.lastOf(fleet, "Ready 1").Sub(began).Seconds(), "s", 0.3*float64(count))
+	cpu, peak := r.usage(operator)
+	r.report("  garden requests per provisioning", float64(len(r.Traffic.Requests(toGarden)))/float64(count), "", 3)
+	r.report("  CPU per provisioning", (cpu-cpuBefore).Seconds()*1000/float64(count), "ms", 25)
+	r.report("  peak memory", peak, "MiB", 128)
+
+	remove(fleet)
+	// The runtime collects garbage at least every two minutes.
+	collected := func() float64 { return r.metric(operator, "go_gc_duration_seconds_count") }
+	r.Eventually(collected).WithPolling(time.Second).Should(BeNumerically(">", collected()+1))
+	for i, level := range r.levels(operator) {
+		r.report(fmt.Sprintf("  %s after deleting them all (before: %.0f)", levelNames[i], before[i]), level, "", noTarget)
+	}
+}
+
+var levelNames = []string{"goroutines", "open files and connections", "MiB of heap before the next collection"}
+
+func (r *rig) levels(operator *landscape.Operator) []float64 {
+	return []float64{r.metric(operator, "go_goroutines"), r.metric(operator, "process_open_fds"), r.metric(operator, "go_memstats_next_gc_bytes") / (1 << 20)}
+}

@@ -1,0 +1,227 @@
+package e2e_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	"sigs.k8s.io/yaml"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/test/landscape"
+)
+
+// allFaults is set by 'make test-faults'. Without it, a seeded share runs.
+var allFaults = os.Getenv("KIM_FAULTS") == "all"
+
+// A flow is something that the operator does in several writes.
+type flow struct {
+	// flags are the operator's.
+	flags []string
+	// prepare sets the scene for one run, undisturbed, and returns its Runtime.
+	prepare func() *kimv1.Runtime
+	// begin starts the flow, and ended says when it is over.
+	begin func(*kimv1.Runtime)
+	ended func(*kimv1.Runtime) bool
+	// observe returns more of the end state than endState knows of. It may be nil.
+	observe func(*kimv1.Runtime) any
+}
+
+func isReady(rt *kimv1.Runtime) bool {
+	ready, _ := And(beReady(), HaveField("Annotations", HaveKey(kimv1.AnnotationProvisioned))).Match(current(rt)())
+	return ready
+}
+
+func provisioned() *kimv1.Runtime {
+	return provision(sample("aws"), administrators("stays", "leaves"), logins("changes", "leaves"))
+}
+
+var _ = sweep("create", flow{
+	prepare: func() *kimv1.Runtime { return sample("aws") },
+	begin:   func(rt *kimv1.Runtime) { create(rt) },
+	ended:   isReady,
+})
+
+var _ = sweep("update", flow{
+	prepare: provisioned,
+	begin: func(rt *kimv1.Runtime) {
+		update(rt, pools(pool("batch", "eu-central-1d")), mainLogin(oidc("customer")), administrators("stays", "joins"), logins("changed"),
+			func(rt *kimv1.Runtime) { rt.Labels[kimv1.LabelGlobalAccountID] = "moved" })
+	},
+	ended: func(rt *kimv1.Runtime) bool {
+		return isReady(rt) && secretOf(rt).Labels[kimv1.LabelGlobalAccountID] == "moved"
+	},
+})
+
+var _ = sweep("rotate", flow{
+	prepare: provisioned,
+	begin:   forceRotation,
+	ended: func(rt *kimv1.Runtime) bool {
+		cluster := gardenerClusterOf(rt)
+		_, asked := cluster.Annotations[kimv1.AnnotationForceRotation]
+		return !asked && cluster.Status.Conditions[0].Reason == kimv1.ReasonKubeconfigRotated
+	},
+})
+
+var _ = sweep("delete", flow{
+	prepare: provisioned,
+	begin:   func(rt *kimv1.Runtime) { Expect(world.KCP.Delete(ctx, rt)).To(Succeed()) },
+	ended:   func(rt *kimv1.Runtime) bool { return current(rt)() == nil },
+})
+
+// A write is the nth of its sort in a flow.
+type write struct {
+	sort string
+	nth  int
+}
+
+type disturbance string
+
+const (
+	failIt    disturbance = "fail it"
+	loseReply disturbance = "lose the reply"
+	crash     disturbance = "crash after it"
+)
+
+// sweep runs a flow undisturbed, then with late watches, and then once for each of its writes and each
+// disturbance. Every run must reach the same end state, and write nothing afterwards.
+func sweep(name string, f flow) bool {
+	return It("The fault sweep: "+name, Label("faults"), func() {
+		s := sweeper{flow: f, operator: startOperator(f.flags...)}
+		writes, want := s.run(write{}, "")
+
+		By("delaying the watches")
+		s.lateWatches = true
+		_, got := s.run(write{}, "")
+		Expect(got).To(BeComparableTo(want))
+		s.lateWatches = false
+
+		type trial struct {
+			write
+			disturbance
+		}
+		var trials []trial
+		for _, w := range writes {
+			trials = append(trials, trial{w, failIt}, trial{w, loseReply}, trial{w, crash})
+		}
+		if !allFaults {
+			rand.New(rand.NewPCG(uint64(GinkgoRandomSeed()), 0)).Shuffle(len(trials), func(i, j int) { trials[i], trials[j] = trials[j], trials[i] })
+			trials = trials[:2]
+		}
+		hit := 0
+		for _, t := range trials {
+			By(fmt.Sprintf("%s #%d: %s", t.sort, t.nth, t.disturbance))
+			// How many status writes a flow takes depends on timing, so a late one may not come in every run.
+			for range 3 {
+				seen, got := s.run(t.write, t.disturbance)
+				Expect(got).To(BeComparableTo(want))
+				if slices.Contains(seen, t.write) {
+					hit++
+					break
+				}
+				Expect(t.nth).To(BeNumerically(">", 1), "the first write of a sort comes in every run")
+			}
+		}
+		AddReportEntry("sweep", fmt.Sprintf("%s: %d writes, %d of %d disturbances met their write", name, len(writes), hit, len(trials)))
+	})
+}
+
+type sweeper struct {
+	flow
+	operator    *landscape.Operator
+	lateWatches bool
+}
+
+// run returns the writes of one run and its end state.
+func (s *sweeper) run(target write, how disturbance) ([]write, string) {
+	rt := s.prepare()
+	awaitQuiet()
+	var (
+		writes []write
+		counts = map[string]int{}
+		kill   = s.operator.Kill
+	)
+	if s.lateWatches {
+		world.Traffic.DelayWatches(150 * time.Millisecond)
+	}
+	world.Traffic.Inject(func(r landscape.Request) (fault landscape.Fault) {
+		if r.Name = ""; !isWrite(r) {
+			return fault
+		}
+		counts[r.String()]++
+		if writes = append(writes, write{r.String(), counts[r.String()]}); writes[len(writes)-1] != target {
+			return fault
+		}
+		return map[disturbance]landscape.Fault{
+			failIt: {Status: http.StatusInternalServerError}, loseReply: {LoseReply: true}, crash: {LoseReply: true, After: kill},
+		}[how]
+	})
+	s.begin(rt)
+	// A crash may come after the last write, when the flow looks over already.
+	for settled := false; !settled; {
+		Eventually(func() bool { return s.revive() || s.ended(rt) }).Should(BeTrue(), func() string { return endState(rt, s.observe) })
+		if !s.ended(rt) {
+			continue
+		}
+		expectQuiet()
+		settled = !s.revive()
+	}
+	world.Traffic.Inject(nil)
+	world.Traffic.DelayWatches(0)
+	Expect(statesOf(rt)).NotTo(ContainElement(kimv1.StateFailed))
+
+	end := endState(rt, s.observe)
+	if current(rt)() != nil {
+		deprovision(rt)
+	}
+	return writes, end
+}
+
+// revive starts a new operator if the last one has crashed.
+func (s *sweeper) revive() bool {
+	select {
+	case <-s.operator.Exited():
+		s.operator = startOperator(s.flags...)
+		return true
+	default:
+		return false
+	}
+}
+
+// endState describes all that a Runtime has brought about, without what differs from run to run.
+func endState(rt *kimv1.Runtime, observe func(*kimv1.Runtime) any) string {
+	GinkgoHelper()
+	state := map[string]any{"login ConfigMap": slices.Contains(loginConfigMaps(), rt.Name)}
+	if live := current(rt)(); live != nil {
+		conditions := map[string]string{}
+		for _, c := range live.Status.Conditions {
+			conditions[c.Type] = fmt.Sprint(c.Status, " ", c.Reason)
+		}
+		state["runtime"] = []any{live.Status.State, live.Status.ProvisioningCompleted, live.Finalizers, live.Annotations, conditions}
+	}
+	if live := shootOf(rt); live != nil {
+		state["shoot"] = []any{live.Generation, live.Labels["account"], live.Annotations["gardener.cloud/operation"], live.Spec, loginOf(rt), world.Gardenlet.RolledOutLogin(rt.Name)}
+		if clusterOf(rt) != nil {
+			state["cluster"] = []any{administratorsOf(rt), loginsOf(rt), regexp.MustCompile(`lastReconcileTime: .*`).ReplaceAllString(infoOf(rt), "")}
+		}
+	}
+	if cluster := gardenerClusterOf(rt); cluster != nil {
+		state["gardenerCluster"] = []any{cluster.Labels, cluster.Annotations, cluster.Spec, cluster.Status.State}
+	}
+	if secret := secretOf(rt); secret != nil {
+		state["secret"] = []any{secret.Labels, fmt.Sprint(useKubeconfig(rt))}
+	}
+	if observe != nil {
+		state["more"] = observe(rt)
+	}
+	text, err := yaml.Marshal(state)
+	Expect(err).NotTo(HaveOccurred())
+	return strings.ReplaceAll(string(text), rt.Name, "NAME")
+}
