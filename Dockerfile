@@ -1,10 +1,12 @@
 FROM golang:1.26 AS builder
 ARG TARGETOS=linux
 ARG TARGETARCH
+# manager, weeder or claims. Each is installed as /manager, since ENTRYPOINT cannot take an argument of the build.
+ARG COMMAND=manager
 WORKDIR /workspace
 COPY . .
 RUN --mount=type=cache,target=/go/pkg/mod --mount=type=cache,target=/root/.cache/go-build \
-    CGO_ENABLED=0 GOOS=$TARGETOS GOARCH=$TARGETARCH go build -trimpath -ldflags='-s -w' -o manager ./cmd
+    CGO_ENABLED=0 GOOS=$TARGETOS GOARCH=$TARGETARCH go build -trimpath -ldflags='-s -w' -o manager "./cmd/${COMMAND#manager}"
 
 FROM gcr.io/distroless/static:nonroot
 COPY --from=builder /workspace/manager /manager

@@ -1,0 +1,5 @@
+# The namespace of the ClusterPools. It is not among the resources, so that deleting all this removes no pool.
+namespace: cluster-pools
+resources:
+  - rbac.yaml
+  - deployment.yaml

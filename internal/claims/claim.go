@@ -1,0 +1,134 @@
+package claims
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/kyma-project/kim/internal/claims/hive"
+	"github.com/kyma-project/kim/internal/kube"
+)
+
+// tend moves one claim on: it makes it, delivers its kubeconfig, or ends it.
+func (r *reconciler) tend(ctx context.Context, rec *record, e *entry) (*verdict, error) {
+	if e.Ended != "" {
+		return r.end(ctx, rec, e, e.Ended)
+	}
+	claim, err := kube.Find[hive.ClusterClaim](ctx, r.direct, r.PoolNamespace, rec.run.claimName(e.Key))
+	if err != nil {
+		return nil, err
+	}
+	giveUp := rec.stored.CreationTimestamp.Add(r.Limits.Wait)
+	tooLate := !time.Now().Before(giveUp)
+	switch {
+	case claim != nil && !rec.run.owns(claim):
+		return r.end(ctx, rec, e, reasonNameTaken)
+	case claim == nil && e.Made, claim != nil && claim.DeletionTimestamp != nil:
+		return r.end(ctx, rec, e, reasonExpired)
+	case claim == nil && tooLate:
+		return r.end(ctx, rec, e, reasonTimedOut)
+	case claim == nil:
+		if claim, err = r.makeClaim(ctx, rec, *e); err != nil {
+			return nil, err
+		}
+	}
+	e.Made = true
+	if err := r.save(ctx, rec); err != nil {
+		return nil, err
+	}
+
+	// Hive ends a claim at this time too, but the limit should hold even while Hive is down.
+	since, assigned := claim.Assigned()
+	expiry := since.Add(e.Lifetime.Duration)
+	if assigned && !time.Now().Before(expiry) {
+		return r.end(ctx, rec, e, reasonExpired)
+	}
+	// Nothing else would ever end such a claim, so no failure to deliver may get in the way.
+	if !assigned && tooLate {
+		return r.end(ctx, rec, e, reasonTimedOut)
+	}
+	v, err := r.deliver(ctx, rec.run, *e, claim)
+	if err != nil {
+		return nil, err
+	}
+	if v.reason != reasonReady {
+		if tooLate {
+			return r.end(ctx, rec, e, reasonTimedOut)
+		}
+		v.lookAgainBy(giveUp)
+	}
+	if assigned {
+		v.lookAgainBy(expiry)
+	}
+	if e.Capped {
+		v.message += fmt.Sprintf(" (the lifetime is cut to the limit of %s)", e.Lifetime.Duration)
+	}
+	return v, nil
+}
+
+func (r *reconciler) makeClaim(ctx context.Context, rec *record, e entry) (*hive.ClusterClaim, error) {
+	claim := &hive.ClusterClaim{
+		ObjectMeta: rec.run.meta(r.PoolNamespace, rec.run.claimName(e.Key)),
+		Spec:       hive.ClusterClaimSpec{ClusterPoolName: e.Pool, Lifetime: &e.Lifetime},
+	}
+	// A record that an administrator deletes takes its claims with it.
+	claim.OwnerReferences = []metav1.OwnerReference{{APIVersion: "v1", Kind: "ConfigMap", Name: rec.stored.Name, UID: rec.stored.UID}}
+	if err := r.direct.Create(ctx, claim); err != nil {
+		return nil, err
+	}
+	log.FromContext(ctx).Info("Made a claim", "claim", claim.Name, "pool", e.Pool)
+	return claim, nil
+}
+
+// end gives a claim up. That is recorded first, so that no crash can bring the claim back.
+func (r *reconciler) end(ctx context.Context, rec *record, e *entry, why reason) (*verdict, error) {
+	e.Ended = why
+	if err := r.save(ctx, rec); err != nil {
+		return nil, err
+	}
+	cause := map[reason]string{
+		reasonExpired:   fmt.Sprintf("the claim has outlived its lifetime of %s, or was deleted", e.Lifetime.Duration),
+		reasonTimedOut:  fmt.Sprintf("no cluster of pool %s could be delivered within the limit of %s", e.Pool, r.Limits.Wait),
+		reasonNameTaken: fmt.Sprintf("ClusterClaim %s belongs to something other than this run", rec.run.claimName(e.Key)),
+	}[why]
+	return say(why, "%s: %s; start a new run to claim again", e.Key, cause), r.discard(ctx, rec.run, *e)
+}
+
+// release deletes all that a run holds.
+func (r *reconciler) release(ctx context.Context, rec *record) error {
+	var errs []error
+	for _, e := range rec.entries {
+		errs = append(errs, r.discard(ctx, rec.run, e))
+	}
+	if err := errors.Join(errs...); err != nil {
+		return err
+	}
+	return kube.Remove(ctx, r.direct, rec.stored)
+}
+
+// discard deletes the claim even if the Secret stays, or a tenant could keep a cluster by protecting its Secret.
+func (r *reconciler) discard(ctx context.Context, run runID, e entry) error {
+	return errors.Join(r.withdrawSecret(ctx, run, e), r.removeOwn(ctx, run, &hive.ClusterClaim{}, r.PoolNamespace, run.claimName(e.Key)))
+}
+
+func (r *reconciler) withdrawSecret(ctx context.Context, run runID, e entry) error {
+	return r.removeOwn(ctx, run, &corev1.Secret{}, run.Namespace, run.secretName(e.Key))
+}
+
+// removeOwn deletes the named object if we made it for this run.
+func (r *reconciler) removeOwn(ctx context.Context, run runID, object client.Object, namespace, name string) error {
+	if err := r.direct.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, object); err != nil {
+		return client.IgnoreNotFound(err)
+	}
+	if !run.owns(object) || object.GetDeletionTimestamp() != nil {
+		return nil
+	}
+	log.FromContext(ctx).Info("Deleting", "object", client.ObjectKeyFromObject(object))
+	return kube.Remove(ctx, r.direct, object)
+}

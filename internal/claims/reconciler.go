@@ -1,0 +1,137 @@
+package claims
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/client-go/tools/events"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/kyma-project/kim/internal/claims/tekton"
+	"github.com/kyma-project/kim/internal/kube"
+)
+
+// reconciler makes a pass over all that belongs to runs of one name.
+type reconciler struct {
+	Controller
+
+	// cache only tells when to look. Every decision rests on direct reads, since a stale one could
+	// destroy a cluster or hand out one too many.
+	cache    client.Reader
+	direct   client.Client
+	events   events.EventRecorder
+	problems *prometheus.CounterVec
+
+	admitting sync.Mutex
+}
+
+// Reconcile brings the claims and Secrets in line with the run, and says on the run how they stand.
+func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+	if concerned, err := r.concerned(ctx, request); !concerned || err != nil {
+		return reconcile.Result{}, err
+	}
+	run, err := kube.Find[tekton.PipelineRun](ctx, r.direct, request.Namespace, request.Name)
+	if err != nil {
+		return reconcile.Result{}, err
+	}
+	v, err := r.act(ctx, request, run)
+	if v == nil && err != nil {
+		v = say(reasonRetrying, "%v", err)
+	}
+	if v == nil || run == nil {
+		return reconcile.Result{}, err
+	}
+	reportErr := r.report(ctx, run, v)
+	if apierrors.IsConflict(reportErr) {
+		// Tekton writes often; this is no failure.
+		v.lookAgainBy(time.Now().Add(100 * time.Millisecond))
+		reportErr = nil
+	}
+	if err := errors.Join(err, reportErr); err != nil || v.next.IsZero() {
+		return reconcile.Result{}, err
+	}
+	return reconcile.Result{RequeueAfter: max(time.Until(v.next), time.Millisecond)}, nil
+}
+
+// concerned spares the API server the many runs that want nothing and hold nothing. If the cache is behind, another pass follows.
+func (r *reconciler) concerned(ctx context.Context, request reconcile.Request) (bool, error) {
+	run, err := kube.Find[tekton.PipelineRun](ctx, r.cache, request.Namespace, request.Name)
+	if err != nil {
+		return false, err
+	}
+	if run != nil && (wantsClusters(run) || promised(run)) {
+		return true, nil
+	}
+	records, err := r.records(ctx, r.cache, request.Namespace)
+	return slices.ContainsFunc(records, func(rec *record) bool { return rec.run.Name == request.Name }), err
+}
+
+// act takes the steps of a pass. The run is nil if it is gone, and the verdict if there is nothing to say.
+func (r *reconciler) act(ctx context.Context, request reconcile.Request, run *tekton.PipelineRun) (*verdict, error) {
+	current, err := r.releaseFinished(ctx, request, run)
+	switch {
+	case err != nil || run == nil:
+		return nil, err
+	case run.Over() && promised(run):
+		return say(reasonReleased, "The run has ended, and its clusters are given back"), nil
+	case current == nil && !wantsClusters(run):
+		return nil, nil
+	case current == nil:
+		var refusal *verdict
+		if current, refusal, err = r.admit(ctx, run); refusal != nil || err != nil {
+			if refusal != nil && refusal.reason == reasonNameTaken {
+				refusal.lookAgainBy(time.Now().Add(secretRecheck))
+			}
+			return refusal, err
+		}
+	}
+
+	var verdicts []*verdict
+	var errs []error
+	for i := range current.entries {
+		v, err := r.tend(ctx, current, &current.entries[i])
+		if err != nil {
+			v, errs = say(reasonRetrying, "%s: %v", current.entries[i].Key, err), append(errs, err)
+		}
+		verdicts = append(verdicts, v)
+	}
+	return summarise(verdicts), errors.Join(errs...)
+}
+
+// releaseFinished releases what runs of this name hold that are over or gone, and returns the record of the one that is not.
+func (r *reconciler) releaseFinished(ctx context.Context, request reconcile.Request, run *tekton.PipelineRun) (current *record, err error) {
+	records, err := r.records(ctx, r.direct, request.Namespace)
+	for _, rec := range records {
+		switch {
+		case rec.run.Name != request.Name:
+		case run != nil && run.UID == rec.run.uid && !run.Over():
+			current = rec
+		default:
+			err = errors.Join(err, r.release(ctx, rec))
+		}
+	}
+	return current, err
+}
+
+func wantsClusters(run *tekton.PipelineRun) bool {
+	_, annotated := run.Annotations[annotationClaims]
+	return annotated && !run.Over() && !run.Pending()
+}
+
+// promised says whether our condition speaks of clusters that are there or coming. A problem, in contrast, stays
+// on a finished run, since it may explain the failure.
+func promised(run *tekton.PipelineRun) bool {
+	c := run.Condition(conditionType)
+	return c.Status == corev1.ConditionTrue || c.Status == corev1.ConditionUnknown || c.Reason == string(reasonRetrying)
+}
+
+func identify(run *tekton.PipelineRun) runID {
+	return runID{NamespacedName: client.ObjectKeyFromObject(run), uid: run.UID}
+}

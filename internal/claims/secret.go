@@ -1,0 +1,72 @@
+package claims
+
+import (
+	"context"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kyma-project/kim/internal/claims/hive"
+	"github.com/kyma-project/kim/internal/claims/tekton"
+	"github.com/kyma-project/kim/internal/kube"
+)
+
+// secretRecheck is how often we look at a Secret that is not ours, since only ours are watched.
+const secretRecheck = 5 * time.Second
+
+// deliver keeps the tenant's Secret in step with the claim's cluster.
+func (r *reconciler) deliver(ctx context.Context, run runID, e entry, claim *hive.ClusterClaim) (*verdict, error) {
+	kubeconfig, obstacle, err := r.kubeconfigOf(ctx, e, claim)
+	if err != nil {
+		return nil, err
+	}
+	if obstacle != nil {
+		// Hive takes a cluster back when two claims got it. Its kubeconfig is then somebody else's.
+		return obstacle, r.withdrawSecret(ctx, run, e)
+	}
+	secret, err := kube.Find[corev1.Secret](ctx, r.direct, run.Namespace, run.secretName(e.Key))
+	data := map[string][]byte{kubeconfigKey: kubeconfig}
+	switch {
+	case err != nil:
+	case secret != nil && !run.owns(secret):
+		return secretTaken(run, e).lookAgainBy(time.Now().Add(secretRecheck)), nil
+	case secret != nil:
+		// It stays even if the cluster is not running just now: the test may be restarting it.
+		err = kube.Edit(ctx, r.direct, secret, func() { secret.Data = data })
+	case !claim.Usable():
+		return say(reasonWaiting, "%s: waiting for the cluster to run", e.Key), nil
+	default:
+		secret = &corev1.Secret{ObjectMeta: run.meta(run.Namespace, run.secretName(e.Key)), Data: data}
+		secret.OwnerReferences = []metav1.OwnerReference{{APIVersion: tekton.GroupVersion.String(), Kind: "PipelineRun", Name: run.Name, UID: run.uid}}
+		err = r.direct.Create(ctx, secret)
+	}
+	return say(reasonReady, "%s: the kubeconfig is in Secret %s", e.Key, run.secretName(e.Key)), err
+}
+
+// kubeconfigOf returns the kubeconfig of the cluster that provably belongs to the claim, or what stands in the way.
+func (r *reconciler) kubeconfigOf(ctx context.Context, e entry, claim *hive.ClusterClaim) ([]byte, *verdict, error) {
+	waiting := say(reasonWaiting, "%s: waiting for a cluster of pool %s", e.Key, e.Pool)
+	if _, assigned := claim.Assigned(); !assigned {
+		return nil, waiting, nil
+	}
+	cluster, err := kube.Find[hive.ClusterDeployment](ctx, r.direct, claim.Spec.Namespace, claim.Spec.Namespace)
+	if cluster == nil {
+		return nil, waiting, err
+	}
+	if cluster.Spec.ClusterPoolRef != (hive.ClusterPoolReference{Namespace: r.PoolNamespace, PoolName: e.Pool, ClaimName: claim.Name}) {
+		// The message names nothing of the cluster, which may be another tenant's.
+		return nil, say(reasonClusterMismatch, "%s: the cluster that claim %s points to does not name that claim in its clusterPoolRef", e.Key, claim.Name), nil
+	}
+
+	waiting = say(reasonWaiting, "%s: waiting for the cluster's kubeconfig", e.Key)
+	name := cluster.Spec.ClusterMetadata.AdminKubeconfigSecretRef.Name
+	if name == "" {
+		return nil, waiting, nil
+	}
+	source, err := kube.Find[corev1.Secret](ctx, r.direct, cluster.Namespace, name)
+	if source == nil || len(source.Data[kubeconfigKey]) == 0 {
+		return nil, waiting.lookAgainBy(time.Now().Add(secretRecheck)), err
+	}
+	return source.Data[kubeconfigKey], nil, nil
+}

@@ -1,0 +1,97 @@
+// Package tekton has the few fields of Tekton's API that we use. Decoding drops all other fields, so a
+// run may only be patched.
+// +kubebuilder:object:generate=true
+package tekton
+
+import (
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+// GroupVersion is Tekton's API.
+var GroupVersion = schema.GroupVersion{Group: "tekton.dev", Version: "v1"}
+
+// AddToScheme registers the kinds.
+func AddToScheme(scheme *runtime.Scheme) {
+	scheme.AddKnownTypes(GroupVersion, &PipelineRun{}, &PipelineRunList{})
+	metav1.AddToGroupVersion(scheme, GroupVersion)
+}
+
+// PipelineRun is one run of a pipeline.
+// +kubebuilder:object:root=true
+type PipelineRun struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitzero"`
+
+	Spec   PipelineRunSpec   `json:"spec"`
+	Status PipelineRunStatus `json:"status,omitzero"`
+}
+
+// PipelineRunSpec says whether and for how long the run may run.
+type PipelineRunSpec struct {
+	Status   string   `json:"status,omitempty"`
+	Timeouts Timeouts `json:"timeouts,omitzero"`
+}
+
+// Timeouts are the run's time limits.
+type Timeouts struct {
+	// Pipeline stays text: one tenant's malformed duration would otherwise fail the list of everybody's runs.
+	Pipeline string `json:"pipeline,omitempty"`
+}
+
+// PipelineRunStatus holds Tekton's condition and ours.
+type PipelineRunStatus struct {
+	Conditions []Condition `json:"conditions,omitempty"`
+}
+
+// Condition has every field of Tekton's conditions, since a patch replaces the whole list.
+type Condition struct {
+	Type               string                 `json:"type"`
+	Status             corev1.ConditionStatus `json:"status"`
+	Severity           string                 `json:"severity,omitempty"`
+	LastTransitionTime string                 `json:"lastTransitionTime,omitempty"`
+	Reason             string                 `json:"reason,omitempty"`
+	Message            string                 `json:"message,omitempty"`
+}
+
+// Condition returns the condition of a type, or an empty one.
+func (r *PipelineRun) Condition(kind string) Condition {
+	for _, condition := range r.Status.Conditions {
+		if condition.Type == kind {
+			return condition
+		}
+	}
+	return Condition{}
+}
+
+// Over says whether the run has finished or is being deleted. A cancelled run is not over while its finally tasks run.
+func (r *PipelineRun) Over() bool {
+	succeeded := r.Condition("Succeeded").Status
+	return succeeded == corev1.ConditionTrue || succeeded == corev1.ConditionFalse || r.DeletionTimestamp != nil
+}
+
+// Pending says whether the run is held back from starting.
+func (r *PipelineRun) Pending() bool {
+	return r.Spec.Status == "PipelineRunPending"
+}
+
+// Timeout is how long the run may take; 0 is unlimited.
+func (r *PipelineRun) Timeout() time.Duration {
+	if timeout, err := time.ParseDuration(r.Spec.Timeouts.Pipeline); err == nil && timeout >= 0 {
+		return timeout
+	}
+	return time.Hour
+}
+
+// PipelineRunList is a list of PipelineRuns.
+// +kubebuilder:object:root=true
+type PipelineRunList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitzero"`
+
+	Items []PipelineRun `json:"items"`
+}
