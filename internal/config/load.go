@@ -19,11 +19,16 @@ type UnknownKey struct {
 // Load reads the configuration and the files that it points to. An error names the file, the key
 // and the cause. The unknown keys come with an error too: a misspelt key explains a missing one.
 func Load(path string) (*Config, []UnknownKey, error) {
+	return LoadFrom(path, document.OpenFile)
+}
+
+// LoadFrom is Load for files that are not on this machine.
+func LoadFrom(path string, open document.Opener) (*Config, []UnknownKey, error) {
 	var (
 		c       Config
 		unknown []UnknownKey
 	)
-	err := load(path, &c, &unknown, func() field.ErrorList {
+	err := load(open, path, &c, &unknown, func() field.ErrorList {
 		c.setDefaults()
 		return c.validate()
 	})
@@ -31,20 +36,20 @@ func Load(path string) (*Config, []UnknownKey, error) {
 		return nil, unknown, err
 	}
 	if audit := &c.AuditLogging; audit.TenantConfigPath != "" {
-		if err := load(beside(path, audit.TenantConfigPath), &audit.Tenants, &unknown, audit.validateTenants); err != nil {
+		if err := load(open, beside(path, audit.TenantConfigPath), &audit.Tenants, &unknown, audit.validateTenants); err != nil {
 			return nil, unknown, fmt.Errorf("%s: converter.auditLogging.tenantConfigPath: %w", path, err)
 		}
 	}
 	if window := &c.MaintenanceWindow; window.WindowMapPath != "" {
-		if err := load(beside(path, window.WindowMapPath), &window.Windows, &unknown, window.validateWindows); err != nil {
+		if err := load(open, beside(path, window.WindowMapPath), &window.Windows, &unknown, window.validateWindows); err != nil {
 			return nil, unknown, fmt.Errorf("%s: converter.maintenanceWindow.windowMapPath: %w", path, err)
 		}
 	}
 	return &c, unknown, nil
 }
 
-func load[T any](path string, into *T, unknown *[]UnknownKey, validate func() field.ErrorList) error {
-	keys, err := document.Load(path, into)
+func load[T any](open document.Opener, path string, into *T, unknown *[]UnknownKey, validate func() field.ErrorList) error {
+	keys, err := document.LoadFrom(open, path, into)
 	if err != nil {
 		return err
 	}

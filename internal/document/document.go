@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -30,14 +31,19 @@ func Read(r io.Reader) ([]json.RawMessage, error) {
 		return nil, err
 	}
 	var documents []json.RawMessage
+	// Without a line end, the reader drops a last line that fills its buffer exactly.
+	if !bytes.HasSuffix(text, []byte("\n")) {
+		text = append(text, '\n')
+	}
 	reader := utilyaml.NewYAMLReader(bufio.NewReader(bytes.NewReader(text)))
 	for n := 1; ; n++ {
 		source, err := reader.Read()
 		if errors.Is(err, io.EOF) {
 			return documents, nil
 		}
+		var values []json.RawMessage
 		if err == nil {
-			source, err = toJSON(source)
+			values, err = toJSON(source)
 		}
 		if err != nil {
 			if n > 1 {
@@ -45,15 +51,33 @@ func Read(r io.Reader) ([]json.RawMessage, error) {
 			}
 			return nil, err
 		}
-		if string(source) != "null" {
-			documents = append(documents, source)
+		for _, value := range values {
+			if err := checkDepth(value); err != nil {
+				return nil, err
+			}
+			if string(value) != "null" {
+				documents = append(documents, value)
+			}
 		}
 	}
 }
 
+// An Opener finds files by their path.
+type Opener func(path string) (io.ReadCloser, error)
+
+// OpenFile is the Opener of this machine's files.
+func OpenFile(path string) (io.ReadCloser, error) {
+	return os.Open(path) //nolint:gosec // The path is the user's own setting.
+}
+
 // Load decodes a file of one document. It returns the paths of the keys that the target has no field for.
 func Load[T any](path string, into *T) (unknown []string, err error) {
-	file, err := os.Open(path) //nolint:gosec // The path is the operator's own setting.
+	return LoadFrom(OpenFile, path, into)
+}
+
+// LoadFrom is Load for a file that may be elsewhere.
+func LoadFrom[T any](open Opener, path string, into *T) (unknown []string, err error) {
+	file, err := open(path)
 	if err != nil {
 		return nil, err
 	}
@@ -97,15 +121,26 @@ func decodeText(r io.Reader) ([]byte, error) {
 	return bytes.ReplaceAll(text, []byte("\r"), []byte("\n")), nil
 }
 
-func toJSON(source []byte) ([]byte, error) {
+func toJSON(source []byte) ([]json.RawMessage, error) {
 	// JSON skips the YAML parser, which refuses some of it: tabs, and the escape \/.
-	if !json.Valid(source) {
-		var err error
-		if source, err = yaml.YAMLToJSONStrict(source); err != nil {
-			return nil, err
-		}
+	if json.Valid(source) {
+		return []json.RawMessage{bytes.TrimSpace(source)}, nil
 	}
-	return bytes.TrimSpace(source), checkDepth(source)
+	if values, err := splitJSON(preamble.ReplaceAllFunc(source, onlyLineEnds)); values != nil || err != nil {
+		return values, err
+	}
+	converted, err := yaml.YAMLToJSONStrict(source)
+	if err != nil {
+		return nil, explainSyntax(source, err)
+	}
+	return []json.RawMessage{converted}, nil
+}
+
+// preamble is what may stand above JSON in a YAML file.
+var preamble = regexp.MustCompile(`^(\s*(#.*|---))+`)
+
+func onlyLineEnds(text []byte) []byte {
+	return bytes.Repeat([]byte("\n"), bytes.Count(text, []byte("\n")))
 }
 
 func checkDepth(source []byte) error {
