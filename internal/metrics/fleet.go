@@ -24,6 +24,10 @@ const prefix = "infrastructure_manager_im_"
 var (
 	runtimeState = prometheus.NewDesc(prefix+"runtime_state", "The state of each Runtime. The label message holds the reason.",
 		[]string{"runtimeId", "runtimeName", "shoot", "provider", "state", "message"}, nil)
+	stateDuration = prometheus.NewDesc(prefix+"runtime_state_duration_seconds", "How long each Runtime has been in its state.",
+		[]string{"runtimeName", "provider", "region", "state", "reason"}, nil)
+	outOfSync = prometheus.NewDesc(prefix+"shoots_out_of_sync", "Shoots that a forced update would change, or fail on.",
+		[]string{"provider"}, nil)
 	clusterState = prometheus.NewDesc(prefix+"gardener_clusters_state", "The state of each GardenerCluster.",
 		[]string{"runtimeId", "shoot", "state", "reason"}, nil)
 	kubeconfigExpiration = prometheus.NewDesc(prefix+"kubeconfig_expiration", "When each kubeconfig expires, in Unix seconds.",
@@ -39,6 +43,8 @@ type Fleet struct {
 // Describe implements prometheus.Collector.
 func (f Fleet) Describe(descriptions chan<- *prometheus.Desc) {
 	descriptions <- runtimeState
+	descriptions <- stateDuration
+	descriptions <- outOfSync
 	descriptions <- clusterState
 	descriptions <- kubeconfigExpiration
 }
@@ -56,13 +62,24 @@ func (f Fleet) Collect(out chan<- prometheus.Metric) {
 
 func (f Fleet) collectRuntimes(ctx context.Context, out chan<- prometheus.Metric) error {
 	var runtimes kimv1.RuntimeList
-	err := f.KCP.List(ctx, &runtimes, client.UnsafeDisableDeepCopy)
+	if err := f.KCP.List(ctx, &runtimes, client.UnsafeDisableDeepCopy); err != nil {
+		return err
+	}
+	differing := map[kimv1.ProviderType]float64{}
 	for i := range runtimes.Items {
 		rt := &runtimes.Items[i]
 		out <- prometheus.MustNewConstMetric(runtimeState, prometheus.GaugeValue, 1, rt.ID(), rt.Name, rt.Spec.Shoot.Name,
 			string(rt.Spec.Shoot.Provider.Type), string(rt.Status.State), reasonOf(rt.Status.Conditions, kimv1.ConditionReady))
+		out <- prometheus.MustNewConstMetric(stateDuration, prometheus.GaugeValue, max(0, time.Since(rt.StateSince()).Seconds()), rt.Name,
+			string(rt.Spec.Shoot.Provider.Type), rt.Spec.Shoot.Region, string(rt.Status.State), reasonOf(rt.Status.Conditions, kimv1.ConditionReady))
+		if meta.IsStatusConditionFalse(rt.Status.Conditions, kimv1.ConditionShootInSync) {
+			differing[rt.Spec.Shoot.Provider.Type]++
+		}
 	}
-	return err
+	for _, provider := range kimv1.Providers {
+		out <- prometheus.MustNewConstMetric(outOfSync, prometheus.GaugeValue, differing[provider], string(provider))
+	}
+	return nil
 }
 
 func (f Fleet) collectClusters(ctx context.Context, out chan<- prometheus.Metric) error {

@@ -1,8 +1,11 @@
 package metrics
 
 import (
+	"time"
+
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
+	"k8s.io/apimachinery/pkg/api/meta"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
@@ -13,9 +16,39 @@ var unexpectedStops = promauto.With(metrics.Registry).NewCounter(prometheus.Coun
 	Help: "Passes that ended in a new verdict of Failed.",
 })
 
+var timeToReady = promauto.With(metrics.Registry).NewHistogramVec(prometheus.HistogramOpts{
+	Name:    prefix + "runtime_time_to_ready_seconds",
+	Help:    "How long a new Runtime took to become Ready, or one that was Ready to be so again.",
+	Buckets: []float64{1, 10, 30, 60, 120, 300, 450, 600, 900, 1200, 1800, 2700, 3600, 7200},
+}, []string{"provider", "operation"})
+
+const operationCreate, operationUpdate = "create", "update"
+
+// A series has to start at zero, or Prometheus misses its first increase.
+func init() {
+	for _, provider := range kimv1.Providers {
+		timeToReady.WithLabelValues(string(provider), operationCreate)
+		timeToReady.WithLabelValues(string(provider), operationUpdate)
+	}
+}
+
 // CountVerdict is told when a Runtime has a new state, or is Failed for a new reason, with its status until then.
-func CountVerdict(rt *kimv1.Runtime, _ kimv1.RuntimeStatus) {
+func CountVerdict(rt *kimv1.Runtime, before kimv1.RuntimeStatus) {
 	if rt.Status.State == kimv1.StateFailed {
 		unexpectedStops.Inc()
+	}
+	if rt.Status.State != kimv1.StateReady {
+		return
+	}
+	observe := func(operation string, since time.Time) {
+		timeToReady.WithLabelValues(string(rt.Spec.Shoot.Provider.Type), operation).Observe(max(0, time.Since(since).Seconds()))
+	}
+	// A Runtime that was restored or taken over is neither: nobody has waited for its cluster.
+	switch left := meta.FindStatusCondition(before.Conditions, kimv1.ConditionReady); {
+	case left == nil:
+	case before.ProvisioningCompleted:
+		observe(operationUpdate, left.LastTransitionTime.Time)
+	case !rt.Switched(kimv1.AnnotationProvisioned):
+		observe(operationCreate, rt.CreationTimestamp.Time)
 	}
 }

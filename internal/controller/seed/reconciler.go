@@ -14,6 +14,7 @@ import (
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/garden"
 	"github.com/kyma-project/kim/internal/kube"
+	"github.com/kyma-project/kim/internal/metrics"
 	"github.com/kyma-project/kim/internal/shoot"
 )
 
@@ -35,15 +36,24 @@ type entry struct {
 }
 
 // Reconcile gives every provider a key, since a missing one makes KEB answer with a 500. Other keys are not ours.
-func (r *Reconciler) Reconcile(ctx context.Context, _ reconcile.Request) (reconcile.Result, error) {
+func (r *Reconciler) Reconcile(ctx context.Context, _ reconcile.Request) (_ reconcile.Result, err error) {
+	usable := map[metrics.Region]int{}
+	defer func() { metrics.ReportSeeds(usable, err) }()
 	world, err := r.Garden.Seeds(ctx)
 	if err != nil {
 		return reconcile.Result{}, err
 	}
 	data := map[string]string{}
 	for _, provider := range kimv1.Providers {
-		regions := world.Regions(func(region string) *gardener.Shoot { return r.Builder.Placement(provider, region) })
-		text, err := yaml.Marshal(entry{SeedRegions: regions})
+		in := func(region string) *gardener.Shoot { return r.Builder.Placement(provider, region) }
+		for _, verdict := range world.Survey(in) {
+			// A region whose Seeds are all ruled out counts zero, which an alert can see.
+			region := metrics.Region{Provider: provider, Name: verdict.Seed.Spec.Provider.Region}
+			if usable[region] += 0; verdict.Objection == "" {
+				usable[region]++
+			}
+		}
+		text, err := yaml.Marshal(entry{SeedRegions: world.Regions(in)})
 		if err != nil {
 			return reconcile.Result{}, err
 		}

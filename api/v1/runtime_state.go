@@ -1,0 +1,40 @@
+package v1
+
+import (
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// Verdict is the condition that explains the state. It is empty until an operator has seen the Runtime.
+func (r *Runtime) Verdict() metav1.Condition {
+	if ready := meta.FindStatusCondition(r.Status.Conditions, ConditionReady); ready != nil {
+		return *ready
+	}
+	// The old operator wrote no Ready: its latest condition stands in.
+	var latest metav1.Condition
+	for _, condition := range r.Status.Conditions {
+		if !condition.LastTransitionTime.Before(&latest.LastTransitionTime) {
+			latest = condition
+		}
+	}
+	return latest
+}
+
+// StateSince is when the Runtime entered its present state.
+func (r *Runtime) StateSince() time.Time {
+	if r.DeletionTimestamp != nil {
+		return r.DeletionTimestamp.Time
+	}
+	// Ready stays false between Pending and Failed, while these two come and go with the state.
+	for _, conditionType := range []string{ConditionStalled, ConditionReconciling} {
+		if condition := meta.FindStatusCondition(r.Status.Conditions, conditionType); condition != nil {
+			return condition.LastTransitionTime.Time
+		}
+	}
+	if since := r.Verdict().LastTransitionTime; !since.IsZero() {
+		return since.Time
+	}
+	return r.CreationTimestamp.Time
+}
