@@ -12,7 +12,6 @@ import (
 	"time"
 	"unicode"
 
-	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -30,23 +29,28 @@ var expected = map[string]kimv1.State{
 }
 
 type demo struct {
-	bin         string
-	once        bool
-	managerArgs []string
+	bin, kcpKubeconfig, readyFile string
+	once                          bool
+	managerArgs                   []string
 
 	*landscape.Landscape
 	// shown holds the last line that was printed for each Runtime.
-	shown map[string]string
+	shown   map[string]string
+	scripts scripts
 }
 
 func (d *demo) run(ctx context.Context) (err error) {
-	fmt.Println("Starting KCP and a garden: real API servers and scheduler, and a stand-in gardenlet.")
-	unhurried := func(context.Context, *gardener.Shoot) landscape.Script {
-		return landscape.Script{Delay: 2 * time.Second}
+	options := landscape.Options{Bin: d.bin, Script: d.scripts.of}
+	if d.kcpKubeconfig == "" {
+		fmt.Println("Starting KCP and a garden: real API servers and scheduler, and a stand-in gardenlet.")
+		d.scripts.delay = 2 * time.Second // Slow enough to watch.
+	} else if options.KCP, err = loopbackServer(d.kcpKubeconfig); err != nil {
+		return fmt.Errorf("--kcp-kubeconfig: %w", err)
 	}
-	if d.Landscape, err = landscape.Start(ctx, landscape.Options{Bin: d.bin, Script: unhurried}); err != nil {
+	if d.Landscape, err = landscape.Start(ctx, options); err != nil {
 		return err
 	}
+	d.scripts.kcp.Store(d.KCP)
 	defer func() {
 		fmt.Println("\nStopping.")
 		err = errors.Join(err, d.Stop())
@@ -56,6 +60,12 @@ func (d *demo) run(ctx context.Context) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, operator.Stop()) }()
+	if err := d.PublishOperator(ctx, d.managerArgs...); err != nil {
+		return err
+	}
+	if options.KCP != nil {
+		return d.serve(ctx, operator)
+	}
 
 	fmt.Println("\nApplying a Runtime for each provider, and one that no Seed can host.")
 	for _, name := range slices.Sorted(maps.Keys(expected)) {
@@ -72,7 +82,7 @@ func (d *demo) run(ctx context.Context) (err error) {
 		return err
 	}
 	d.invite(operator)
-	return d.follow(ctx, operator, func(map[string]kimv1.State) bool { return false })
+	return d.serve(ctx, operator)
 }
 
 func asExpected(states map[string]kimv1.State) bool {
@@ -93,6 +103,9 @@ func (d *demo) follow(ctx context.Context, operator *landscape.Operator, wanted 
 		}
 		lines, states := map[string]string{}, map[string]kimv1.State{}
 		for _, rt := range runtimes.Items {
+			if d.scripts.changed(&rt) {
+				d.Gardenlet.Wake(rt.Spec.Shoot.Name)
+			}
 			if ready := meta.FindStatusCondition(rt.Status.Conditions, kimv1.ConditionReady); ready != nil {
 				states[rt.Name], lines[rt.Name] = rt.Status.State, fmt.Sprintf("%-11s %s: %s", rt.Status.State, ready.Reason, printable(ready.Message))
 				if lines[rt.Name] != d.shown[rt.Name] {
@@ -161,17 +174,16 @@ func (d *demo) prove(ctx context.Context, runtimeID string) error {
 }
 
 func (d *demo) invite(operator *landscape.Operator) {
-	kubectl := filepath.Join(d.bin, "kubectl")
-	if _, err := os.Stat(kubectl); err != nil {
-		kubectl = "kubectl"
-	}
+	bin, _ := filepath.Abs(d.bin) // The programs in it have been found by this path.
 	fmt.Printf(`
 Try this in another terminal:
-  alias kubectl=%s
-  export KUBECONFIG=%s
+  export PATH=%s:$PATH
+  export KUBECONFIG=%s GARDENER_KUBECONFIG=%s
+  kimctl status
+  kimctl describe demo-no-seed
+  kimctl rollout --all --kubernetes-version 1.34.5 --wave-size 2
   kubectl -n kcp-system get runtimes
-  kubectl -n kcp-system describe runtime demo-no-seed
-  kubectl --kubeconfig %s -n garden-kyma get shoots
+  kubectl --kubeconfig $GARDENER_KUBECONFIG -n garden-kyma get shoots
   kubectl --kubeconfig %s -n kyma-system get configmap kyma-provisioning-info -o yaml
   kubectl -n kcp-system delete runtime demo-gcp
   kubectl apply -f config/samples/runtime-gcp.yaml
@@ -179,5 +191,5 @@ Try this in another terminal:
 The manager logs to %s and serves http://%s/metrics.
 Ctrl-C stops everything.
 
-`, kubectl, d.Path("kcp.kubeconfig"), d.Path("garden.kubeconfig"), d.Path("cluster.kubeconfig"), operator.LogPath, operator.MetricsAddress)
+`, bin, d.Path("kcp.kubeconfig"), d.Path("garden.kubeconfig"), d.Path("cluster.kubeconfig"), operator.LogPath, operator.MetricsAddress)
 }

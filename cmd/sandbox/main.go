@@ -46,7 +46,16 @@ func runDemo(ctx context.Context, args []string) error {
 	flags := flag.NewFlagSet("sandbox", flag.ExitOnError)
 	binFlag(flags, &d.bin)
 	flags.BoolVar(&d.once, "once", false, "Stop after the proof, instead of staying up until Ctrl-C.")
+	flags.StringVar(&d.kcpKubeconfig, "kcp-kubeconfig", "", "Attach a garden and the manager to this API server on loopback, and create no Runtimes.")
+	flags.StringVar(&d.readyFile, "ready-file", "", "File to write, with paths and addresses as JSON, once Runtimes can be provisioned.")
+	flags.Usage = func() {
+		fmt.Fprintln(os.Stderr, "Usage: sandbox [flags] [-- flags of the manager]")
+		flags.PrintDefaults()
+	}
 	_ = flags.Parse(args) // It exits on an error.
+	if d.once && d.kcpKubeconfig != "" {
+		return errors.New("--once ends the demo, and with --kcp-kubeconfig there is none")
+	}
 	d.managerArgs = flags.Args()
 	log.SetLogger(logr.Discard())
 	return d.run(ctx)

@@ -1,6 +1,7 @@
 package landscape
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -38,6 +39,8 @@ type Script struct {
 	Delay time.Duration
 	// Fail ends each operation, a deletion too, with this code.
 	Fail gardener.ErrorCode
+	// Cause is the text of that failure, if the usual one will not do.
+	Cause string
 	// SharedCluster gives the Shoot the one API server that all such Shoots have in common.
 	SharedCluster bool
 }
@@ -136,7 +139,7 @@ func (g *Gardenlet) Reconcile(ctx context.Context, request reconcile.Request) (r
 	case left > 0:
 		return reconcile.Result{RequeueAfter: left}, nil
 	case script.Fail != "":
-		const cause = "the cloud provider refused the request"
+		cause := cmp.Or(script.Cause, "the cloud provider refused the request")
 		live.Status.LastErrors = []gardener.LastError{{Description: cause, Codes: []gardener.ErrorCode{script.Fail}}}
 		err = g.report(ctx, live, last.Type, gardener.LastOperationStateFailed, 50, cause)
 	case live.DeletionTimestamp != nil:

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
@@ -25,6 +26,8 @@ import (
 type Options struct {
 	// Bin is the directory with etcd, kube-apiserver, sandbox and manager.
 	Bin string
+	// KCP is a running API server to use instead of starting one. Stop leaves it, and what was put in it, alone.
+	KCP *rest.Config
 	// Intercept puts a proxy between the operator and each API server, which reports to Traffic.
 	Intercept bool
 	// GardenArgs are flags of the command "sandbox garden".
@@ -118,7 +121,12 @@ func (l *Landscape) Stop() (err error) {
 }
 
 func (l *Landscape) startKCP(ctx context.Context) (err error) {
-	if l.KCP, err = l.launcher.StartServer(nil); err != nil {
+	if l.options.KCP != nil {
+		l.KCP, err = NewServer(l.options.KCP)
+	} else {
+		l.KCP, err = l.launcher.StartServer(nil)
+	}
+	if err != nil {
 		return fmt.Errorf("starting KCP: %w", err)
 	}
 	return l.InstallKCP(ctx)

@@ -60,8 +60,11 @@ func (l *Launcher) find(name string) (string, error) {
 			}
 		}
 	}
-	return "", fmt.Errorf("%s is neither in %s nor in $KUBEBUILDER_ASSETS; in a checkout, 'make landscape' provides it", name, l.bin)
+	return "", fmt.Errorf("%s is neither in %s nor in $KUBEBUILDER_ASSETS.\n%s", name, l.bin, howToGet)
 }
+
+const howToGet = `In a checkout, 'make landscape' provides all programs. A release has sandbox and manager; for etcd and kube-apiserver, run
+  export KUBEBUILDER_ASSETS=$(go run sigs.k8s.io/controller-runtime/tools/setup-envtest@v0.25.2 use 1.34.x -p path)`
 
 func (l *Launcher) path(name string) string {
 	return filepath.Join(l.dir, name)

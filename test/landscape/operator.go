@@ -10,10 +10,15 @@ import (
 	"os"
 	"sync/atomic"
 
+	appsv1 "k8s.io/api/apps/v1"
 	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/config"
 )
 
 // Operator is a running manager binary. It has only the rights that config/ grants.
@@ -86,6 +91,30 @@ func (l *Landscape) LaunchOperator(args ...string) (*Operator, error) {
 		"--health-probe-bind-address", operator.ProbeAddress,
 	}, args...), "GORACE=atexit_sleep_ms=0")
 	return operator, err
+}
+
+// PublishOperator stores the operator's Deployment and configuration in KCP, where kimctl looks for
+// them. No pod comes of it: the landscape has no nodes.
+func (l *Landscape) PublishOperator(ctx context.Context, args ...string) error {
+	settings := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: kimv1.Namespace, Name: "kim-config"}}
+	_, err := controllerutil.CreateOrUpdate(ctx, l.KCP, settings, func() error {
+		files, err := os.ReadDir(l.Path("config"))
+		settings.Data = map[string]string{}
+		for _, file := range files {
+			text, readErr := os.ReadFile(l.Path("config/" + file.Name()))
+			settings.Data[file.Name()], err = string(text), errors.Join(err, readErr)
+		}
+		return err
+	})
+	if err := errors.Join(err, l.KCP.ApplyFiles(ctx, config.Files, "manager/manager.yaml")); err != nil {
+		return err
+	}
+	deployment := &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: kimv1.Namespace, Name: "kim"}}
+	_, err = controllerutil.CreateOrUpdate(ctx, l.KCP, deployment, func() error {
+		deployment.Spec.Template.Spec.Containers[0].Args = append([]string{"--converter-config-filepath=/converter-config/config.yaml"}, args...)
+		return nil
+	})
+	return err
 }
 
 // StartOperator starts the manager and waits until its caches are filled.
