@@ -1,0 +1,71 @@
+package kimctl
+
+import (
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+)
+
+const waitForIt = "Nothing to do: 'kimctl wait NAME' follows the progress."
+
+// advice is what to do about each reason. The operator's message holds the cause.
+var advice = map[string]string{
+	kimv1.ReasonNewGeneration:     "Wait a moment. If this lasts, check that the operator can reach the garden.",
+	kimv1.ReasonShootCreating:     waitForIt,
+	kimv1.ReasonShootUpdating:     waitForIt,
+	kimv1.ReasonShootDeleting:     waitForIt,
+	kimv1.ReasonKubeconfigPending: waitForIt,
+	kimv1.ReasonConfiguring:       waitForIt,
+	kimv1.ReasonShootRetrying:     "The operator retries by itself. Remove the cause, such as a quota, before the retries run out.",
+	kimv1.ReasonSuspended:         "Run 'kimctl diff NAME' to see what waits, and 'kimctl resume NAME' to apply it.",
+	kimv1.ReasonHibernated:        "Wake the Shoot up in the garden; the set-up goes on by itself.",
+	kimv1.ReasonGardenErr:         "The operator keeps trying. Check the garden, and the operator's credentials for it.",
+	kimv1.ReasonKCPErr:            "The operator keeps trying. Check what the message names in KCP, and the operator's role.",
+	kimv1.ReasonClusterErr:        "The operator keeps trying. Check that the cluster's API server is up and that its ACL admits KCP.",
+	kimv1.ReasonKubeconfigErr:     "The operator keeps trying. Check that it may create shoots/adminkubeconfig in the garden.",
+	kimv1.ReasonSeedNotFound:      "Run 'kimctl seeds NAME' to see why each Seed is ruled out. Make one usable, or order the cluster in another region.",
+	kimv1.ReasonAuditLogErr:       "Add the region to the audit log tenants in the operator's configuration, and restart the operator.",
+	kimv1.ReasonConversionErr:     "Correct the field that the message names in the Runtime.",
+	kimv1.ReasonGardenerErr:       "Remove the cause that Gardener names, then run 'kimctl reconcile NAME'.",
+	kimv1.ReasonCreationErr:       "Correct the Runtime, or what it refers to in the garden; the operator sends the Shoot again within 10 minutes.",
+	kimv1.ReasonUpdateErr:         "Run 'kimctl diff NAME' to see what Gardener refuses, and correct the Runtime or the configuration.",
+	kimv1.ReasonMissingLabels:     "Add the labels that the message names to the Runtime.",
+	kimv1.ReasonConflict:          "Delete or correct whichever object is wrong. The operator does not touch another Runtime's Shoot.",
+	kimv1.ReasonShootLost:         "Find out who deleted the Shoot. For a new, empty cluster, annotate the Runtime with " + kimv1.AnnotationRecreate + "=true.",
+}
+
+// nextAction is what the SRE should do about a Runtime. program is how they call us.
+func nextAction(rt *kimv1.Runtime, program string) string {
+	reason := rt.Verdict().Reason
+	text, known := advice[reason]
+	switch {
+	case !current(rt):
+		text = "The operator has not seen this generation. If this lasts, check that it runs and holds its lease."
+	case rt.DeletionTimestamp != nil && reason == kimv1.ReasonGardenerErr:
+		text = "Remove the cause that Gardener names; the operator retries the deletion by itself. Leave the finalizer in place."
+	case rt.Status.State == kimv1.StateReady:
+		text = nextWhenReady(rt)
+	case !known:
+		text = "Remove the cause that the message names; the operator goes on by itself."
+	}
+	return strings.NewReplacer("kimctl", program, "NAME", rt.Name).Replace(text)
+}
+
+// nextWhenReady looks at the trouble that leaves the state alone.
+func nextWhenReady(rt *kimv1.Runtime) string {
+	text := "Nothing to do."
+	for _, condition := range rt.Status.Conditions {
+		switch {
+		case condition.Status != metav1.ConditionFalse || condition.Type == kimv1.ConditionSpecHonoured:
+		case condition.Type == kimv1.ConditionShootInSync:
+			text = "Run 'kimctl diff NAME' to see the differences, and 'kimctl reconcile NAME' to apply them."
+		case advice[condition.Reason] != "":
+			return advice[condition.Reason]
+		default:
+			return "Remove the cause that the condition " + condition.Type + " names."
+		}
+	}
+	return text
+}

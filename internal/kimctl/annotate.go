@@ -1,0 +1,108 @@
+package kimctl
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/util/retry"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/kube"
+)
+
+// sameFailurePatience is how long reconcile waits for news of a Runtime that was Failed before. The
+// operator writes nothing when it comes to the same verdict again.
+const sameFailurePatience = 15 * time.Second
+
+// edit changes an object as it is now, again if the operator was faster.
+func (a *app) edit(ctx context.Context, object client.Object, change func()) error {
+	return retry.RetryOnConflict(retry.DefaultBackoff, func() error {
+		if err := a.kcp.Get(ctx, client.ObjectKeyFromObject(object), object); err != nil {
+			return err
+		}
+		return kube.Edit(ctx, a.kcp, object, change)
+	})
+}
+
+func (a *app) turnOn(ctx context.Context, rt *kimv1.Runtime, annotation string) error {
+	return a.edit(ctx, rt, func() { metav1.SetMetaDataAnnotation(&rt.ObjectMeta, annotation, "true") })
+}
+
+// waiting holds the flags of a command that asks for something.
+type waiting struct {
+	wait    bool
+	timeout time.Duration
+}
+
+func (w *waiting) bind(command *cobra.Command, timeout time.Duration) *cobra.Command {
+	command.Flags().BoolVar(&w.wait, "wait", true, "Wait for the result")
+	bindTimeout(command, &w.timeout, timeout)
+	return command
+}
+
+func (a *app) reconcileCommand() *cobra.Command {
+	var w waiting
+	return w.bind(a.onRuntime(&cobra.Command{
+		Use:   "reconcile NAME",
+		Short: "Apply everything to a Runtime's Shoot now, or retry its failed operation",
+		Long:  "Apply everything to a Runtime's Shoot now, or retry its failed operation. This can roll nodes: diff shows\nwhat would change.\n\n" + waitCodes,
+	}, func(ctx context.Context, rt *kimv1.Runtime) error {
+		switch {
+		case rt.DeletionTimestamp != nil:
+			return fmt.Errorf("%s is being deleted; the operator retries a failed deletion by itself", rt.Name)
+		case rt.Switched(kimv1.AnnotationSuspend):
+			return fmt.Errorf("%s is suspended; run '%s resume %s' first", rt.Name, a.name, rt.Name)
+		}
+		if err := a.turnOn(ctx, rt, kimv1.AnnotationForce); err != nil {
+			return err
+		}
+		if a.out.line("Asked for a forced update of %s.", rt.Name); !w.wait {
+			return nil
+		}
+		before, asked := rt.Verdict(), time.Now()
+		return a.follow(ctx, rt, w.timeout, func(now *kimv1.Runtime) bool {
+			answered := !now.Switched(kimv1.AnnotationForce) || !equality.Semantic.DeepEqual(now.Verdict(), before)
+			return settled(now) && (answered || time.Since(asked) > sameFailurePatience)
+		})
+	}), defaultTimeout)
+}
+
+func (a *app) suspendCommand() *cobra.Command {
+	return a.onRuntime(&cobra.Command{
+		Use:   "suspend NAME",
+		Short: "Hold back changes to a Runtime's Shoot and cluster",
+	}, func(ctx context.Context, rt *kimv1.Runtime) error {
+		if err := a.turnOn(ctx, rt, kimv1.AnnotationSuspend); err != nil {
+			return err
+		}
+		a.out.line("%s is suspended: changes wait until '%s resume %s'.", rt.Name, a.name, rt.Name)
+		a.out.line("Revoking access, kubeconfig rotation, deletion and what Gardener has begun still go on.")
+		return nil
+	})
+}
+
+func (a *app) resumeCommand() *cobra.Command {
+	var w waiting
+	return w.bind(a.onRuntime(&cobra.Command{
+		Use:   "resume NAME",
+		Short: "End a suspension, and apply the changes that have waited",
+		Long:  "End a suspension, and apply the changes that have waited.\n\n" + waitCodes,
+	}, func(ctx context.Context, rt *kimv1.Runtime) error {
+		if !rt.Switched(kimv1.AnnotationSuspend) {
+			a.out.line("%s is not suspended.", rt.Name)
+			return nil
+		}
+		if err := a.edit(ctx, rt, func() { delete(rt.Annotations, kimv1.AnnotationSuspend) }); err != nil {
+			return err
+		}
+		if a.out.line("%s is resumed.", rt.Name); !w.wait {
+			return nil
+		}
+		return a.follow(ctx, rt, w.timeout, settled)
+	}), defaultTimeout)
+}

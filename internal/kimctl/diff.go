@@ -1,0 +1,204 @@
+package kimctl
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/shoot"
+)
+
+func (a *app) diffCommand() *cobra.Command {
+	var all bool
+	command := &cobra.Command{
+		Use:   "diff [NAME | --all | -l SELECTOR]",
+		Short: "Show what a forced update would change on live Shoots",
+		Long: `Show what a forced update would change on live Shoots, under the running configuration, or under
+a proposed one in --config. Nothing is written.
+
+Exit code: 0 no differences, 1 differences, 2 an error, or a Runtime whose update would fail.`,
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: a.completeName,
+		RunE: func(command *cobra.Command, args []string) error {
+			if (len(args) == 1) == (all || a.selector != "") {
+				return errors.New("diff takes either a NAME, or --all or -l for many Runtimes")
+			}
+			return a.diff(command.Context(), args)
+		},
+	}
+	command.Flags().BoolVar(&all, "all", false, "Compare every Runtime, and group equal changes")
+	a.bindSelector(command)
+	a.bindManagerFlags(command)
+	a.bindFormat(command)
+	return command
+}
+
+// chosen returns the Runtime of a NAME, or without one those that the selector matches.
+func (a *app) chosen(ctx context.Context, args []string) ([]kimv1.Runtime, error) {
+	if len(args) == 0 {
+		runtimes, err := a.runtimes(ctx, a.selector)
+		if err == nil && len(runtimes) == 0 && a.selector != "" {
+			err = fmt.Errorf("no Runtime in %s matches %s", a.namespace, a.selector)
+		}
+		return runtimes, err
+	}
+	rt, err := a.resolve(ctx, args[0])
+	if err != nil {
+		return nil, err
+	}
+	return []kimv1.Runtime{*rt}, nil
+}
+
+func (a *app) diff(ctx context.Context, args []string) error {
+	runtimes, err := a.chosen(ctx, args)
+	if err != nil {
+		return err
+	}
+	builder, inputs, err := a.inputs(ctx, runtimes)
+	if err != nil {
+		return err
+	}
+	result := &differences{Changes: []change{}}
+	for _, in := range inputs {
+		if reason := incomparable(in); reason != "" {
+			result.Skipped.add(reason, in.Runtime)
+			continue
+		}
+		review := builder.Review(in)
+		if result.add(in.Runtime, review.Differences); review.Err != nil {
+			result.Failing.add(review.Err.Error(), in.Runtime)
+		}
+	}
+	switch err := a.print(result); {
+	case err != nil:
+		return err
+	case len(result.Failing) > 0 || len(args) == 1 && result.Compared == 0:
+		return &exit{code: exitDiffError}
+	case result.Differing > 0:
+		return &exit{code: exitDiffers}
+	}
+	return nil
+}
+
+func incomparable(in shoot.Input) string {
+	switch {
+	case in.Runtime.DeletionTimestamp != nil:
+		return "being deleted"
+	case in.Live == nil:
+		return "no Shoot"
+	}
+	return ""
+}
+
+// differences are the changes to many Shoots, with equal ones together.
+type differences struct {
+	Compared  int      `json:"compared"`
+	Differing int      `json:"differing"`
+	Rolling   int      `json:"rollingNodes"`
+	Changes   []change `json:"changes"`
+	Failing   causes   `json:"failing,omitempty"`
+	Skipped   causes   `json:"skipped,omitempty"`
+
+	index map[[3]string]int
+}
+
+type change struct {
+	Path       string          `json:"path"`
+	From       json.RawMessage `json:"from,omitempty"`
+	To         json.RawMessage `json:"to,omitempty"`
+	RollsNodes bool            `json:"rollsNodes"`
+	Runtimes   []string        `json:"runtimes"`
+}
+
+func (d *differences) add(rt *kimv1.Runtime, changes []shoot.Change) {
+	if d.Compared++; len(changes) > 0 {
+		d.Differing++
+	}
+	if slices.ContainsFunc(changes, rollsNodes) {
+		d.Rolling++
+	}
+	if d.index == nil {
+		d.index = map[[3]string]int{}
+	}
+	for _, c := range changes {
+		// The ConfigMap is named after its Shoot, which would keep equal changes apart.
+		path := strings.Replace(c.Path, shoot.LoginPrefix+rt.Spec.Shoot.Name, shoot.LoginPrefix+"*", 1)
+		key := [3]string{path, c.From, c.To}
+		if _, known := d.index[key]; !known {
+			d.index[key] = len(d.Changes)
+			d.Changes = append(d.Changes, change{Path: path, From: json.RawMessage(c.From), To: json.RawMessage(c.To), RollsNodes: rollsNodes(c)})
+		}
+		group := &d.Changes[d.index[key]]
+		group.Runtimes = append(group.Runtimes, rt.Name)
+	}
+}
+
+func (d *differences) print(s *screen, wide bool) {
+	widestFirst := func(a, b change) int { return len(b.Runtimes) - len(a.Runtimes) }
+	for _, c := range slices.SortedStableFunc(slices.Values(d.Changes), widestFirst) {
+		if s.write("%s", bold.of(c.Path)); c.RollsNodes {
+			s.write("  %s", yellow.of("(rolls nodes)"))
+		}
+		s.line("")
+		from, to := linesOf(c.From), linesOf(c.To)
+		for _, line := range without(from, to) {
+			s.line("  %s", red.of("- "+line))
+		}
+		for _, line := range without(to, from) {
+			s.line("  %s", green.of("+ "+line))
+		}
+		if d.Compared > 1 {
+			s.line("  on %s: %s", count(len(c.Runtimes), "Runtime"), someOf(c.Runtimes, wide))
+		}
+		s.line("")
+	}
+	d.Failing.print(s, red.of("Would fail"), wide)
+	d.Skipped.print(s, faint.of("Skipped"), wide)
+	s.line("%s of %s would change; %s would roll nodes.", d.Differing, count(d.Compared, "Shoot"), d.Rolling)
+}
+
+// linesOf spreads a value that is a text of several lines, such as the authentication configuration.
+func linesOf(value json.RawMessage) []string {
+	var text string
+	switch {
+	case len(value) == 0:
+		return nil
+	case json.Unmarshal(value, &text) == nil && strings.Contains(text, "\n"):
+		return strings.Split(strings.TrimSuffix(text, "\n"), "\n")
+	}
+	return []string{string(value)}
+}
+
+// without takes each of the others out of the lines once.
+func without(lines, others []string) []string {
+	lines = slices.Clone(lines)
+	for _, other := range others {
+		if i := slices.Index(lines, other); i >= 0 {
+			lines = slices.Delete(lines, i, i+1)
+		}
+	}
+	return lines
+}
+
+// causes holds the names of Runtimes by what is the matter with them.
+type causes map[string][]string
+
+func (c *causes) add(cause string, rt *kimv1.Runtime) {
+	if *c == nil {
+		*c = causes{}
+	}
+	(*c)[cause] = append((*c)[cause], rt.Name)
+}
+
+func (c causes) print(s *screen, title painted, wide bool) {
+	for _, cause := range slices.Sorted(maps.Keys(c)) {
+		s.line("%s: %s: %s", title, someOf(c[cause], wide), cause)
+	}
+}

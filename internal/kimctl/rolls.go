@@ -1,0 +1,58 @@
+package kimctl
+
+import (
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+
+	"github.com/kyma-project/kim/internal/shoot"
+)
+
+var poolPath = regexp.MustCompile(`^spec\.provider\.workers(?:\[[^]]*]\.?(.*))?$`)
+
+// The fields whose change replaces nodes, from "Rolling Update Triggers" in Gardener's documentation.
+// The provider decides which parts of providerConfig count, so all of them do here.
+var (
+	kubeletTriggers = []string{
+		"kubernetes.kubelet.kubeReserved", "kubernetes.kubelet.systemReserved", "kubernetes.kubelet.evictionHard", "kubernetes.kubelet.cpuManagerPolicy",
+	}
+	poolTriggers = append([]string{
+		"machine.type", "machine.image.name", "machine.image.version", "volume.type", "volume.size", "providerConfig", "cri.name", "kubernetes.version",
+	}, kubeletTriggers...)
+)
+
+// rollsNodes tells whether Gardener drains nodes for a change.
+func rollsNodes(change shoot.Change) bool {
+	path, triggers := strings.TrimPrefix(change.Path, "spec."), append([]string{"kubernetes.version"}, kubeletTriggers...)
+	if match := poolPath.FindStringSubmatch(change.Path); match != nil {
+		if path, triggers = match[1], poolTriggers; path == "" {
+			return change.From != "" // A new pool leaves the nodes of the others alone.
+		}
+	}
+	if path == "kubernetes.version" {
+		from, fromErr := semver.NewVersion(strings.Trim(change.From, `"`))
+		to, toErr := semver.NewVersion(strings.Trim(change.To, `"`))
+		return fromErr != nil || toErr != nil || from.Minor() != to.Minor()
+	}
+	return slices.ContainsFunc(triggers, func(trigger string) bool {
+		// A whole section that comes or goes counts if the trigger is in it.
+		if below, ok := strings.CutPrefix(trigger, path+"."); ok {
+			return holds(change.From, below) || holds(change.To, below)
+		}
+		return path == trigger || strings.HasPrefix(path, trigger+".") || strings.HasPrefix(path, trigger+"[")
+	})
+}
+
+// holds tells whether JSON has a value at a path.
+func holds(text, path string) bool {
+	var value any
+	_ = json.Unmarshal([]byte(text), &value) // An absent field has no text, and holds nothing.
+	for key := range strings.SplitSeq(path, ".") {
+		object, _ := value.(map[string]any)
+		value = object[key]
+	}
+	return value != nil
+}

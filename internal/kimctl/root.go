@@ -1,0 +1,169 @@
+// Package kimctl holds the commands of the SRE's tool. They decide with the operator's own pure
+// packages, and act only by editing Runtimes and GardenerClusters: the garden is never written to.
+package kimctl
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/client-go/tools/clientcmd"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+)
+
+// Exit codes.
+const (
+	exitError = 1
+	// Those of the commands that wait.
+	exitFailed, exitGone, exitTimeout = 2, 3, 4
+	// Those of diff, which are kubectl's.
+	exitDiffers, exitDiffError = 1, 2
+	exitInterrupted            = 130
+)
+
+// exit is an error with a code of its own. Without a message, the output has said it all.
+type exit struct {
+	code    int
+	message string
+}
+
+func (e *exit) Error() string {
+	return e.message
+}
+
+// app is one run of the program.
+type app struct {
+	// name is how the user calls it, for the commands that we suggest.
+	name     string
+	in       io.Reader
+	out, err *screen
+
+	connection
+	settings settings
+	selector string
+	format   format
+}
+
+// Run executes a command line, whose first word is the program, and returns the exit code.
+func Run(ctx context.Context, version string, args []string, in io.Reader, out, errOut io.Writer) int {
+	a := &app{name: "kimctl", in: in, out: newScreen(out), err: newScreen(errOut)}
+	switch program := filepath.Base(args[0]); {
+	case strings.HasPrefix(program, "kubectl-"):
+		a.name = "kubectl kim"
+	case strings.HasPrefix(program, "kubectl_complete-"): // How kubectl asks a plugin for completions.
+		args = append([]string{program, cobra.ShellCompRequestCmd}, args[1:]...)
+	}
+	root := a.root(version)
+	root.SetArgs(args[1:])
+	root.SetOut(out)
+	root.SetErr(errOut)
+	command, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return 0
+	}
+	code := exitError
+	if own, ok := errors.AsType[*exit](err); ok {
+		code = own.code
+	} else if ctx.Err() != nil {
+		return exitInterrupted
+	} else if command.Name() == "diff" {
+		code = exitDiffError
+	}
+	if meta.IsNoMatchError(err) {
+		err = fmt.Errorf("%w; is this the right kubeconfig and context?", err)
+	}
+	prefix := "error: "
+	for line := range strings.Lines(err.Error()) {
+		a.err.line("%s%s", prefix, strings.TrimSuffix(line, "\n"))
+		prefix = ""
+	}
+	return code
+}
+
+func (a *app) root(version string) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "kimctl",
+		Short: "See why a Runtime is stuck, and see a change before making it",
+		Long: `See why a Runtime is stuck, and see a change before making it.
+
+NAME is a Runtime's name, Shoot name, runtime ID, instance ID or subaccount ID.`,
+		Version:       version,
+		Annotations:   map[string]string{cobra.CommandDisplayNameAnnotation: a.name},
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	flags := root.PersistentFlags()
+	a.rules = clientcmd.NewDefaultClientConfigLoadingRules()
+	flags.StringVar(&a.rules.ExplicitPath, "kubeconfig", "", "KCP's kubeconfig (default: as kubectl)")
+	flags.StringVar(&a.overrides.CurrentContext, "context", "", "The context in that kubeconfig")
+	flags.StringVar(&a.overrides.AuthInfo.Impersonate, "as", "", "The user to impersonate in KCP")
+	flags.StringVar(&a.overrides.Timeout, "request-timeout", "1m", "How long to wait for one request; 0 is without end")
+	flags.StringVarP(&a.namespace, "namespace", "n", kimv1.Namespace, "The namespace of the Runtimes")
+	flags.StringVar(&a.gardenPath, "gardener-kubeconfig", os.Getenv(gardenVariable), "The garden's kubeconfig (default: $"+gardenVariable+")")
+	flags.StringVar(&a.project, "gardener-project-name", "", "The Gardener project (default: from the configuration, or the namespace in the garden's kubeconfig)")
+	flags.StringVar(&a.settings.path, "config", "", "The operator's configuration file (default: the one that its Deployment mounts)")
+	flags.StringVar(&a.settings.deployment, "deployment", "kim", "The name of the operator's Deployment")
+
+	for _, group := range []struct {
+		title    string
+		commands []*cobra.Command
+	}{
+		{"Look:", []*cobra.Command{a.statusCommand(), a.describeCommand(), a.waitCommand(), a.seedsCommand(), a.kubeconfigCommand()}},
+		{"Preview:", []*cobra.Command{a.renderCommand(), a.diffCommand()}},
+		{"Act:", []*cobra.Command{a.rolloutCommand(), a.reconcileCommand(), a.suspendCommand(), a.resumeCommand(), a.rotateCommand()}},
+	} {
+		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
+		for _, command := range group.commands {
+			command.GroupID = group.title
+			root.AddCommand(command)
+		}
+	}
+	return root
+}
+
+// onRuntime completes a command that takes one NAME.
+func (a *app) onRuntime(command *cobra.Command, run func(context.Context, *kimv1.Runtime) error) *cobra.Command {
+	command.ValidArgsFunction = a.completeName
+	command.Args = func(command *cobra.Command, args []string) error {
+		if len(args) != 1 {
+			return fmt.Errorf("%s takes one NAME: a Runtime's name, Shoot name, instance ID or subaccount ID", command.Name())
+		}
+		return nil
+	}
+	command.RunE = func(command *cobra.Command, args []string) error {
+		rt, err := a.resolve(command.Context(), args[0])
+		if err != nil {
+			return err
+		}
+		return run(command.Context(), rt)
+	}
+	return command
+}
+
+func (a *app) completeName(command *cobra.Command, args []string, typed string) (names []string, _ cobra.ShellCompDirective) {
+	if len(args) == 0 {
+		runtimes, _ := a.runtimes(command.Context(), "")
+		for _, rt := range runtimes {
+			if strings.HasPrefix(rt.Name, typed) {
+				names = append(names, rt.Name)
+			}
+		}
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
+}
+
+func (a *app) bindSelector(command *cobra.Command) {
+	command.Flags().StringVarP(&a.selector, "selector", "l", "", "Only Runtimes with these labels, such as kyma-project.io/region=eu-central-1")
+}
+
+func (a *app) bindFormat(command *cobra.Command) {
+	command.Flags().VarP(&a.format, "output", "o", "json, yaml, or wide for text with nothing left out")
+	_ = command.RegisterFlagCompletionFunc("output", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp)) // The flag exists.
+}
