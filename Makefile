@@ -1,6 +1,7 @@
 BIN := $(CURDIR)/bin
 IMG ?= kim:latest
 KUBECTL ?= kubectl
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 GOLANGCI_LINT_VERSION := v2.15.0
 
 # One of Gardener's test dependencies does not link with cgo, and nothing of ours needs it.
@@ -12,15 +13,16 @@ GO_OURS := $(if $(RACE),CGO_ENABLED=1 GOFLAGS="$$(go env GOFLAGS) -race" go,go)
 WITH_GARDENER := /cmd/sandbox|/test/landscape/garden|/test/scheduler
 
 .DEFAULT_GOAL := help
-.PHONY: help build sandbox landscape demo test test-faults generate manifests lint run install deploy docker-build
+.PHONY: help build sandbox landscape demo dist test test-faults generate manifests lint run install deploy docker-build
 
 include $(wildcard hack/*.mk)
 
 help: ## List the targets.
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  %-14s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
 
-build: ## Build the manager as bin/manager.
+build: ## Build bin/manager and bin/kimctl.
 	$(GO_OURS) build -o $(BIN)/manager ./cmd
+	go build -ldflags='-X main.version=$(VERSION)' -o $(BIN)/kimctl ./cmd/kimctl
 
 sandbox: ## Build bin/sandbox.
 	@test -x $(BIN)/sandbox || echo "The first build compiles Gardener's API server. That takes about 7 minutes on two cores."
@@ -31,9 +33,15 @@ landscape: sandbox build $(BIN)/etcd $(BIN)/kube-apiserver
 demo: landscape ## Run the operator on a local landscape until Ctrl-C; DEMO_ARGS=--once stops after the proof.
 	@$(BIN)/sandbox $(DEMO_ARGS)
 
+dist: sandbox $(BIN)/kube-apiserver ## Build the release archive in dist/, with the image IMG in its manifests.
+	hack/dist.sh '$(VERSION)' '$(IMG)'
+
 test: landscape ## Run everything but the benchmarks and the whole fault sweep.
+	@command -v prometheus >/dev/null && command -v promtool >/dev/null || \
+		echo "Skipping the checks of the alert rules and the dashboard: prometheus and promtool are not on the PATH."
 	$(GO_OURS) test -p 1 -timeout 30m $$(go list ./... | grep -vE '$(WITH_GARDENER)')
 	go test ./test/scheduler
+	go -C test/consumer test -count 1 ./...
 
 test-faults: landscape ## Run the whole fault sweep and the soak.
 	KIM_FAULTS=all $(GO_OURS) test -count 1 -timeout 2h ./test/e2e -v -ginkgo.v -ginkgo.label-filter=faults
@@ -48,6 +56,7 @@ manifests: $(BIN)/controller-gen ## Generate the CRDs and the roles in KCP.
 lint: $(BIN)/golangci-lint ## Run golangci-lint and go vet on all code.
 	$(BIN)/golangci-lint run ./...
 	go vet ./...
+	go -C test/consumer vet ./...
 
 run: ## Run the manager from source; pass its flags in ARGS.
 	go run ./cmd $(ARGS)

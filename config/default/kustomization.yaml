@@ -2,3 +2,4 @@
 resources:
   - ../rbac
   - ../manager
+  - roles.yaml

@@ -1,2 +1,4 @@
 resources:
   - manager.yaml
+  - service.yaml
+  - policies.yaml

@@ -1,0 +1,33 @@
+# Roles for people; bind them as you see fit. Neither can read Secrets, which hold the clusters' admin kubeconfigs.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: kim-viewer
+  namespace: kcp-system
+rules:
+  - apiGroups: [infrastructuremanager.kyma-project.io]
+    resources: [runtimes, gardenerclusters]
+    verbs: [get, list, watch]
+  - apiGroups: ["", events.k8s.io]
+    resources: [events]
+    verbs: [get, list, watch]
+  # Where kimctl finds the running configuration.
+  - apiGroups: [apps]
+    resources: [deployments]
+    resourceNames: [kim]
+    verbs: [get]
+  - apiGroups: [""]
+    resources: [configmaps]
+    resourceNames: [kim-config, acl-ip-list, gardener-seeds-cache]
+    verbs: [get]
+---
+# Bind it beside kim-viewer. Deleting a Runtime deletes a customer's cluster, so that is left to KEB.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: kim-editor
+  namespace: kcp-system
+rules:
+  - apiGroups: [infrastructuremanager.kyma-project.io]
+    resources: [runtimes, gardenerclusters]
+    verbs: [get, list, watch, update, patch]

@@ -1,0 +1,13 @@
+apiVersion: monitoring.coreos.com/v1
+kind: ServiceMonitor
+metadata:
+  name: kim
+  namespace: kcp-system
+  labels: {app.kubernetes.io/name: kim}
+spec:
+  # Gives job="kim", which the rules and the dashboard select by.
+  jobLabel: app.kubernetes.io/name
+  selector:
+    matchLabels: {app.kubernetes.io/name: kim, app.kubernetes.io/component: metrics}
+  endpoints:
+    - {port: metrics, interval: 30s}

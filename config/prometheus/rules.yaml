@@ -1,0 +1,89 @@
+# Every replica reports the whole fleet, so the rules take the maximum before they count.
+# docs/runbook.md has an entry for each alert, and test/monitoring a test.
+apiVersion: monitoring.coreos.com/v1
+kind: PrometheusRule
+metadata:
+  name: kim
+  namespace: kcp-system
+  labels: {app.kubernetes.io/name: kim}
+spec:
+  groups:
+    - name: kim
+      rules:
+        - alert: KimDown
+          expr: absent(up{job="kim"} == 1)
+          for: 5m
+          labels: {severity: critical}
+          annotations:
+            summary: "No replica of the manager answers."
+            runbook: docs/runbook.md#kimdown
+        - alert: KimNoLeader
+          expr: max(leader_election_master_status{job="kim"}) == 0
+          for: 5m
+          labels: {severity: critical}
+          annotations:
+            summary: "No replica holds the lease, so nothing is reconciled."
+            runbook: docs/runbook.md#kimnoleader
+        - alert: KimGardenFailing
+          expr: |
+            sum(rate(infrastructure_manager_im_garden_requests_total{code=~"0|401|429|5.."}[10m]))
+              / sum(rate(infrastructure_manager_im_garden_requests_total[10m])) > 0.5
+          for: 10m
+          labels: {severity: critical}
+          annotations:
+            summary: "Most requests to the garden fail."
+            runbook: docs/runbook.md#kimgardenfailing
+        - alert: KimGardenBudgetExhausted
+          expr: histogram_quantile(0.9, sum by (le) (rate(infrastructure_manager_im_garden_limiter_wait_seconds_bucket{priority="customer"}[10m]))) > 10
+          for: 15m
+          labels: {severity: warning}
+          annotations:
+            summary: "Requests that a customer waits for queue for more than 10 seconds."
+            runbook: docs/runbook.md#kimgardenbudgetexhausted
+        - alert: KimRuntimeFailed
+          expr: max by (runtimeName, reason) (infrastructure_manager_im_runtime_state_duration_seconds{state="Failed"}) > 300
+          labels: {severity: warning}
+          annotations:
+            summary: "{{ $labels.runtimeName }} is Failed with {{ $labels.reason }}."
+            runbook: docs/runbook.md#kimruntimefailed
+        - alert: KimRuntimeStuck
+          expr: max by (runtimeName, reason) (infrastructure_manager_im_runtime_state_duration_seconds{state=~"Pending|", reason!="Suspended"}) > 2700
+          labels: {severity: warning}
+          annotations:
+            summary: "{{ $labels.runtimeName }} has been Pending for more than 45 minutes."
+            runbook: docs/runbook.md#kimruntimestuck
+        - alert: KimDeletionStuck
+          expr: max by (runtimeName, reason) (infrastructure_manager_im_runtime_state_duration_seconds{state="Terminating"}) > 2700
+          labels: {severity: warning}
+          annotations:
+            summary: "{{ $labels.runtimeName }} has been Terminating for more than 45 minutes."
+            runbook: docs/runbook.md#kimdeletionstuck
+        - alert: KimKubeconfigExpiring
+          expr: max by (runtimeId) (infrastructure_manager_im_kubeconfig_expiration) - time() < 3 * 3600
+          for: 5m
+          labels: {severity: critical}
+          annotations:
+            summary: "The kubeconfig of {{ $labels.runtimeId }} has less than 3 hours left."
+            runbook: docs/runbook.md#kimkubeconfigexpiring
+        - alert: KimRegionWithoutSeed
+          expr: |
+            max by (provider, region) (infrastructure_manager_im_usable_seeds) == 0
+              and max by (provider, region) (max_over_time(infrastructure_manager_im_usable_seeds[1d])) > 0
+          for: 10m
+          labels: {severity: warning}
+          annotations:
+            summary: "{{ $labels.provider }} {{ $labels.region }} has lost its last usable Seed."
+            runbook: docs/runbook.md#kimregionwithoutseed
+        - alert: KimSeedCacheStale
+          expr: max(infrastructure_manager_im_seed_cache_stale_seconds) > 600
+          labels: {severity: warning}
+          annotations:
+            summary: "KEB has been reading outdated seed regions for more than 10 minutes."
+            runbook: docs/runbook.md#kimseedcachestale
+        - alert: KimShootsOutOfSync
+          expr: sum(max by (provider) (infrastructure_manager_im_shoots_out_of_sync)) > 0
+          for: 1d
+          labels: {severity: info}
+          annotations:
+            summary: "Some Shoots have differed from their Runtimes and the configuration for a day."
+            runbook: docs/runbook.md#kimshootsoutofsync

@@ -1,0 +1,193 @@
+# For "promtool test rules". Each alert is quiet at first and then fires
+# once, for the right object only, although two replicas may report it.
+rule_files: [rules.yaml]
+evaluation_interval: 1m
+tests:
+  - name: KimDown
+    interval: 1m
+    input_series:
+      - series: 'up{job="kim", instance="a"}'
+        values: '0x30'
+      - series: 'up{job="kim", instance="b"}'
+        values: '1x10 0x20'
+    alert_rule_test:
+      - {alertname: KimDown, eval_time: 10m}
+      - alertname: KimDown
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: critical}
+            exp_annotations:
+              summary: No replica of the manager answers.
+              runbook: docs/runbook.md#kimdown
+  - name: KimNoLeader
+    interval: 1m
+    input_series:
+      - series: 'leader_election_master_status{job="kim", instance="a"}'
+        values: '0x30'
+      - series: 'leader_election_master_status{job="kim", instance="b"}'
+        values: '1x10 0x20'
+    alert_rule_test:
+      - {alertname: KimNoLeader, eval_time: 10m}
+      - alertname: KimNoLeader
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: critical}
+            exp_annotations:
+              summary: No replica holds the lease, so nothing is reconciled.
+              runbook: docs/runbook.md#kimnoleader
+  - name: KimGardenFailing
+    interval: 1m
+    input_series:
+      - series: 'infrastructure_manager_im_garden_requests_total{code="200"}'
+        values: '0+60x20 1200x40'
+      - series: 'infrastructure_manager_im_garden_requests_total{code="422"}'
+        values: '0+600x20 12000x40'
+      - series: 'infrastructure_manager_im_garden_requests_total{code="0"}'
+        values: '0+6x60'
+    alert_rule_test:
+      - {alertname: KimGardenFailing, eval_time: 20m}
+      - alertname: KimGardenFailing
+        eval_time: 50m
+        exp_alerts:
+          - exp_labels: {severity: critical}
+            exp_annotations:
+              summary: Most requests to the garden fail.
+              runbook: docs/runbook.md#kimgardenfailing
+  - name: KimGardenBudgetExhausted
+    interval: 1m
+    input_series:
+      - series: 'infrastructure_manager_im_garden_limiter_wait_seconds_bucket{priority="customer", le="10"}'
+        values: '0+60x20 1200x40'
+      - series: 'infrastructure_manager_im_garden_limiter_wait_seconds_bucket{priority="customer", le="30"}'
+        values: '0+60x60'
+      - series: 'infrastructure_manager_im_garden_limiter_wait_seconds_bucket{priority="customer", le="+Inf"}'
+        values: '0+60x60'
+      - series: 'infrastructure_manager_im_garden_limiter_wait_seconds_bucket{priority="background", le="30"}'
+        values: '0+600x60'
+      - series: 'infrastructure_manager_im_garden_limiter_wait_seconds_bucket{priority="background", le="+Inf"}'
+        values: '0+600x60'
+    alert_rule_test:
+      - {alertname: KimGardenBudgetExhausted, eval_time: 20m}
+      - alertname: KimGardenBudgetExhausted
+        eval_time: 50m
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: Requests that a customer waits for queue for more than 10 seconds.
+              runbook: docs/runbook.md#kimgardenbudgetexhausted
+  - name: KimRuntimeFailed
+    interval: 1m
+    input_series:
+      - series: 'infrastructure_manager_im_runtime_state_duration_seconds{runtimeName="one", state="Failed", reason="SeedNotFound", instance="a"}'
+        values: '0+60x10'
+      - series: 'infrastructure_manager_im_runtime_state_duration_seconds{runtimeName="one", state="Failed", reason="SeedNotFound", instance="b"}'
+        values: '0+60x10'
+      - series: 'infrastructure_manager_im_runtime_state_duration_seconds{runtimeName="two", state="Ready", reason="Ready", instance="a"}'
+        values: '9000+60x10'
+    alert_rule_test:
+      - {alertname: KimRuntimeFailed, eval_time: 4m}
+      - alertname: KimRuntimeFailed
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {severity: warning, runtimeName: one, reason: SeedNotFound}
+            exp_annotations:
+              summary: one is Failed with SeedNotFound.
+              runbook: docs/runbook.md#kimruntimefailed
+  - name: KimRuntimeStuck
+    interval: 1m
+    input_series:
+      - series: 'infrastructure_manager_im_runtime_state_duration_seconds{runtimeName="one", state="Pending", reason="ShootCreating", instance="a"}'
+        values: '0+60x60'
+      - series: 'infrastructure_manager_im_runtime_state_duration_seconds{runtimeName="two", state="Pending", reason="Suspended", instance="a"}'
+        values: '9000+60x60'
+    alert_rule_test:
+      - {alertname: KimRuntimeStuck, eval_time: 44m}
+      - alertname: KimRuntimeStuck
+        eval_time: 46m
+        exp_alerts:
+          - exp_labels: {severity: warning, runtimeName: one, reason: ShootCreating}
+            exp_annotations:
+              summary: one has been Pending for more than 45 minutes.
+              runbook: docs/runbook.md#kimruntimestuck
+  - name: KimDeletionStuck
+    interval: 1m
+    input_series:
+      - series: 'infrastructure_manager_im_runtime_state_duration_seconds{runtimeName="one", state="Terminating", reason="GardenerErr", instance="a"}'
+        values: '0+60x60'
+      - series: 'infrastructure_manager_im_runtime_state_duration_seconds{runtimeName="two", state="Ready", reason="Ready", instance="a"}'
+        values: '9000+60x60'
+    alert_rule_test:
+      - {alertname: KimDeletionStuck, eval_time: 44m}
+      - alertname: KimDeletionStuck
+        eval_time: 46m
+        exp_alerts:
+          - exp_labels: {severity: warning, runtimeName: one, reason: GardenerErr}
+            exp_annotations:
+              summary: one has been Terminating for more than 45 minutes.
+              runbook: docs/runbook.md#kimdeletionstuck
+  - name: KimKubeconfigExpiring
+    interval: 1m
+    input_series:
+      - series: 'infrastructure_manager_im_kubeconfig_expiration{runtimeId="one", expires="soon"}'
+        values: '12000x40'
+      - series: 'infrastructure_manager_im_kubeconfig_expiration{runtimeId="rotated", expires="soon"}'
+        values: '12000x40'
+      - series: 'infrastructure_manager_im_kubeconfig_expiration{runtimeId="rotated", expires="later"}'
+        values: '86400x40'
+    alert_rule_test:
+      - {alertname: KimKubeconfigExpiring, eval_time: 19m}
+      - alertname: KimKubeconfigExpiring
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: {severity: critical, runtimeId: one}
+            exp_annotations:
+              summary: The kubeconfig of one has less than 3 hours left.
+              runbook: docs/runbook.md#kimkubeconfigexpiring
+  - name: KimRegionWithoutSeed
+    interval: 1m
+    input_series:
+      - series: 'infrastructure_manager_im_usable_seeds{provider="aws", region="lost"}'
+        values: '2x10 0x30'
+      - series: 'infrastructure_manager_im_usable_seeds{provider="aws", region="never-usable"}'
+        values: '0x40'
+      - series: 'infrastructure_manager_im_usable_seeds{provider="aws", region="thinned"}'
+        values: '2x10 1x30'
+    alert_rule_test:
+      - {alertname: KimRegionWithoutSeed, eval_time: 15m}
+      - alertname: KimRegionWithoutSeed
+        eval_time: 25m
+        exp_alerts:
+          - exp_labels: {severity: warning, provider: aws, region: lost}
+            exp_annotations:
+              summary: aws lost has lost its last usable Seed.
+              runbook: docs/runbook.md#kimregionwithoutseed
+  - name: KimSeedCacheStale
+    interval: 1m
+    input_series:
+      - series: 'infrastructure_manager_im_seed_cache_stale_seconds'
+        values: '0x10 0+60x20'
+    alert_rule_test:
+      - {alertname: KimSeedCacheStale, eval_time: 15m}
+      - alertname: KimSeedCacheStale
+        eval_time: 25m
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: KEB has been reading outdated seed regions for more than 10 minutes.
+              runbook: docs/runbook.md#kimseedcachestale
+  - name: KimShootsOutOfSync
+    interval: 1m
+    input_series:
+      - series: 'infrastructure_manager_im_shoots_out_of_sync{provider="aws"}'
+        values: '3x1500'
+      - series: 'infrastructure_manager_im_shoots_out_of_sync{provider="gcp"}'
+        values: '0x1500'
+    alert_rule_test:
+      - {alertname: KimShootsOutOfSync, eval_time: 23h}
+      - alertname: KimShootsOutOfSync
+        eval_time: 1d10m
+        exp_alerts:
+          - exp_labels: {severity: info}
+            exp_annotations:
+              summary: Some Shoots have differed from their Runtimes and the configuration for a day.
+              runbook: docs/runbook.md#kimshootsoutofsync
