@@ -57,6 +57,7 @@ var _ = Describe("render", func() {
 		Entry("JSON with tabs", asJSON),
 		Entry("JSON between comments", func(text string) string { return "---\n# above\n" + asJSON(text) + "\n# below\n" }),
 		Entry("one line as long as a buffer", func(text string) string { return fmt.Sprintf("%-4096s", strings.ReplaceAll(asJSON(text), "\n", "")) }),
+		Entry("whole numbers with a point", func(text string) string { return replacing(`"minimum": 3`, `"minimum": 3.0`)(asJSON(text)) }),
 		Entry("a List", func(text string) string { return `{"apiVersion":"v1","kind":"List","items":[` + asJSON(text) + `]}` }),
 		Entry("v1alpha1", replacing("io/v1\n", "io/v1alpha1\n")),
 		Entry("no namespace", replacing("  namespace: kcp-system\n", "")),

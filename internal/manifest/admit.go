@@ -62,7 +62,15 @@ func admit(ctx context.Context, object *unstructured.Unstructured) (*kimv1.Runti
 	if err != nil {
 		return nil, err
 	}
-	content := object.Object
+	// Encoded once more, as kubectl sends it: 3.0 arrives as 3.
+	var content map[string]any
+	sent, err := json.Marshal(object.Object)
+	if err == nil {
+		_, err = document.Decode(sent, &content)
+	}
+	if err != nil {
+		return nil, err
+	}
 	delete(content, "status")
 	var errs field.ErrorList
 	if !slices.Contains(r.versions, object.GetAPIVersion()) {
