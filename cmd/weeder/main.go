@@ -7,6 +7,7 @@ import (
 	"flag"
 	"net/http"
 	"os"
+	"runtime/debug"
 	"time"
 
 	"go.uber.org/zap/zapcore"
@@ -43,6 +44,10 @@ func run(ctx context.Context, f *flags) (err error) {
 		return err
 	}
 	ctrl.Log.Info("Read the configuration", "watchDuration", f.weeder.Config.WatchDuration.String(), "services", f.weeder.Config.Services())
+	// The heap is nearly all cache, and by default it would grow to twice that between collections.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(50)
+	}
 	cacheOptions, err := f.weeder.CacheOptions()
 	if err != nil {
 		return err
