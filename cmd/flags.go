@@ -23,6 +23,8 @@ type flags struct {
 	builder shoot.Builder
 	policy  kubeconfig.Policy
 
+	features featureFlags
+
 	runtimeWorkers, kubeconfigWorkers           int
 	kubeconfigTimeout, retryDelay, resyncPeriod time.Duration
 }
@@ -53,6 +55,7 @@ func (f *flags) bind(set *flag.FlagSet) {
 	set.BoolVar(&f.builder.AuditLogMandatory, "audit-log-mandatory", true, "Fail a Runtime whose region has no audit log tenant.")
 	set.BoolVar(&f.builder.NetworkRestriction, "network-restriction-enabled", true, "Add the network filter extension to Shoots.")
 	set.BoolVar(&f.builder.ACL, "api-server-acl-enabled", false, "Enforce the Runtimes' API server ACLs.")
+	f.features.bind(set, &f.builder)
 }
 
 func (f *flags) validate(set *flag.FlagSet) error {
@@ -71,12 +74,14 @@ func (f *flags) validate(set *flag.FlagSet) error {
 	require(f.runtimeWorkers > 0 && f.kubeconfigWorkers > 0, "--runtime-ctrl-workers-cnt and --gardener-cluster-ctrl-workers-cnt must be at least 1")
 	require(f.retryDelay > 0, "--shoot-retry-delay must be positive")
 	require(f.resyncPeriod >= time.Second, "--cluster-resync-period must be at least 1s")
+	f.features.validate(require)
 	return errors.Join(errs...)
 }
 
 // adopt checks the configuration against the flags, and settles the project's name.
 func (f *flags) adopt(set *flag.FlagSet, c *config.Config) error {
 	f.builder.Config = c
+	f.builder.TrustBundle = f.features.bootstrapperEnabled && f.features.bootstrapper.TrustBundle != ""
 	projectSet := false
 	set.Visit(func(given *flag.Flag) { projectSet = projectSet || given.Name == projectFlag })
 	if c.Gardener.ProjectName == "" {

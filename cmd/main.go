@@ -61,6 +61,7 @@ func run(ctx context.Context, f *flags) error {
 	}
 	runtimes := &runtimecontroller.Reconciler{
 		KCP: kcp, Garden: gardenServer, Builder: f.builder, RetryDelay: f.retryDelay, ResyncPeriod: f.resyncPeriod, DryRun: f.dryRun,
+		Bootstrapper: f.features.runtimeBootstrapper(),
 	}
 	kubeconfigs := &kubeconfigcontroller.Reconciler{KCP: kcp, Garden: gardenServer, Policy: f.policy, PassTimeout: f.kubeconfigTimeout}
 	seeds := &seedcontroller.Reconciler{KCP: kcp, Garden: gardenServer, Builder: f.builder}
@@ -69,6 +70,7 @@ func run(ctx context.Context, f *flags) error {
 		runtimes.AddToManager(ctx, mgr, f.runtimeWorkers),
 		kubeconfigs.AddToManager(ctx, mgr, f.kubeconfigWorkers),
 		seeds.AddToManager(mgr),
+		addRegistryCache(ctx, mgr, f, kcp, gardenServer),
 		ctrlmetrics.Registry.Register(metrics.Fleet{KCP: kcp.Cache, Policy: f.policy}),
 		addProbes(mgr, kcp, gardenServer),
 	)

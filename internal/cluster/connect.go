@@ -2,14 +2,17 @@
 package cluster
 
 import (
+	"context"
 	"crypto/tls"
 	"fmt"
 	"net"
 	"net/http"
 	"time"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
@@ -32,11 +35,12 @@ var managed = map[string]string{labelManagedBy: kimv1.Manager}
 var (
 	scheme = runtime.NewScheme()
 	mapper = kube.StaticMapper(
-		[]schema.GroupVersionKind{corev1.SchemeGroupVersion.WithKind("ConfigMap"), corev1.SchemeGroupVersion.WithKind("Secret")},
-		[]schema.GroupVersionKind{corev1.SchemeGroupVersion.WithKind("Namespace"), rbacv1.SchemeGroupVersion.WithKind("ClusterRoleBinding"), openIDConnectKind})
+		[]schema.GroupVersionKind{corev1.SchemeGroupVersion.WithKind("ConfigMap"), corev1.SchemeGroupVersion.WithKind("Secret"), deploymentKind, kymaKind, cacheConfigKind},
+		[]schema.GroupVersionKind{corev1.SchemeGroupVersion.WithKind("Namespace"), rbacv1.SchemeGroupVersion.WithKind("ClusterRoleBinding"), openIDConnectKind, TrustBundleKind})
 )
 
 func init() {
+	utilruntime.Must(appsv1.AddToScheme(scheme))
 	utilruntime.Must(corev1.AddToScheme(scheme))
 	utilruntime.Must(rbacv1.AddToScheme(scheme))
 }
@@ -46,6 +50,18 @@ type Connection struct {
 	client.Client
 
 	transport *http.Transport
+	config    *rest.Config
+	http      *http.Client
+	dryRun    bool
+}
+
+// ConnectTo reads a kubeconfig from KCP itself, since the cache holds no credentials.
+func ConnectTo(ctx context.Context, kcp client.Reader, key kimv1.SecretKey, dryRun bool) (*Connection, error) {
+	var secret corev1.Secret
+	if err := kcp.Get(ctx, client.ObjectKey{Namespace: key.Namespace, Name: key.Name}, &secret); err != nil {
+		return nil, fmt.Errorf("reading the kubeconfig: %w", err)
+	}
+	return Connect(secret.Data[key.Key], dryRun)
 }
 
 // Connect makes no request yet. With dryRun, the connection reports writes instead of making them.
@@ -63,21 +79,30 @@ func Connect(data []byte, dryRun bool) (*Connection, error) {
 			MinVersion: tls.VersionTLS12, RootCAs: credentials.Roots, Certificates: []tls.Certificate{credentials.Certificate},
 		},
 	}
-	c, err := client.New(&rest.Config{Host: credentials.Server, QPS: -1, WarningHandler: rest.NoWarnings{}}, client.Options{
-		Scheme: scheme, Mapper: mapper,
-		HTTPClient: &http.Client{
+	c := &Connection{
+		transport: transport, dryRun: dryRun,
+		config: &rest.Config{Host: credentials.Server, QPS: -1, WarningHandler: rest.NoWarnings{}},
+		http: &http.Client{
 			Transport: kube.WithDeadline(transport, kube.RequestTimeout),
 			// The customer runs what answers here, and must not be able to send us elsewhere.
 			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		},
-	})
-	if err != nil {
-		return nil, err
 	}
-	if dryRun {
-		c = kube.DryRun("cluster", c)
+	c.Client, err = c.newClient(mapper)
+	return c, err
+}
+
+// discovering returns a client that asks the cluster about the kinds that it meets.
+func (c *Connection) discovering() (client.Client, error) {
+	return c.newClient(nil)
+}
+
+func (c *Connection) newClient(kinds meta.RESTMapper) (client.Client, error) {
+	server, err := client.New(c.config, client.Options{Scheme: scheme, Mapper: kinds, HTTPClient: c.http})
+	if err == nil && c.dryRun {
+		server = kube.DryRun("cluster", server)
 	}
-	return &Connection{Client: c, transport: transport}, nil
+	return server, err
 }
 
 // Close leaves no connection open.

@@ -48,10 +48,14 @@ type Garden struct {
 	project    string
 	usage      usage
 	background chan struct{}
+	reloads    chan struct{}
 }
 
 // backgroundPasses bounds the workers that background work can tie up while it waits for the budget.
 const backgroundPasses = 8
+
+// reloadPasses is one less than the Shoot writes that may be in flight, so a customer never waits behind a reload.
+const reloadPasses = 3
 
 // New makes no request, so the operator can start while the garden is down.
 func New(ctx context.Context, options Options, project config.Gardener, dryRun bool) (*Garden, error) {
@@ -88,7 +92,7 @@ func New(ctx context.Context, options Options, project config.Gardener, dryRun b
 	if err != nil {
 		return nil, err
 	}
-	g := &Garden{Namespace: project.Namespace(), project: project.ProjectName, background: make(chan struct{}, backgroundPasses)}
+	g := &Garden{Namespace: project.Namespace(), project: project.ProjectName, background: make(chan struct{}, backgroundPasses), reloads: make(chan struct{}, reloadPasses)}
 	if g.Server, err = kube.NewServer("garden", restConfig, clientOptions, watched, dryRun); err != nil {
 		return nil, err
 	}
@@ -139,9 +143,18 @@ func (g *Garden) NeedLeaderElection() bool {
 // TryBackground admits a pass that nobody waits for. If too many are under way, the caller should come
 // back after the returned pause, and leave its worker to the customers.
 func (g *Garden) TryBackground() (release func(), pause time.Duration) {
+	return tryPlace(g.background)
+}
+
+// TryReload is TryBackground for a pass that writes a Shoot.
+func (g *Garden) TryReload() (release func(), pause time.Duration) {
+	return tryPlace(g.reloads)
+}
+
+func tryPlace(places chan struct{}) (release func(), pause time.Duration) {
 	select {
-	case g.background <- struct{}{}:
-		return func() { <-g.background }, 0
+	case places <- struct{}{}:
+		return func() { <-places }, 0
 	default:
 		return nil, wait.Jitter(time.Second, 4)
 	}

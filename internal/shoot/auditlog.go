@@ -25,6 +25,9 @@ type auditLogConfig struct {
 
 // auditLog sends the audit log to the tenant that the region shares.
 var auditLog = part{name: "auditLog", apply: func(b *build) error {
+	if !b.sharesAuditTenant() {
+		return nil
+	}
 	tenant, found := b.Config.AuditLogging.Tenants[b.spec.Provider.Type][b.spec.Region]
 	if found {
 		b.setAuditTenant(tenant, sharedAuditReference)

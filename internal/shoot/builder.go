@@ -36,10 +36,13 @@ var parts = []part{
 	dns,
 	oidcExtension,
 	auditLog,
+	dedicatedAudit,
 	auditPolicy,
 	acl,
 	aclOperators,
 	nvidiaOpenshell,
+	registryCache,
+	trustBundle,
 }
 
 // A part owns some fields of the Shoot.
@@ -65,6 +68,12 @@ type Builder struct {
 	NetworkRestriction bool
 	// ACL enforces the Runtimes' lists of allowed addresses.
 	ACL bool
+	// RegistryCache applies the Runtimes' registry caches.
+	RegistryCache bool
+	// DedicatedAudit says that Runtimes can get an audit log tenant of their own.
+	DedicatedAudit bool
+	// TrustBundle turns on the ClusterTrustBundle API.
+	TrustBundle bool
 }
 
 // Input holds the facts about one Runtime.
@@ -81,6 +90,10 @@ type Input struct {
 
 	// OperatorCIDRs are admitted by every ACL. They are nil while they are not known.
 	OperatorCIDRs []string
+	// CacheSecrets names the garden Secret with each registry cache's credentials, by the cache's UID.
+	CacheSecrets map[string]string
+	// OwnAuditTenant is that of the AuditLog which is assigned to the Runtime, or nil if none is known.
+	OwnAuditTenant *config.AuditTenant
 }
 
 // build is one run through the parts.

@@ -53,8 +53,12 @@ func (r *Reconciler) AddToManager(ctx context.Context, mgr manager.Manager, work
 	if r.Builder.ACL {
 		sources = append(sources, kube.OnChange(r.KCP.Cache, &corev1.ConfigMap{}, r.aclChanged))
 	}
+	optional, err := r.watchFeatures(ctx, mgr)
+	if err != nil {
+		return err
+	}
 	b := builder.ControllerManagedBy(mgr).Named("runtime").WithOptions(kube.ControllerOptions(workers))
-	for _, s := range sources {
+	for _, s := range append(sources, optional...) {
 		b = b.WatchesRawSource(s)
 	}
 	return errors.Join(b.Complete(r), r.addPendingMarker(mgr))

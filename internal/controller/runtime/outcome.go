@@ -33,6 +33,8 @@ type verdict struct {
 	reason, message string
 	// cause is the error to log and back off from, if any.
 	cause error
+	// undecided shows the step's condition as Unknown instead of False.
+	undecided bool
 }
 
 func (v *verdict) Error() string {

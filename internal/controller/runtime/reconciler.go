@@ -17,6 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/auditlog"
 	"github.com/kyma-project/kim/internal/garden"
 	"github.com/kyma-project/kim/internal/kube"
 	"github.com/kyma-project/kim/internal/shoot"
@@ -31,12 +32,21 @@ var steps = []step{
 	{run: writeShoot, condition: kimv1.ConditionProvisioned},
 	{run: awaitShoot, condition: kimv1.ConditionProvisioned},
 	{run: ensureKubeconfig, condition: kimv1.ConditionKubeconfigReady},
+	{run: installBootstrapper, condition: kimv1.ConditionBootstrapper},
+	{run: settleCaches, condition: kimv1.ConditionRegistryCache},
 	{run: configureCluster, condition: kimv1.ConditionConfigured},
+	{run: claimAuditLog, condition: kimv1.ConditionDedicatedAuditLog},
+	{run: copyAuditCredentials, condition: kimv1.ConditionAuditLogCredentials},
 }
+
+// closingSteps run however far the others came.
+var closingSteps = []step{{run: freeReservations}}
 
 // deletionSteps run in order until one is not done. The finalizer goes after the last.
 var deletionSteps = []step{
 	{run: deleteShoot, condition: kimv1.ConditionDeprovisioned, vital: true},
+	{run: releaseAuditLogs, condition: kimv1.ConditionDeprovisioned, vital: true},
+	{run: removeCacheSecrets, condition: kimv1.ConditionDeprovisioned, vital: true},
 	{run: removeLogin, condition: kimv1.ConditionDeprovisioned, vital: true},
 	{run: removeKubeconfig, condition: kimv1.ConditionDeprovisioned, vital: true},
 }
@@ -60,6 +70,8 @@ type Reconciler struct {
 	KCP     kube.Server
 	Garden  *garden.Garden
 	Builder shoot.Builder
+	// Bootstrapper is nil while that feature is off.
+	Bootstrapper *Bootstrapper
 	// RetryDelay is the pause before the first retry of a failed Gardener operation.
 	RetryDelay time.Duration
 	// ResyncPeriod is how often each cluster's content is checked.
@@ -74,6 +86,8 @@ type Reconciler struct {
 	seedless sync.Map
 	// claims makes two new Runtimes that want the same Shoot or ID take turns.
 	claims keymutex.KeyMutex
+	// auditLogTurn makes the Runtimes that want an AuditLog take turns.
+	auditLogTurn sync.Mutex
 	// operatorCIDRs is the last good content of the ACL ConfigMap.
 	operatorCIDRs atomic.Pointer[[]string]
 }
@@ -100,6 +114,10 @@ type pass struct {
 	unapplied bool
 	// forced says that a forced update has been carried out.
 	forced bool
+	// cacheSecrets are the garden Secrets of the Runtime's registry caches.
+	cacheSecrets []corev1.Secret
+	// auditLogs are reserved for the Runtime or assigned to it.
+	auditLogs []auditlog.AuditLog
 
 	outcomes []outcome
 	notes    []shoot.Note
@@ -137,6 +155,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 		return p.finish(ctx, p.finalize(ctx)), nil
 	}
 	p.run(ctx, steps)
+	p.run(ctx, closingSteps)
 	err = p.writeStatus(ctx)
 	if err == nil {
 		err = p.tidyAnnotations(ctx)
@@ -161,7 +180,10 @@ func (r *Reconciler) gather(ctx context.Context, rt *kimv1.Runtime) (*pass, erro
 	if p.Login, err = kube.Find[corev1.ConfigMap](ctx, r.Garden.Client, r.Garden.Namespace, shoot.LoginPrefix+rt.Spec.Shoot.Name); err != nil {
 		return nil, err
 	}
-	return p, p.weighClaims(ctx, live)
+	if err := p.weighClaims(ctx, live); err != nil {
+		return nil, err
+	}
+	return p, p.gatherFeatures(ctx)
 }
 
 // isSettled tells whether a Runtime is Ready and nothing has been asked of it since.

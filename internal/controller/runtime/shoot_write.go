@@ -43,7 +43,7 @@ func writeShoot(ctx context.Context, p *pass) error {
 	}
 	if plan.Shoot != nil {
 		if p.settled = p.settled && (plan.Reload || !changes); plan.Reload {
-			release, pause := p.Garden.TryBackground()
+			release, pause := p.Garden.TryReload()
 			if release == nil {
 				p.wakeAt(time.Now().Add(pause))
 				return &verdict{severity: busy, reason: kimv1.ReasonShootUpdating, message: "Waiting for a turn to update the Shoot"}
@@ -90,6 +90,9 @@ func (p *pass) sendUnlessRefused(ctx context.Context, plan shoot.Plan) error {
 	known := p.memory.refusal
 	if known == nil || known.write != write || time.Now().After(known.until) {
 		p.memory.refusal = nil
+		if err := p.reserveAuditLog(ctx); err != nil {
+			return err
+		}
 		err := p.send(ctx, plan)
 		if !garden.Refused(err) {
 			return retry(kimv1.ReasonGardenErr, "writing the Shoot", err)

@@ -84,6 +84,11 @@ var accomplished = map[string]struct{ reason, message string }{
 	kimv1.ConditionProvisioned:     {"ShootCreationCompleted", "Gardener has built the cluster as asked"},
 	kimv1.ConditionKubeconfigReady: {"GardenerClusterCRReady", "The kubeconfig is published"},
 	kimv1.ConditionConfigured:      {"AdministratorsConfigured", "The administrators, the logins and the provisioning info are in place"},
+
+	kimv1.ConditionBootstrapper:        {kimv1.ReasonBootstrapperConfigured, "The runtime bootstrapper is ready"},
+	kimv1.ConditionRegistryCache:       {kimv1.ReasonCacheConfigured, "The Shoot has the registry caches"},
+	kimv1.ConditionDedicatedAuditLog:   {kimv1.ReasonDedicatedAuditLog, "The audit log goes to the cluster's own tenant"},
+	kimv1.ConditionAuditLogCredentials: {kimv1.ReasonCredentialsCopied, "The cluster has the credentials to read its audit log"},
 }
 
 func (p *pass) setStepConditions() {
@@ -95,6 +100,10 @@ func (p *pass) setStepConditions() {
 			meta.RemoveStatusCondition(&p.status.Conditions, o.condition)
 		case result.severity == done:
 			p.setCondition(o.condition, true, accomplished[o.condition].reason, accomplished[o.condition].message)
+		case result.undecided:
+			meta.SetStatusCondition(&p.status.Conditions, metav1.Condition{
+				Type: o.condition, Status: metav1.ConditionUnknown, Reason: result.reason, Message: result.message, ObservedGeneration: p.Runtime.Generation,
+			})
 		default:
 			p.setCondition(o.condition, false, result.reason, result.message)
 		}

@@ -23,6 +23,8 @@ type task struct {
 	apply   func(context.Context, *cluster.Connection) error
 	// revoke runs instead while the Runtime is suspended. It may be nil.
 	revoke func(context.Context, *cluster.Connection) error
+	// reload marks content that does not come from the Runtime. Nobody waits for a change to it.
+	reload bool
 }
 
 // A visit is the latest run of a task.
@@ -58,7 +60,9 @@ func (p *pass) visit(ctx context.Context, tasks ...task) error {
 		outcomes []outcome
 	)
 	for _, t := range tasks {
+		staysBackground := trip.background && t.reload && p.settled
 		outcomes = append(outcomes, outcomeOf("", p.schedule(&trip, t, unreachable)))
+		trip.background = trip.background || staysBackground
 	}
 	if len(trip.jobs) > 0 {
 		p.visitor.start(ctx, trip)

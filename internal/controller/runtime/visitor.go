@@ -3,13 +3,11 @@ package runtime
 import (
 	"context"
 	"errors"
-	"fmt"
 	"hash/crc32"
 	"math"
 	"net/url"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
@@ -100,7 +98,7 @@ func (v *visitor) start(passCtx context.Context, t trip) {
 func (v *visitor) travel(ctx context.Context, t trip) []error {
 	ctx, cancel := context.WithTimeout(ctx, tripTimeout)
 	defer cancel()
-	connection, fatal := v.connect(ctx, t.secret)
+	connection, fatal := cluster.ConnectTo(ctx, v.kcp, t.secret, v.dryRun)
 	if fatal == nil {
 		defer connection.Close()
 	}
@@ -115,15 +113,6 @@ func (v *visitor) travel(ctx context.Context, t trip) []error {
 		}
 	}
 	return errs
-}
-
-// connect reads the Secret itself, since the cache holds no credentials.
-func (v *visitor) connect(ctx context.Context, key kimv1.SecretKey) (*cluster.Connection, error) {
-	var secret corev1.Secret
-	if err := v.kcp.Get(ctx, client.ObjectKey{Namespace: key.Namespace, Name: key.Name}, &secret); err != nil {
-		return nil, fmt.Errorf("reading the kubeconfig: %w", err)
-	}
-	return cluster.Connect(secret.Data[key.Key], v.dryRun)
 }
 
 func (t trip) record(errs []error) {

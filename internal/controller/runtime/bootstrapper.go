@@ -1,0 +1,180 @@
+package runtime
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/fields"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	ctrlcluster "sigs.k8s.io/controller-runtime/pkg/cluster"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/source"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/cluster"
+	"github.com/kyma-project/kim/internal/kube"
+	"github.com/kyma-project/kim/internal/shoot"
+)
+
+// Bootstrapper says where the runtime bootstrapper comes from and where it goes.
+type Bootstrapper struct {
+	// The names of its inputs in KCP. The last two may be empty.
+	Manifests, Config, PullSecret, TrustBundle string
+	// InCluster has the names of their copies.
+	InCluster cluster.BootstrapperNames
+
+	// current is made of each input's last good content. mu orders the changes to it.
+	current atomic.Pointer[cluster.Bootstrapper]
+	mu      sync.Mutex
+}
+
+// installBootstrapper is done when the bootstrapper's Deployment is ready.
+func installBootstrapper(ctx context.Context, p *pass) error {
+	if p.Bootstrapper == nil {
+		return errSkip
+	}
+	const name = "bootstrapper"
+	wanted := p.Bootstrapper.current.Load()
+	err := p.visit(ctx, task{name: name, content: wanted, reload: true, apply: func(ctx context.Context, c *cluster.Connection) error {
+		switch progress := wanted.Install(ctx, c); {
+		case progress.Reason == kimv1.ReasonBootstrapperConfigured:
+			return nil
+		case progress.Stuck:
+			return stall(progress.Reason, "%s", progress.Message)
+		default:
+			return wait(progress.Reason, "%s", progress.Message)
+		}
+	}})
+	// A restart would take the record of an earlier success for the present state.
+	if outcomeOf("", err).severity == stalled {
+		delete(p.checkpoint.Cluster, name)
+	}
+	return err
+}
+
+var bootstrapper = feature{
+	enabled: func(r *Reconciler) bool { return r.Bootstrapper != nil },
+	watch: func(ctx context.Context, r *Reconciler, mgr manager.Manager) ([]source.Source, error) {
+		b := r.Bootstrapper
+		b.current.Store(&cluster.Bootstrapper{Names: b.InCluster})
+		var sources []source.Source
+		for _, in := range b.inputs() {
+			if in.name == "" {
+				continue
+			}
+			object, _ := in.kind.DeepCopyObject().(client.Object)
+			err := r.KCP.Direct.Get(ctx, client.ObjectKey{Namespace: kimv1.Namespace, Name: in.name}, object)
+			if err == nil {
+				_, err = b.take(in, object)
+			}
+			var watched cache.Cache
+			if err == nil {
+				watched, err = watchOne(mgr, in.name)
+			}
+			if err != nil {
+				return nil, fmt.Errorf("the runtime bootstrapper's %s %s: %w", in.what, in.name, err)
+			}
+			sources = append(sources, kube.OnChange(watched, in.kind, r.bootstrapperChanged(in)))
+		}
+		return sources, nil
+	},
+}
+
+// watchOne makes a cache for the objects of one name. The main cache has no Secret that is not ours.
+func watchOne(mgr manager.Manager, name string) (cache.Cache, error) {
+	single, err := ctrlcluster.New(mgr.GetConfig(), func(o *ctrlcluster.Options) {
+		o.Scheme, o.HTTPClient = mgr.GetScheme(), mgr.GetHTTPClient()
+		o.Cache = cache.Options{
+			DefaultNamespaces:    map[string]cache.Config{kimv1.Namespace: {}},
+			DefaultFieldSelector: fields.OneTermEqualSelector("metadata.name", name),
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	return single.GetCache(), mgr.Add(single)
+}
+
+// An input is an object in KCP that the bootstrapper is made of.
+type input struct {
+	what, name string
+	kind       client.Object
+	read       func(object client.Object, into *cluster.Bootstrapper) error
+}
+
+//nolint:forcetypeassert // Each function gets the kind beside it.
+func (b *Bootstrapper) inputs() []input {
+	bundle := &unstructured.Unstructured{}
+	bundle.SetGroupVersionKind(cluster.TrustBundleKind)
+	return []input{
+		{"ConfigMap", b.Manifests, &corev1.ConfigMap{}, func(object client.Object, into *cluster.Bootstrapper) (err error) {
+			const key = "manifests.yaml"
+			text, ok := object.(*corev1.ConfigMap).Data[key]
+			if !ok {
+				return errors.New("it has no key " + key)
+			}
+			if into.Manifests, err = cluster.ParseManifests(text, client.ObjectKey{Namespace: b.InCluster.Namespace, Name: b.InCluster.Deployment}); err != nil {
+				return fmt.Errorf("%s: %w", key, err)
+			}
+			return nil
+		}},
+		{"ConfigMap", b.Config, &corev1.ConfigMap{}, func(object client.Object, into *cluster.Bootstrapper) error {
+			into.Config = object.(*corev1.ConfigMap).Data
+			return nil
+		}},
+		{"Secret", b.PullSecret, &corev1.Secret{}, func(object client.Object, into *cluster.Bootstrapper) error {
+			secret := object.(*corev1.Secret)
+			if secret.Type != corev1.SecretTypeDockerConfigJson {
+				return fmt.Errorf("its type is %s, not %s", secret.Type, corev1.SecretTypeDockerConfigJson)
+			}
+			into.PullSecret = &corev1.Secret{Type: secret.Type, Data: secret.Data}
+			return nil
+		}},
+		{"ClusterTrustBundle", b.TrustBundle, bundle, func(object client.Object, into *cluster.Bootstrapper) (err error) {
+			into.TrustBundle, _, err = unstructured.NestedStringMap(object.(*unstructured.Unstructured).Object, "spec")
+			return err
+		}},
+	}
+}
+
+// take puts an input's content in force, unless it is bad.
+func (b *Bootstrapper) take(in input, object client.Object) (changed bool, err error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	next := *b.current.Load()
+	if err := in.read(object, &next); err != nil {
+		return false, err
+	}
+	return shoot.Hash(b.current.Swap(&next)) != shoot.Hash(&next), nil
+}
+
+// bootstrapperChanged brings a pass for every Runtime. A change from before the start needs none: the
+// first pass finds that the checkpoint has other content.
+func (r *Reconciler) bootstrapperChanged(in input) func(context.Context, kube.Change[client.Object], kube.Queue) {
+	return func(ctx context.Context, c kube.Change[client.Object], queue kube.Queue) {
+		changed, err := false, errors.New("it was deleted")
+		if c.After != nil {
+			changed, err = r.Bootstrapper.take(in, c.After)
+		}
+		if err != nil {
+			log.FromContext(ctx).Error(err, "Ignoring an input of the runtime bootstrapper; its last good content stays in force", "kind", in.what, "name", in.name)
+		}
+		if !changed {
+			return
+		}
+		var all kimv1.RuntimeList
+		if err := r.KCP.Cache.List(ctx, &all, client.UnsafeDisableDeepCopy); err != nil && ctx.Err() == nil {
+			log.FromContext(ctx).Error(err, "Cannot list the Runtimes for a change of the runtime bootstrapper")
+		}
+		for i := range all.Items {
+			kube.Enqueue(queue, all.Items[i].Name, priorityOf(&all.Items[i]), 0)
+		}
+	}
+}

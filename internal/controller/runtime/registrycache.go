@@ -1,0 +1,80 @@
+package runtime
+
+import (
+	"context"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/source"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/garden"
+	"github.com/kyma-project/kim/internal/kube"
+	"github.com/kyma-project/kim/internal/registrycache"
+	"github.com/kyma-project/kim/internal/shoot"
+)
+
+// registryCaches gives the builder the garden Secrets that the registrycache controller writes.
+var registryCaches = feature{
+	enabled: func(r *Reconciler) bool { return r.Builder.RegistryCache },
+	watch: func(_ context.Context, r *Reconciler, _ manager.Manager) ([]source.Source, error) {
+		return []source.Source{kube.OnChange(r.Garden.Cache, &corev1.Secret{}, func(_ context.Context, c kube.Change[*corev1.Secret], queue kube.Queue) {
+			if owner := garden.CacheSecretOwner(c.Object); owner != "" && !c.Initial {
+				kube.Enqueue(queue, owner, kube.UnderWay, 0)
+			}
+		})}, nil
+	},
+	gather: func(ctx context.Context, p *pass) (err error) {
+		p.cacheSecrets, p.CacheSecrets, err = p.Garden.CacheSecrets(ctx, p.Runtime.Name, p.Live)
+		return err
+	},
+}
+
+// settleCaches says whether the Shoot has the Runtime's caches, and deletes the Secrets that it has let go of.
+func settleCaches(ctx context.Context, p *pass) error {
+	if !p.Builder.RegistryCache {
+		return errSkip
+	}
+	for i := range p.cacheSecrets {
+		secret := &p.cacheSecrets[i]
+		if !registrycache.Dirty(secret) || secret.DeletionTimestamp != nil || !shoot.Succeeded(p.Live) || shoot.RefersTo(p.Live, secret.Name) {
+			continue
+		}
+		// This very version: the customer may just have gone back to these credentials.
+		err := p.Garden.Direct.Delete(ctx, secret, client.Preconditions{ResourceVersion: &secret.ResourceVersion})
+		if client.IgnoreNotFound(err) != nil {
+			return retry(kimv1.ReasonCacheCleanupErr, "deleting the garden Secret "+secret.Name, err)
+		}
+	}
+	entries := p.Runtime.Spec.ImageRegistryCache
+	if len(entries) == 0 {
+		return errSkip
+	}
+	if _, lacking := p.Caches(); len(lacking) > 0 {
+		return wait(kimv1.ReasonCacheSecretErr, "The garden does not have the credentials of %s yet", strings.Join(lacking, ", "))
+	}
+	for _, entry := range entries {
+		if p.unapplied && !p.HasCache(entry) {
+			return wait(kimv1.ReasonShootUpdating, "The Shoot does not have the cache %s/%s yet", entry.Namespace, entry.Name)
+		}
+	}
+	return nil
+}
+
+// removeCacheSecrets asks the garden itself, since the cache may lack one that was written a moment ago.
+func removeCacheSecrets(ctx context.Context, p *pass) error {
+	if !p.Builder.RegistryCache {
+		return nil
+	}
+	var list corev1.SecretList
+	err := p.Garden.Direct.List(ctx, &list, client.InNamespace(p.Garden.Namespace),
+		client.MatchingLabels{kimv1.LabelRuntimeID: p.Runtime.Name, garden.LabelManagedBy: kimv1.Manager})
+	for i := range list.Items {
+		if secret := &list.Items[i]; err == nil && garden.CacheSecretOwner(secret) != "" {
+			err = kube.Remove(ctx, p.Garden.Direct, secret)
+		}
+	}
+	return retry(kimv1.ReasonCacheCleanupErr, "removing the registry caches' Secrets", err)
+}

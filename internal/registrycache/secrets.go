@@ -1,0 +1,56 @@
+package registrycache
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/shoot"
+)
+
+// Labels of a garden Secret, beside the Runtime's name under kimv1.LabelRuntimeID.
+const (
+	// LabelCacheID holds the UID of the RegistryCacheConfig.
+	LabelCacheID = "kyma-project.io/registry-cache-id"
+	// LabelDirty, when "true", marks a Secret to delete once the Shoot has let go of it.
+	LabelDirty = "kyma-project.io/dirty"
+)
+
+// Secret describes the garden's copy of a request's credentials. The name follows from the content, so a
+// creation that is repeated after a crash makes no second copy.
+func Secret(rt *kimv1.Runtime, request *Request) *corev1.Secret {
+	entry := request.Entry
+	content, _ := json.Marshal([]any{rt.Name, entry.UID, request.Credentials}) // Text and bytes always encode.
+	sum := sha256.Sum256(content)
+	return &corev1.Secret{
+		ObjectMeta: metav1.ObjectMeta{
+			Name:        fmt.Sprintf("%s%x", shoot.CacheSecretPrefix, sum[:16]),
+			Labels:      map[string]string{kimv1.LabelRuntimeID: rt.Name, LabelCacheID: entry.UID},
+			Annotations: map[string]string{"kyma-project.io/registry-cache-name": entry.Name, "kyma-project.io/registry-cache-namespace": entry.Namespace},
+		},
+		Immutable: new(true),
+		Data:      request.Credentials,
+	}
+}
+
+// Dirty tells whether a Secret is on its way out.
+func Dirty(secret *corev1.Secret) bool {
+	return secret.Labels[LabelDirty] == "true" || secret.DeletionTimestamp != nil
+}
+
+// Current names each cache's Secret by the cache's UID. Of several, the one that the Shoot uses wins.
+func Current(secrets []corev1.Secret, used func(name string) bool) map[string]string {
+	names := map[string]string{}
+	for i := range secrets {
+		name, uid := secrets[i].Name, secrets[i].Labels[LabelCacheID]
+		other, contested := names[uid]
+		if !Dirty(&secrets[i]) && (!contested || used(name) && !used(other) || used(name) == used(other) && name < other) {
+			names[uid] = name
+		}
+	}
+	return names
+}
