@@ -223,5 +223,5 @@ func endState(rt *kimv1.Runtime, observe func(*kimv1.Runtime) any) string {
 	}
 	text, err := yaml.Marshal(state)
 	Expect(err).NotTo(HaveOccurred())
-	return strings.ReplaceAll(string(text), rt.Name, "NAME")
+	return strings.ReplaceAll(regexp.MustCompile(`reg-cache-\w+`).ReplaceAllString(string(text), "reg-cache-SUM"), rt.Name, "NAME")
 }
