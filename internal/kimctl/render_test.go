@@ -79,7 +79,7 @@ var _ = Describe("render", func() {
 		Expect(r.err).To(And(HavePrefix("error: standard input: "), ContainSubstring(cause), Not(ContainSubstring("\x1b"))))
 		Expect(r).To(Equal(result{code: 1, err: r.err}))
 	},
-		Entry(nil, replacing("purpose:", "porpose:"), "spec.shoot.porpose: Forbidden: unknown field"),
+		Entry(nil, replacing("purpose:", "usage:"), "spec.shoot.usage: Forbidden: unknown field"),
 		Entry(nil, replacing("  labels:", "  lables:"), "metadata.lables: Forbidden: unknown field"),
 		Entry(nil, replacing("purpose:", `"\e[2J":`), `spec.shoot.\x1b[2J`),
 		Entry(nil, replacing("type: aws", "type: ibm"), `spec.shoot.provider.type: Unsupported value: "ibm"`),

@@ -34,7 +34,7 @@ func newScreen(w io.Writer) *screen {
 
 func isTerminal(stream any) bool {
 	file, ok := stream.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd())) //nolint:gosec // Descriptors are small.
+	return ok && term.IsTerminal(int(file.Fd()))
 }
 
 type colour string
