@@ -16,6 +16,7 @@ import (
 )
 
 // inputs gathers what the operator gives its builder. Live is nil for a Runtime without a Shoot of its own.
+// The registry caches' Secrets and the AuditLogs are not read: without them the builder keeps what the Shoot has.
 func (a *app) inputs(ctx context.Context, runtimes []kimv1.Runtime) (shoot.Builder, []shoot.Input, error) {
 	builder, err := a.builder(ctx)
 	if err != nil {

@@ -98,6 +98,9 @@ func (a *app) renderOne(builder shoot.Builder, in shoot.Input) ([]map[string]any
 	for _, note := range builder.Review(in).Notes {
 		a.err.line("warning: %s: %s", in.Runtime.Name, note.Message)
 	}
+	if _, lacking := in.Caches(); builder.RegistryCache && len(lacking) > 0 {
+		a.err.line("warning: %s: the registry caches are left out: those with credentials need a running cluster", in.Runtime.Name)
+	}
 	// The record holds the Runtime's UID, which only the API server can give.
 	delete(plan.Shoot.Annotations, kimv1.AnnotationShootApplied)
 	var objects []map[string]any

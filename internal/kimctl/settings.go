@@ -41,6 +41,8 @@ func (a *app) bindManagerFlags(command *cobra.Command) {
 type managerFlags struct {
 	builder             shoot.Builder
 	configPath, project string
+	bootstrapper        bool
+	trustBundle         string
 }
 
 func (m *managerFlags) flagSet() *pflag.FlagSet {
@@ -50,6 +52,10 @@ func (m *managerFlags) flagSet() *pflag.FlagSet {
 	set.BoolVar(&m.builder.AuditLogMandatory, "audit-log-mandatory", true, "")
 	set.BoolVar(&m.builder.NetworkRestriction, "network-restriction-enabled", true, "")
 	set.BoolVar(&m.builder.ACL, "api-server-acl-enabled", false, "")
+	set.BoolVar(&m.builder.RegistryCache, "registry-cache-config-controller-enabled", false, "")
+	set.BoolVar(&m.builder.DedicatedAudit, "dedicated-audit-logging-enabled", false, "")
+	set.BoolVar(&m.bootstrapper, "runtime-bootstrapper-enabled", false, "")
+	set.StringVar(&m.trustBundle, "runtime-bootstrapper-kcp-cluster-trust-bundle", "", "")
 	return set
 }
 
@@ -73,6 +79,7 @@ func (m *managerFlags) parse(deployed, given []string) error {
 			return fmt.Errorf("--manager-flag: %w; these bear on a Shoot: %s", err, strings.Join(known, ", "))
 		}
 	}
+	m.builder.TrustBundle = m.bootstrapper && m.trustBundle != ""
 	return nil
 }
 

@@ -18,6 +18,8 @@ var _ = Describe("The operator's Deployment", func() {
 	},
 		Entry(nil, "/manager --leader-elect", "", shoot.Builder{AuditLogMandatory: true, NetworkRestriction: true}),
 		Entry(nil, "--leader-elect -audit-log-mandatory=false --zap-log-level 2 --api-server-acl-enabled", "", shoot.Builder{NetworkRestriction: true, ACL: true}),
+		Entry(nil, "--registry-cache-config-controller-enabled --dedicated-audit-logging-enabled --runtime-bootstrapper-kcp-cluster-trust-bundle ours", "",
+			shoot.Builder{AuditLogMandatory: true, NetworkRestriction: true, RegistryCache: true, DedicatedAudit: true}),
 		Entry(nil, "--api-server-acl-enabled", "api-server-acl-enabled=false --network-restriction-enabled=false", shoot.Builder{AuditLogMandatory: true}),
 	)
 
