@@ -92,6 +92,8 @@ type Input struct {
 	OperatorCIDRs []string
 	// CacheSecrets names the garden Secret with each registry cache's credentials, by the cache's UID.
 	CacheSecrets map[string]string
+	// HoldCaches leaves the Shoot's registry caches as they are.
+	HoldCaches bool
 	// OwnAuditTenant is that of the AuditLog which is assigned to the Runtime, or nil if none is known.
 	OwnAuditTenant *config.AuditTenant
 }

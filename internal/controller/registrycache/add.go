@@ -55,7 +55,7 @@ func runtimeChanged(_ context.Context, c kube.Change[*kimv1.Runtime], queue kube
 	switch {
 	case before == nil || after == nil:
 		kube.Enqueue(queue, c.Object.Name, kube.Background, 0)
-	case syncable(before) != syncable(after),
+	case syncable(before) != syncable(after), refusalOf(before) != refusalOf(after),
 		(hasCaches(before) || hasCaches(after)) && (before.Generation != after.Generation || before.Status.State != after.Status.State):
 		kube.Enqueue(queue, after.Name, kube.NewCluster, 0)
 	}

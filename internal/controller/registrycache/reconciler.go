@@ -140,11 +140,19 @@ func (p *pass) judge(config *cluster.CacheConfig) (ready bool) {
 	if p.HasCache(config.Entry) {
 		return shoot.Succeeded(p.Live) || config.Ready() // Gardener's routine reconciles are no news.
 	}
-	verdict := meta.FindStatusCondition(p.Runtime.Status.Conditions, kimv1.ConditionReady)
-	if verdict != nil && verdict.Reason == kimv1.ReasonUpdateErr && p.listed(config.Entry) {
-		config.Refuse(kimv1.ReasonCacheExtensionErr, "%s", verdict.Message)
+	if refusal := refusalOf(p.Runtime); refusal != "" && p.listed(config.Entry) {
+		config.Refuse(kimv1.ReasonCacheExtensionErr, "%s", refusal)
 	}
 	return false
+}
+
+// refusalOf returns what Gardener has against the Runtime's present caches, if anything.
+func refusalOf(rt *kimv1.Runtime) string {
+	c := meta.FindStatusCondition(rt.Status.Conditions, kimv1.ConditionRegistryCache)
+	if c == nil || c.Reason != kimv1.ReasonCacheExtensionErr || c.ObservedGeneration != rt.Generation {
+		return ""
+	}
+	return c.Message
 }
 
 // listed tells whether the Runtime has this very entry.

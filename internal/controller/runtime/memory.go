@@ -16,6 +16,8 @@ type memory struct {
 	failures int
 	// refusal is Gardener's last, so that the same write is not sent again at every event.
 	refusal *refusal
+	// cacheRefusal is Gardener's last of the registry caches.
+	cacheRefusal *refusal
 	// unansweredCreate is when we last asked for the Shoot and got no answer.
 	unansweredCreate time.Time
 	// released says that we have dropped the finalizer, which the cache may not show yet.

@@ -51,6 +51,11 @@ func stall(reason, format string, args ...any) error {
 	return &verdict{severity: stalled, reason: reason, message: fmt.Sprintf(format, args...)}
 }
 
+// warn ends a step with a false condition, and leaves the Runtime's state alone. It is for provisioned Runtimes.
+func warn(reason, format string, args ...any) error {
+	return &verdict{severity: done, reason: reason, message: fmt.Sprintf(format, args...)}
+}
+
 // retry makes a transient verdict of an error, which may be nil.
 func retry(reason, doing string, err error) error {
 	if err == nil {

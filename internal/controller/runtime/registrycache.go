@@ -2,7 +2,9 @@ package runtime
 
 import (
 	"context"
+	"regexp"
 	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -28,8 +30,26 @@ var registryCaches = feature{
 	},
 	gather: func(ctx context.Context, p *pass) (err error) {
 		p.cacheSecrets, p.CacheSecrets, err = p.Garden.CacheSecrets(ctx, p.Runtime.Name, p.Live)
+		caches, _ := p.Caches()
+		known := p.memory.cacheRefusal
+		p.HoldCaches = known != nil && known.write == shoot.Hash(caches) && time.Now().Before(known.until) && p.provisioned && !p.Force
 		return err
 	},
+}
+
+var aboutCaches = regexp.MustCompile(`providerConfig\.caches|registry-cache|` + shoot.CacheSecretPrefix)
+
+// blameCaches tells whether Gardener's refusal is about the registry caches, and if so holds them back. What a
+// customer writes inside the cluster must not fail the Runtime, nor block the updates that KEB sends.
+func (p *pass) blameCaches(err error) bool {
+	if !p.Builder.RegistryCache || !p.provisioned || p.HoldCaches || !aboutCaches.MatchString(err.Error()) {
+		return false
+	}
+	caches, _ := p.Caches()
+	p.HoldCaches, p.memory.cacheRefusal = true, &refusal{
+		write: shoot.Hash(caches), until: time.Now().Add(refusalMemory), verdict: warn(kimv1.ReasonCacheExtensionErr, "Gardener refuses the caches: %v", err),
+	}
+	return true
 }
 
 // settleCaches says whether the Shoot has the Runtime's caches, and deletes the Secrets that it has let go of.
@@ -47,6 +67,10 @@ func settleCaches(ctx context.Context, p *pass) error {
 		if client.IgnoreNotFound(err) != nil {
 			return retry(kimv1.ReasonCacheCleanupErr, "deleting the garden Secret "+secret.Name, err)
 		}
+	}
+	if p.HoldCaches {
+		p.wakeAt(p.memory.cacheRefusal.until)
+		return p.memory.cacheRefusal.verdict
 	}
 	entries := p.Runtime.Spec.ImageRegistryCache
 	if len(entries) == 0 {

@@ -97,6 +97,9 @@ func (p *pass) sendUnlessRefused(ctx context.Context, plan shoot.Plan) error {
 		if !garden.Refused(err) {
 			return retry(kimv1.ReasonGardenErr, "writing the Shoot", err)
 		}
+		if p.blameCaches(err) {
+			return writeShoot(ctx, p)
+		}
 		reason := kimv1.ReasonUpdateErr
 		if p.Live == nil {
 			reason = kimv1.ReasonCreationErr

@@ -98,7 +98,7 @@ func (p *pass) setStepConditions() {
 		case o.condition == "" || result.severity == busy:
 		case result.severity == skipped:
 			meta.RemoveStatusCondition(&p.status.Conditions, o.condition)
-		case result.severity == done:
+		case result.severity == done && result.reason == "":
 			p.setCondition(o.condition, true, accomplished[o.condition].reason, accomplished[o.condition].message)
 		case result.undecided:
 			meta.SetStatusCondition(&p.status.Conditions, metav1.Condition{
