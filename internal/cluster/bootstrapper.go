@@ -15,9 +15,10 @@ import (
 	"github.com/kyma-project/kim/internal/kube"
 )
 
+const bootstrapperOwner client.FieldOwner = "kim-bootstrapper"
+
 const (
-	bootstrapperOwner client.FieldOwner = "kim-bootstrapper"
-	labelVersion                        = "app.kubernetes.io/version"
+	labelVersion = "app.kubernetes.io/version"
 
 	// annotationManifests on the Deployment holds the hash of the manifests that were last applied to
 	// their end. In between it says so, and an installation that was cut short is then taken up again.

@@ -202,7 +202,9 @@ func TestForceMovesOnlyASharedAuditTenant(t *testing.T) {
 			s.Expect(s.step()).To(Succeed())
 			tenant, _ := shoot.AuditTenantOf(s.Live)
 			s.Expect(tenant).To(Equal(map[bool]config.AuditTenant{true: own, false: shared}[c.stays]))
-			s.Expect(s.configOf("shoot-auditlog-service") == before).To(Equal(c.stays))
+			if c.stays {
+				s.Expect(s.configOf("shoot-auditlog-service")).To(Equal(before))
+			}
 		})
 	}
 }

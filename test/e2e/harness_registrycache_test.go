@@ -139,4 +139,3 @@ spec: {policyName: refusal, validationActions: [Deny]}
 		return world.Garden.Patch(ctx, shootOf(rt), merge(`{"metadata":{"labels":{"probe":"1"}}}`), client.DryRunAll)
 	}).Should(MatchError(ContainSubstring("not this one")))
 }
-
