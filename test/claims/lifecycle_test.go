@@ -83,7 +83,7 @@ var _ = Describe("A run", func() {
 	for _, down := range []bool{false, true} {
 		DescribeTable(fmt.Sprintf("loses its claim and Secret (controller down: %t) when", down), func(end func(run, claim object), reason string) {
 			controller := start()
-			run, claim, _ := t.served()
+			run, claim := t.served()
 			if down {
 				controller.Kill()
 			}
@@ -128,7 +128,7 @@ var _ = Describe("A run", func() {
 
 	It("loses its Secret as soon as Hive begins to destroy the cluster", func() {
 		start()
-		run, claim, _ := t.served()
+		run, claim := t.served()
 		patch(claim, `{"metadata":{"finalizers":["hive.openshift.io/claim"]}}`)
 		Expect(host.Delete(ctx, claim)).To(Succeed())
 		expectProblem(run, "Expired", "a: the claim")
@@ -137,7 +137,7 @@ var _ = Describe("A run", func() {
 
 	It("keeps its cluster for the finally tasks when it is cancelled, and while the cluster restarts", func() {
 		start()
-		run, claim, _ := t.served()
+		run, claim := t.served()
 		patch(run, `{"spec":{"status":"CancelledRunFinally"}}`)
 		setRunning(claim, time.Now(), "False")
 		setConditions(run, `{"type":"Succeeded","status":"Unknown","reason":"Cancelled"}`)
@@ -148,7 +148,7 @@ var _ = Describe("A run", func() {
 
 	It("gets the condition back when Tekton drops it, and keeps all that Tekton wrote", func() {
 		start()
-		run, _, _ := t.served()
+		run, _ := t.served()
 		Expect(host.Status().Patch(ctx, run, merge(`{"status":{"startTime":"2030-01-01T00:00:00Z"}}`))).To(Succeed())
 		tektons := fields{"type": "Succeeded", "status": "Unknown", "reason": "Running", "lastTransitionTime": "2030-01-01T00:00:00Z"}
 		for _, message := range []string{"1 task", "2 tasks", "3 tasks", "4 tasks", "5 tasks", "6 tasks"} {
@@ -162,7 +162,7 @@ var _ = Describe("A run", func() {
 
 	It("inherits nothing from an earlier run of its name", func() {
 		controller := start()
-		run, old, _ := t.served()
+		run, old := t.served()
 		controller.Kill()
 		Expect(host.Delete(ctx, run)).To(Succeed())
 		run = t.runOf("run", "run", fields{})

@@ -147,13 +147,13 @@ func (t tenant) runOf(name, configMap string, spec fields) object {
 }
 
 // served makes a run "run" with the key "a", and returns when it has its Secret.
-func (t tenant) served() (run, claim, cluster object) {
+func (t tenant) served() (run, claim object) {
 	GinkgoHelper()
 	run = t.run("run", keys{"a": small})
 	claim = awaitClaims(1)[0]
-	cluster = fulfil(claim)
+	fulfil(claim)
 	Eventually(conditionOf(run)).Should(say("True", "Ready", "Secret run-a"))
-	return run, claim, cluster
+	return run, claim
 }
 
 func (t tenant) setClaims(configMap string, claims keys) {

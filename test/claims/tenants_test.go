@@ -93,7 +93,7 @@ var _ = Describe("A tenant", func() {
 
 	It("neither uses nor deletes a claim of that name that somebody else made", func() {
 		controller := start()
-		run, claim, _ := t.served()
+		run, claim := t.served()
 		controller.Kill()
 		Expect(host.Delete(ctx, claim)).To(Succeed())
 		foreign := create(hiveAPI, "ClusterClaim", pools, claim.GetName(), fields{"spec": fields{"clusterPoolName": "small"}})
@@ -116,7 +116,7 @@ var _ = Describe("A tenant", func() {
 
 	It("loses the kubeconfig when Hive takes the cluster back, and gets that of the next", func() {
 		start()
-		_, claim, _ := t.served()
+		_, claim := t.served()
 		patch(claim, `{"spec":{"namespace":null}}`)
 		Eventually(t.secrets).Should(BeEmpty())
 		fulfil(claim)
@@ -125,7 +125,7 @@ var _ = Describe("A tenant", func() {
 
 	It("gets no more by editing the ConfigMap or the run, not even after a restart", func() {
 		controller := start()
-		run, claim, _ := t.served()
+		run, claim := t.served()
 		t.setClaims("run", keys{"a": small + "  lifetime: 5h", "b": small})
 		Consistently(claims).Should(ConsistOf(HaveField("GetUID()", claim.GetUID())))
 		Expect(host.Delete(ctx, claim)).To(Succeed())
@@ -142,7 +142,7 @@ var _ = Describe("A tenant", func() {
 
 	It("cannot keep a cluster by removing the annotation", func() {
 		start()
-		run, _, _ := t.served()
+		run, _ := t.served()
 		patch(run, `{"metadata":{"annotations":null}}`)
 		setConditions(run, `{"type":"Succeeded","status":"True"}`)
 		Eventually(claims).Should(BeEmpty())
