@@ -116,6 +116,26 @@ var _ = Describe("kimctl", func() {
 		Expect(kimctl(0, "seeds", "-f", "../../config/samples/runtime-aws.yaml")).To(MatchRegexp(`aws-frankfurt +aws +eu-central-1 +usable`))
 	})
 
+	It("finds no differences that are only the work of optional features, and finds those of a proposed flag", func() {
+		prepareAuditLogs()
+		offerAuditLog("own")
+		flags, listener := prepareRegistryCache()
+		flags = append(flags, dedicatedAuditFlag)
+		Expect(world.PublishOperator(ctx, flags...)).To(Succeed())
+		startOperator(flags...)
+		rt := provision(sample("aws"), ownAuditLog)
+		addCacheModule(rt)
+		notify(listener, rt)
+		Eventually(extensionOf).WithArguments(rt, "registry-cache").ShouldNot(BeNil())
+		Eventually(current(rt)).Should(And(beReady(), haveCondition(kimv1.ConditionShootInSync, true, "")))
+		Expect(auditTenantOf(rt).TenantID).To(Equal("own"))
+
+		Expect(kimctl(0, "diff", rt.Name)).To(HavePrefix("0 of 1 Shoot"))
+		Expect(kimctl(0, "describe", rt.Name)).To(And(ContainSubstring("✓ RegistryCacheConfigured"), ContainSubstring("✓ CustomAuditLogConfigured")))
+		Expect(kimctl(1, "diff", rt.Name, "--manager-flag=runtime-bootstrapper-enabled", "--manager-flag=runtime-bootstrapper-kcp-cluster-trust-bundle=ours")).
+			To(ContainSubstring("ClusterTrustBundleProjection"))
+	})
+
 	Describe("on a fleet", func() {
 		var (
 			operator *landscape.Operator
