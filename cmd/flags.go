@@ -16,6 +16,7 @@ const projectFlag = "gardener-project-name"
 
 type flags struct {
 	metricsAddress, probeAddress string
+	pprofAddress                 string
 	leaderElect, dryRun          bool
 	configPath, project          string
 
@@ -32,6 +33,7 @@ type flags struct {
 func (f *flags) bind(set *flag.FlagSet) {
 	set.StringVar(&f.metricsAddress, "metrics-bind-address", ":8080", "Address of the metrics endpoint; 0 turns it off.")
 	set.StringVar(&f.probeAddress, "health-probe-bind-address", ":8081", "Address of /healthz and /readyz; 0 turns them off.")
+	set.StringVar(&f.pprofAddress, "pprof-bind-address", "0", "Address of Go's profiler; 0 turns it off.")
 	set.BoolVar(&f.leaderElect, "leader-elect", false, "Work only while holding the lease, so that several replicas can run.")
 	set.BoolVar(&f.dryRun, "dry-run", false, "Write nothing and take no lease; log and count what would be written.")
 	set.StringVar(&f.configPath, "converter-config-filepath", "/converter-config/converter_config.json", "The configuration file, in JSON or YAML.")

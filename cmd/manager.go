@@ -44,6 +44,7 @@ func newManager(f *flags) (ctrl.Manager, kube.Server, error) {
 		Scheme:                        scheme,
 		Metrics:                       metricsserver.Options{BindAddress: f.metricsAddress},
 		HealthProbeBindAddress:        f.probeAddress,
+		PprofBindAddress:              f.pprofAddress,
 		LeaderElection:                f.leaderElect && !f.dryRun,
 		LeaderElectionID:              leaseName,
 		LeaderElectionNamespace:       kimv1.Namespace,

@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -182,7 +183,7 @@ func (r *rig) changeAdministrator(ctx context.Context, rt *kimv1.Runtime) error 
 }
 
 func (r *rig) startOperator(args ...string) *landscape.Operator {
-	operator, err := r.StartOperator(r.b.Context(), args...)
+	operator, err := r.StartOperator(r.b.Context(), slices.Concat(args, strings.Fields(os.Getenv("MANAGER_ARGS")))...)
 	r.Expect(err).NotTo(HaveOccurred())
 	r.b.Cleanup(operator.Kill)
 	return operator
