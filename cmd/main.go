@@ -6,6 +6,7 @@ import (
 	"errors"
 	"flag"
 	"os"
+	"runtime/debug"
 
 	"go.uber.org/zap/zapcore"
 	"k8s.io/klog/v2"
@@ -29,6 +30,11 @@ func main() {
 	flag.Parse()
 	ctrl.SetLogger(zap.New(zap.UseFlagOptions(&logging)))
 	klog.SetLogger(ctrl.Log.WithName("client"))
+
+	// The heap is mostly caches. Go's default would let it double between collections.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(50)
+	}
 
 	if err := run(ctrl.SetupSignalHandler(), &f); err != nil {
 		ctrl.Log.Error(err, "Stopping")

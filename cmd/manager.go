@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -42,6 +43,7 @@ func newManager(f *flags) (ctrl.Manager, kube.Server, error) {
 	}
 	mgr, err := ctrl.NewManager(restConfig, ctrl.Options{
 		Scheme:                        scheme,
+		MapperProvider:                kube.DiscoveringMapper,
 		Metrics:                       metricsserver.Options{BindAddress: f.metricsAddress},
 		HealthProbeBindAddress:        f.probeAddress,
 		PprofBindAddress:              f.pprofAddress,
@@ -53,10 +55,10 @@ func newManager(f *flags) (ctrl.Manager, kube.Server, error) {
 		RetryPeriod: new(time.Second),
 		Cache: cache.Options{
 			DefaultNamespaces: map[string]cache.Config{kimv1.Namespace: {}},
-			DefaultTransform:  cache.TransformStripManagedFields(),
+			DefaultTransform:  slim,
 			SyncPeriod:        new(time.Duration(0)),
 			ByObject: map[client.Object]cache.ByObject{
-				&corev1.Secret{}: {Label: labels.SelectorFromSet(labels.Set{kimv1.LabelManagedBy: kimv1.Manager}), Transform: slimSecret},
+				&corev1.Secret{}: {Label: labels.SelectorFromSet(labels.Set{kimv1.LabelManagedBy: kimv1.Manager})},
 			},
 		},
 	})
@@ -68,9 +70,18 @@ func newManager(f *flags) (ctrl.Manager, kube.Server, error) {
 	return mgr, kcp, err
 }
 
-func slimSecret(object any) (any, error) {
-	if secret, ok := object.(*corev1.Secret); ok {
-		kubeconfig.Slim(secret)
+func slim(object any) (any, error) {
+	switch object := object.(type) {
+	case *corev1.Secret:
+		kubeconfig.Slim(object)
+	case *kimv1.Runtime:
+		object.Status.Conditions = slices.Clone(object.Status.Conditions) // Without the decoder's spare capacity.
+		kube.ShareConditions(object.Status.Conditions)
+	case *kimv1.GardenerCluster:
+		kube.ShareConditions(object.Status.Conditions)
+	}
+	if object, ok := object.(client.Object); ok {
+		kube.Compact(object)
 	}
 	return object, nil
 }

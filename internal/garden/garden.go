@@ -11,11 +11,13 @@ import (
 
 	authenticationv1alpha1 "github.com/gardener/gardener/pkg/apis/authentication/v1alpha1"
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	"github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/selection"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
@@ -79,6 +81,10 @@ func New(ctx context.Context, options Options, project config.Gardener, dryRun b
 	// The transport fills in the address, and limits the rate.
 	restConfig := &rest.Config{Host: "https://garden", QPS: -1, WarningHandler: rest.NoWarnings{}}
 
+	notGardeners, err := labels.NewRequirement(constants.GardenRole, selection.DoesNotExist, nil)
+	if err != nil {
+		return nil, err
+	}
 	watched, err := cache.New(restConfig, cache.Options{
 		Scheme: scheme, HTTPClient: clientOptions.HTTPClient, Mapper: clientOptions.Mapper,
 		DefaultNamespaces:           map[string]cache.Config{project.Namespace(): {}},
@@ -86,7 +92,9 @@ func New(ctx context.Context, options Options, project config.Gardener, dryRun b
 		SyncPeriod:                  new(time.Duration(0)),
 		ReaderFailOnMissingInformer: true,
 		ByObject: map[client.Object]cache.ByObject{
-			&corev1.Secret{}: {Label: labels.SelectorFromSet(labels.Set{LabelManagedBy: kimv1.Manager})},
+			// Without those that Gardener publishes for each Shoot.
+			&corev1.ConfigMap{}: {Label: labels.NewSelector().Add(*notGardeners)},
+			&corev1.Secret{}:    {Label: labels.SelectorFromSet(labels.Set{LabelManagedBy: kimv1.Manager})},
 		},
 	})
 	if err != nil {
@@ -115,16 +123,17 @@ func slim(object any) (any, error) {
 		seed.Slim(object)
 	case *gardener.CloudProfile:
 		seed.SlimProfile(object)
-	case *corev1.Secret:
-		object.ManagedFields = nil
 	case *corev1.ConfigMap:
-		// Those that the old operator wrote have no label, so the watch has to bring all of the namespace.
-		object.ManagedFields = nil
+		// Those that the old operator wrote have no label, so the watch brings other people's too.
 		if !strings.HasPrefix(object.Name, shoot.LoginPrefix) {
 			*object = corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{
 				Name: object.Name, Namespace: object.Namespace, ResourceVersion: object.ResourceVersion,
 			}}
 		}
+		kube.ShareMap(object.Data)
+	}
+	if object, ok := object.(client.Object); ok {
+		kube.Compact(object)
 	}
 	return object, nil
 }

@@ -3,11 +3,13 @@ package kube
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
-	"k8s.io/apimachinery/pkg/api/meta"
-	"k8s.io/apimachinery/pkg/runtime/schema"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -87,19 +89,33 @@ func Edit(ctx context.Context, writer client.Writer, object client.Object, edit 
 	return writer.Patch(ctx, object, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{}))
 }
 
-// StaticMapper knows a fixed set of kinds, which spares a client its discovery requests.
-func StaticMapper(namespaced, clusterWide []schema.GroupVersionKind) meta.RESTMapper {
-	mapper := meta.NewDefaultRESTMapper(nil)
-	for scope, kinds := range map[meta.RESTScope][]schema.GroupVersionKind{meta.RESTScopeNamespace: namespaced, meta.RESTScopeRoot: clusterWide} {
-		for _, kind := range kinds {
-			mapper.Add(kind, scope)
-			mapper.Add(kind.GroupVersion().WithKind(kind.Kind+"List"), scope) // A cache asks for the scope of a list.
-		}
+// EditMeta is Edit for a change to labels, annotations or finalizers. It spares copying and encoding the rest.
+func EditMeta(ctx context.Context, writer client.Writer, object client.Object, edit func()) error {
+	snapshot := func() *metav1.PartialObjectMetadata {
+		return &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{
+			ResourceVersion: object.GetResourceVersion(), Finalizers: slices.Clone(object.GetFinalizers()),
+			Labels: maps.Clone(object.GetLabels()), Annotations: maps.Clone(object.GetAnnotations()),
+		}}
 	}
-	return mapper
+	before := snapshot()
+	edit()
+	if slices.Equal(before.Finalizers, object.GetFinalizers()) && maps.Equal(before.Labels, object.GetLabels()) && maps.Equal(before.Annotations, object.GetAnnotations()) {
+		return nil
+	}
+	patch, err := LockedPatch(before, snapshot())
+	if err != nil {
+		return err
+	}
+	return writer.Patch(ctx, object, patch)
 }
 
-// Index lets lists of a kind select by one value.
+// LockedPatch is the merge patch between two versions of an object, or of a part of it, under an optimistic lock.
+func LockedPatch(before, after client.Object) (client.Patch, error) {
+	data, err := client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{}).Data(after)
+	return client.RawPatch(types.MergePatchType, data), err
+}
+
+// Index lets lists of a kind select by one value. An object whose value is empty is left out.
 func Index[T client.Object](ctx context.Context, watched cache.Cache, kind T, name string, value func(T) string) error {
 	return watched.IndexField(ctx, kind, name, func(object client.Object) []string {
 		if typed, ok := object.(T); ok && value(typed) != "" {

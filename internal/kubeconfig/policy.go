@@ -78,7 +78,7 @@ func (s Situation) at(share float64) time.Time {
 // lot is a number from 0 to 1 that stays the same across restarts.
 func (s Situation) lot() float64 {
 	hash := fnv.New32a()
-	_, _ = hash.Write([]byte(checksum([]byte(s.Name + s.Expires.UTC().String()))))
+	_, _ = hash.Write([]byte(checksum([]byte(s.Name), s.Expires.UTC().Format(time.RFC3339))))
 	return float64(hash.Sum32()) / math.MaxUint32
 }
 

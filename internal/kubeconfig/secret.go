@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/json"
+	"slices"
 	"strings"
 	"time"
 
@@ -13,8 +14,8 @@ import (
 	kimv1 "github.com/kyma-project/kim/api/v1"
 )
 
-// annotationIssue is "<last-sync> <checksum> <authority>". It starts with last-sync so that it is void,
-// rather than wrong, after another operator has rotated the Secret.
+// annotationIssue is "<last-sync> <expiry> <authority> <checksum>". It starts with last-sync so
+// that it is void, rather than wrong, after another operator has rotated the Secret.
 const annotationIssue = "operator.kyma-project.io/issue"
 
 // Stored is what is worth knowing about a stored kubeconfig. None of it is secret.
@@ -40,19 +41,22 @@ func Inspect(secret *corev1.Secret, key string) Stored {
 	if len(data) == 0 {
 		return Stored{Problem: "it is empty"}
 	}
+	lastSync := secret.Annotations[kimv1.AnnotationLastSync]
+	issued, issuedErr := time.Parse(time.RFC3339, lastSync)
+	if issue := strings.Fields(secret.Annotations[annotationIssue]); len(issue) == 4 && issue[0] == lastSync && issuedErr == nil {
+		// The checksum stands in for parsing, which would take most of a start-up.
+		if expires, err := time.Parse(time.RFC3339, issue[1]); err == nil && issue[3] == checksum(data, issue[1]) {
+			return Stored{Issued: issued, Expires: expires, Authority: issue[2]}
+		}
+		return Stored{Problem: "it was edited"}
+	}
 	credentials, err := Parse(data)
 	if err != nil {
 		return Stored{Problem: err.Error()}
 	}
-	certificate, lastSync := credentials.Certificate.Leaf, secret.Annotations[kimv1.AnnotationLastSync]
-	stored = Stored{Issued: certificate.NotBefore, Expires: certificate.NotAfter}
-	if issued, err := time.Parse(time.RFC3339, lastSync); err == nil && issued.Before(stored.Expires) {
+	stored = Stored{Issued: credentials.Certificate.Leaf.NotBefore, Expires: credentials.Certificate.Leaf.NotAfter}
+	if issuedErr == nil && issued.Before(stored.Expires) {
 		stored.Issued = issued
-	}
-	if issue := strings.Fields(secret.Annotations[annotationIssue]); len(issue) == 3 && issue[0] == lastSync {
-		if stored.Authority = issue[2]; issue[1] != checksum(data) {
-			stored.Problem = "it was edited"
-		}
 	}
 	return stored
 }
@@ -60,7 +64,6 @@ func Inspect(secret *corev1.Secret, key string) Stored {
 // Slim replaces a Secret's data by what Inspect says of it. Caches then hold no keys, and each
 // kubeconfig is parsed once. A slimmed Secret must never be written back.
 func Slim(secret *corev1.Secret) {
-	secret.ManagedFields = nil
 	if secret.Data == nil {
 		return
 	}
@@ -73,11 +76,11 @@ func Slim(secret *corev1.Secret) {
 }
 
 // Annotations describe a kubeconfig that has just been issued.
-func Annotations(data []byte, shoot *gardener.Shoot, now time.Time) map[string]string {
-	lastSync := now.UTC().Format(time.RFC3339)
+func Annotations(data []byte, shoot *gardener.Shoot, now, expires time.Time) map[string]string {
+	lastSync, expiry := now.UTC().Format(time.RFC3339), expires.UTC().Format(time.RFC3339)
 	return map[string]string{
 		kimv1.AnnotationLastSync: lastSync,
-		annotationIssue:          lastSync + " " + checksum(data) + " " + Authority(shoot),
+		annotationIssue:          strings.Join([]string{lastSync, expiry, Authority(shoot), checksum(data, expiry)}, " "),
 	}
 }
 
@@ -85,7 +88,7 @@ func Annotations(data []byte, shoot *gardener.Shoot, now time.Time) map[string]s
 // with each phase of a rotation of its certificate authorities.
 func Authority(shoot *gardener.Shoot) string {
 	rotation := caRotation(shoot)
-	return checksum([]byte(string(shoot.UID) + string(rotation.Phase) + lastChange(rotation).UTC().String()))
+	return checksum([]byte(shoot.UID), string(rotation.Phase)+lastChange(rotation).UTC().Format(time.RFC3339))
 }
 
 func caRotation(shoot *gardener.Shoot) gardener.CARotation {
@@ -95,7 +98,7 @@ func caRotation(shoot *gardener.Shoot) gardener.CARotation {
 	return gardener.CARotation{}
 }
 
-func checksum(data []byte) string {
-	sum := sha256.Sum256(data)
+func checksum(data []byte, more string) string {
+	sum := sha256.Sum256(append(slices.Clip(data), more...))
 	return base64.RawURLEncoding.EncodeToString(sum[:9])
 }

@@ -6,7 +6,6 @@ import (
 
 // Slim drops from a Seed what no rule reads. A heartbeat then changes nothing but the resource version.
 func Slim(seed *gardener.Seed) {
-	seed.ManagedFields = nil
 	status := seed.Status
 	seed.Status = gardener.SeedStatus{Allocatable: status.Allocatable}
 	if status.LastOperation != nil {
@@ -21,6 +20,6 @@ func Slim(seed *gardener.Seed) {
 
 // SlimProfile drops from a CloudProfile what no rule reads.
 func SlimProfile(profile *gardener.CloudProfile) {
-	profile.ManagedFields, profile.Annotations = nil, nil
+	profile.Annotations = nil
 	profile.Spec = gardener.CloudProfileSpec{SeedSelector: profile.Spec.SeedSelector, Regions: profile.Spec.Regions}
 }

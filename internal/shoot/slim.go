@@ -1,11 +1,15 @@
 package shoot
 
-import gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+import (
+	"slices"
+
+	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+)
 
 // Slim drops from a Shoot what no part and no controller reads, so that a fleet fits in memory. A
 // slimmed Shoot must never be written back; Patch is safe, since it names only what a part changed.
 func Slim(shoot *gardener.Shoot) {
-	shoot.ManagedFields = nil
+	shoot.ManagedFields, shoot.Finalizers = nil, nil
 	delete(shoot.Annotations, "kubectl.kubernetes.io/last-applied-configuration")
 
 	spec, kubernetes := &shoot.Spec, &shoot.Spec.Kubernetes
@@ -15,6 +19,8 @@ func Slim(shoot *gardener.Shoot) {
 	if kubelet := kubernetes.Kubelet; kubelet != nil {
 		*kubelet = gardener.KubeletConfig{KubernetesConfig: kubelet.KubernetesConfig}
 	}
+	// Without the decoder's spare capacity.
+	spec.Extensions, spec.Provider.Workers = slices.Clone(spec.Extensions), slices.Clone(spec.Provider.Workers)
 	if server := kubernetes.KubeAPIServer; server != nil {
 		*server = gardener.KubeAPIServerConfig{
 			KubernetesConfig:         server.KubernetesConfig,

@@ -121,7 +121,7 @@ var _ = Describe("Access", func() {
 			editShoot(rt, func(live *gardener.Shoot) { live.Spec.Hibernation = &gardener.Hibernation{Enabled: &enabled} })
 		}
 		hibernate(true)
-		Eventually(current(rt)).Should(And(beReady(), haveCondition(kimv1.ConditionSpecHonoured, false, kimv1.ReasonHibernated)))
+		Eventually(current(rt)).Should(And(beReady(), haveCondition(kimv1.ConditionConfigured, false, kimv1.ReasonHibernated)))
 		world.Traffic.Reset()
 		update(rt, administrators("next"))
 		Eventually(current(rt)).Should(be(kimv1.StatePending, kimv1.ReasonHibernated))

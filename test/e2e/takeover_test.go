@@ -8,6 +8,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	gomegatypes "github.com/onsi/gomega/types"
+	coordinationv1 "k8s.io/api/coordination/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -113,6 +114,26 @@ var _ = Describe("Taking over", func() {
 			MatchRegexp(`controller_runtime_reconcile_total{controller="kubeconfig",result="requeue_after"} [1-9]`)))
 		Consistently(requests).WithArguments(notWatch, func(r landscape.Request) bool { return r.Resource != "" }).Should(BeEmpty())
 		Expect(current(rt)()).To(beReady())
+	})
+
+	It("passes from one replica to another, which is ready beforehand and writes nothing twice", func() {
+		leader := startOperator("--leader-elect")
+		rt := sample("aws")
+		play(rt, landscape.Script{Hold: true})
+		Eventually(current(create(rt))).Should(be(kimv1.StatePending, kimv1.ReasonShootCreating))
+		standby := startOperator("--leader-elect")
+		Expect(metricsOf(standby)()).To(And(ContainSubstring(`leader_election_master_status{name="f1c68560.kyma-project.io"} 0`), ContainSubstring(rt.Name)))
+
+		holder := func() *string {
+			return find[coordinationv1.Lease](world.KCP, kimv1.Namespace, "f1c68560.kyma-project.io").Spec.HolderIdentity
+		}
+		first := holder()
+		Expect(leader.Stop()).To(Succeed())
+		Expect(holder()).NotTo(Equal(first), "the lease is released, not left to expire")
+		play(rt, landscape.Script{})
+		Eventually(current(rt)).Should(beReady())
+		Expect(requests(to(landscape.Garden), notWatch)).To(HaveLen(3))
+		Expect(standby.Stop()).To(Succeed())
 	})
 
 	It("finishes a creation", func() {

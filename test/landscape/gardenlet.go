@@ -194,6 +194,7 @@ func (g *Gardenlet) Publish(ctx context.Context, live *gardener.Shoot, shared bo
 	live.Status.AdvertisedAddresses = []gardener.ShootAdvertisedAddress{{Name: "external", URL: cluster.advertised.Host}}
 	clientCA, clusterCA := authoritiesOf(live)
 	clientCA.Data = map[string][]byte{"ca.crt": l.authority.certPEM, "ca.key": l.authority.keyPEM}
+	clusterCA.Labels = map[string]string{"gardener.cloud/role": "ca-cluster"}
 	clusterCA.Data = map[string]string{"ca.crt": string(cluster.advertised.CAData)}
 	return errors.Join(client.IgnoreAlreadyExists(l.Garden.Create(ctx, clientCA)), client.IgnoreAlreadyExists(l.Garden.Create(ctx, clusterCA)))
 }

@@ -57,7 +57,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	}
 	decision := r.Policy.Decide(situation)
 	if decision.Cause == "" {
-		if err := kube.Edit(ctx, r.KCP.Client, secret, func() { label(secret, cluster) }); err != nil {
+		if err := kube.EditMeta(ctx, r.KCP.Client, secret, func() { label(secret, cluster) }); err != nil {
 			return reconcile.Result{}, err
 		}
 		if err := r.succeed(ctx, cluster, ""); err != nil {
@@ -85,9 +85,11 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	} else if err != nil {
 		return reconcile.Result{}, r.fail(ctx, cluster, err)
 	}
+	if err := r.succeed(ctx, cluster, reason); err != nil {
+		return reconcile.Result{}, err
+	}
 	// The Secret's own event brings the next pass, which sets the timer.
-	return reconcile.Result{}, errors.Join(r.succeed(ctx, cluster, reason),
-		kube.Edit(ctx, r.KCP.Client, cluster, func() { delete(cluster.Annotations, kimv1.AnnotationForceRotation) }))
+	return reconcile.Result{}, kube.EditMeta(ctx, r.KCP.Client, cluster, func() { delete(cluster.Annotations, kimv1.AnnotationForceRotation) })
 }
 
 func (r *Reconciler) gather(ctx context.Context, cluster *kimv1.GardenerCluster) (*corev1.Secret, kubeconfig.Situation, error) {

@@ -30,14 +30,15 @@ func (r *Reconciler) issue(ctx context.Context, cluster *kimv1.GardenerCluster, 
 	if err != nil {
 		return fmt.Errorf("the kubeconfig from Gardener cannot be used: %w", err)
 	}
-	if expiry := credentials.Certificate.Leaf.NotAfter; time.Now().After(expiry) {
+	expiry := credentials.Certificate.Leaf.NotAfter
+	if time.Now().After(expiry) {
 		return fmt.Errorf("the kubeconfig from Gardener expired at %s: compare the clocks", expiry)
 	}
 
 	target := cluster.Spec.Kubeconfig.Secret
 	fill := func() {
 		label(secret, cluster)
-		secret.Annotations = labels.Merge(secret.Annotations, kubeconfig.Annotations(data, shoot, time.Now()))
+		secret.Annotations = labels.Merge(secret.Annotations, kubeconfig.Annotations(data, shoot, time.Now(), expiry))
 		if secret.Data == nil {
 			secret.Data = map[string][]byte{}
 		}

@@ -35,7 +35,7 @@ const (
 func (r *Reconciler) AddToManager(ctx context.Context, mgr manager.Manager, workers int) error {
 	r.events, r.visitor, r.claims = mgr.GetEventRecorder(kimv1.Manager), r.newVisitor(), keymutex.NewHashed(256)
 	err := errors.Join(
-		kube.Index(ctx, r.KCP.Cache, &kimv1.Runtime{}, byID, (*kimv1.Runtime).ID),
+		kube.Index(ctx, r.KCP.Cache, &kimv1.Runtime{}, byID, unusualID),
 		kube.Index(ctx, r.KCP.Cache, &kimv1.Runtime{}, byShoot, func(rt *kimv1.Runtime) string { return rt.Spec.Shoot.Name }),
 		kube.Index(ctx, r.KCP.Cache, &kimv1.Runtime{}, byACL, func(rt *kimv1.Runtime) string { return strconv.FormatBool(len(shoot.AllowedCIDRs(rt)) > 0) }),
 	)
@@ -128,7 +128,8 @@ func (r *Reconciler) loginChanged(ctx context.Context, c kube.Change[*corev1.Con
 }
 
 func (r *Reconciler) clusterChanged(ctx context.Context, c kube.Change[*kimv1.GardenerCluster], queue kube.Queue) {
-	if !c.Initial {
+	// A new one gets its status in a moment.
+	if c.Before != nil {
 		r.enqueueWith(ctx, queue, byID, c.Object.Name, 0)
 	}
 }

@@ -35,7 +35,7 @@ func claim(ctx context.Context, p *pass) error {
 	case p.Live != nil && shoot.RuntimeID(p.Live) != rt.ID():
 		return stall(kimv1.ReasonConflict, "metadata.labels[%s]: the runtime ID cannot change; set it back to %s", kimv1.LabelRuntimeID, shoot.RuntimeID(p.Live))
 	}
-	return retry(kimv1.ReasonKCPErr, "adding the finalizer", kube.Edit(ctx, p.KCP.Client, rt, func() { controllerutil.AddFinalizer(rt, kimv1.Finalizer) }))
+	return retry(kimv1.ReasonKCPErr, "adding the finalizer", kube.EditMeta(ctx, p.KCP.Client, rt, func() { controllerutil.AddFinalizer(rt, kimv1.Finalizer) }))
 }
 
 // weighClaims finds out whether the Shoot of the Runtime's name, if there is one, is its own.
@@ -80,8 +80,22 @@ func (r *Reconciler) rivalsOf(ctx context.Context, rt *kimv1.Runtime) ([]kimv1.R
 
 func (r *Reconciler) runtimesWith(ctx context.Context, index, value string) ([]kimv1.Runtime, error) {
 	var list kimv1.RuntimeList
-	err := r.KCP.Cache.List(ctx, &list, client.MatchingFields{index: value}, client.UnsafeDisableDeepCopy)
+	if err := r.KCP.Cache.List(ctx, &list, client.MatchingFields{index: value}, client.UnsafeDisableDeepCopy); err != nil || index != byID {
+		return list.Items, err
+	}
+	named, err := kube.Find[kimv1.Runtime](ctx, r.KCP.Cache, kimv1.Namespace, value, client.UnsafeDisableDeepCopy)
+	if named != nil && named.ID() == value {
+		list.Items = append(list.Items, *named)
+	}
 	return list.Items, err
+}
+
+// unusualID leaves out of the index each Runtime that is named by its ID. That is all of KEB's, and an entry takes a kilobyte.
+func unusualID(rt *kimv1.Runtime) string {
+	if rt.ID() == rt.Name {
+		return ""
+	}
+	return rt.ID()
 }
 
 // outranks decides between two Runtimes, each with the Shoot of its name. A copied manifest brings its

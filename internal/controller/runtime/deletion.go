@@ -40,7 +40,7 @@ func (p *pass) finalize(ctx context.Context) error {
 	case !p.run(ctx, deletionSteps):
 		return p.writeStatus(ctx)
 	}
-	err = client.IgnoreNotFound(kube.Edit(ctx, p.KCP.Client, rt, func() { controllerutil.RemoveFinalizer(rt, kimv1.Finalizer) }))
+	err = client.IgnoreNotFound(kube.EditMeta(ctx, p.KCP.Client, rt, func() { controllerutil.RemoveFinalizer(rt, kimv1.Finalizer) }))
 	p.memory.released = err == nil
 	return err
 }

@@ -62,7 +62,7 @@ func (p *pass) tidyAnnotations(ctx context.Context) error {
 	if p.Live == nil || p.rival != nil {
 		return nil
 	}
-	return kube.Edit(ctx, p.KCP.Client, rt, func() {
+	return kube.EditMeta(ctx, p.KCP.Client, rt, func() {
 		if p.recreating() {
 			delete(rt.Annotations, kimv1.AnnotationProvisioned)
 		}

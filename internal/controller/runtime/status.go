@@ -123,7 +123,8 @@ func (p *pass) setShootStatus(ctx context.Context) {
 	} else {
 		p.setCondition(kimv1.ConditionShootHealthy, true, "NoErrors", "Gardener's latest operation has met no error")
 	}
-	if p.Runtime.DeletionTimestamp == nil {
+	// A review is the dearest part of a pass, and says little while work is under way.
+	if state := p.status.State; state == kimv1.StateReady || state == kimv1.StateFailed || p.unapplied {
 		review := p.Builder.Review(p.Input)
 		p.setInSync(ctx, review)
 		p.setHonoured(slices.Concat(review.Notes, p.notes))
@@ -187,9 +188,13 @@ func setCondition(status *kimv1.RuntimeStatus, generation int64, condition strin
 
 // patchStatus carries an optimistic lock, so a verdict on one generation never lands on the next.
 func patchStatus(ctx context.Context, kcp client.Client, rt *kimv1.Runtime, status kimv1.RuntimeStatus) error {
-	before := *rt
+	lock := metav1.ObjectMeta{ResourceVersion: rt.ResourceVersion}
+	patch, err := kube.LockedPatch(&kimv1.Runtime{ObjectMeta: lock, Status: rt.Status}, &kimv1.Runtime{ObjectMeta: lock, Status: status})
+	if err != nil {
+		return err
+	}
 	rt.Status = *status.DeepCopy()
-	return kcp.Status().Patch(ctx, rt, client.MergeFromWithOptions(&before, client.MergeFromWithOptimisticLock{}))
+	return kcp.Status().Patch(ctx, rt, patch)
 }
 
 // announce marks a new verdict with a log line and an Event, once.

@@ -73,7 +73,10 @@ func (p *pass) visit(ctx context.Context, tasks ...task) error {
 		return &result.verdict
 	}
 	if p.Live.Status.IsHibernated {
-		p.notes = append(p.notes, shoot.Note{Reason: kimv1.ReasonHibernated, Message: "the cluster is hibernated, so its content is not checked"})
+		// Nothing has to change inside, so a new generation need not wait for the cluster to wake.
+		if p.settled {
+			return unreachable
+		}
 	}
 	return nil
 }

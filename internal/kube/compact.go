@@ -1,0 +1,35 @@
+package kube
+
+import (
+	"unique"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// Compact prepares an object's metadata for a cache: it drops managedFields, and shares the texts that
+// a whole fleet has in common instead of holding them once for each object.
+func Compact(object metav1.Object) {
+	object.SetManagedFields(nil)
+	object.SetNamespace(share(object.GetNamespace()))
+	ShareMap(object.GetLabels())
+	ShareMap(object.GetAnnotations())
+}
+
+// ShareMap does the same for the keys and values of any map.
+func ShareMap(texts map[string]string) {
+	for key, value := range texts {
+		texts[share(key)] = share(value) // Assigning replaces the key too.
+	}
+}
+
+// ShareConditions does the same for conditions.
+func ShareConditions(conditions []metav1.Condition) {
+	for i := range conditions {
+		c := &conditions[i]
+		c.Type, c.Status, c.Reason, c.Message = share(c.Type), share(c.Status), share(c.Reason), share(c.Message)
+	}
+}
+
+func share[T ~string](text T) T {
+	return unique.Make(text).Value()
+}
