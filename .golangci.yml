@@ -46,6 +46,8 @@ linters:
             - {pkg: sigs.k8s.io/controller-runtime/pkg/client/fake, desc: specs run on real API servers}
     gosec:
       excludes: [G101] # Takes the names of annotations and Secrets for credentials.
+    misspell:
+      ignore-rules: [reconcilation] # In the name of a flag that deployments use.
     revive:
       enable-default-rules: true
       rules:
@@ -58,8 +60,10 @@ linters:
     rules:
       # Test code starts programs, opens files by computed names, and seeds its random numbers.
       - {path: '(^test/|_test\.go$)', linters: [gosec]}
+      # A spec reads better with its values spelt out, even while they are all the same.
+      - {path: '_test\.go$', linters: [unparam]}
       # Live Shoots still carry the fields that Gardener has deprecated.
-      - {linters: [staticcheck], text: 'SA1019: .*(SecretBinding|SecretName|CloudProfileName|Addons)'}
+      - {linters: [staticcheck], text: 'SA1019: .*(SecretBinding|SecretName|CloudProfileName|Addons|DNS\)\.Providers)'}
 formatters:
   enable: [gofmt, goimports]
   settings:

@@ -53,7 +53,7 @@ var dns = part{name: "dns", apply: func(b *build) error {
 
 	var live dnsConfig
 	if extension := findExtension(b.shoot, dnsExtension); extension != nil && (readConfig(extension.ProviderConfig, &live) != nil || len(live.Providers) == 0) {
-		return nil //nolint:nilerr // A config that we cannot read is not ours to change.
+		return nil // A config that we cannot read is not ours to change.
 	}
 	extension := b.extension(dnsExtension)
 	extension.ProviderConfig = mergeConfig(extension.ProviderConfig, config)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -57,7 +58,7 @@ func (r *rig) load(count int, address string) []*kimv1.Runtime {
 		r.serial++
 		name := nameOf(r.serial)
 		fleet[i] = &kimv1.Runtime{ObjectMeta: metav1.ObjectMeta{Namespace: kimv1.Namespace, Name: name, Generation: 1}}
-		replacements := append(common[:len(common):len(common)], model.Name, name, string(model.UID), string(uuid.NewUUID()), infoHash(model.Name), infoHash(name))
+		replacements := slices.Concat(common, []string{model.Name, name, string(model.UID), string(uuid.NewUUID()), infoHash(model.Name), infoHash(name)})
 		for _, s := range stores {
 			for key, value := range s.model {
 				for i := 0; i < len(replacements); i += 2 {

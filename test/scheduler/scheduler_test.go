@@ -37,7 +37,9 @@ func TestWeRefuseExactlyWhenTheSchedulerDoes(t *testing.T) {
 
 		world := theirs.asWeSeeIt()
 		ours := world.Refusal(shoot, func(string) *gardener.Shoot { return shoot })
-		g.Expect(ours != "").To(Equal(refusal != nil), "case %d: we say %q, the scheduler says %v", n, ours, refusal)
+		if (ours != "") != (refusal != nil) {
+			t.Fatalf("case %d: we say %q, the scheduler says %v", n, ours, refusal)
+		}
 
 		verdicts := world.Judge(shoot)
 		if refusal == nil {

@@ -96,12 +96,12 @@ func outcomeOf(condition string, err error) outcome {
 	return o
 }
 
-// worst returns the first of the worst outcomes that match, and whether any does.
-func worst(outcomes []outcome, matches func(outcome) bool) (result outcome, found bool) {
+// worst returns the first of the worst outcomes that match. It is "skipped" if none does.
+func worst(outcomes []outcome, matches func(outcome) bool) (result outcome) {
 	for _, o := range outcomes {
-		if matches(o) && (!found || o.severity > result.severity) {
-			result, found = o, true
+		if matches(o) && o.severity > result.severity {
+			result = o
 		}
 	}
-	return result, found
+	return result
 }

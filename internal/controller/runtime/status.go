@@ -21,7 +21,7 @@ import (
 // writeStatus derives the whole status from what the pass saw, and writes it if it has changed.
 func (p *pass) writeStatus(ctx context.Context) error {
 	rt, before := p.Runtime, p.Runtime.Status
-	overall, _ := worst(p.outcomes, func(outcome) bool { return true })
+	overall := worst(p.outcomes, func(outcome) bool { return true })
 	p.setState(overall)
 	p.setStepConditions()
 	p.setShootStatus(ctx)
@@ -93,7 +93,7 @@ var accomplished = map[string]struct{ reason, message string }{
 
 func (p *pass) setStepConditions() {
 	for _, o := range p.outcomes {
-		result, _ := worst(p.outcomes, func(other outcome) bool { return other.condition == o.condition })
+		result := worst(p.outcomes, func(other outcome) bool { return other.condition == o.condition })
 		switch {
 		case o.condition == "" || result.severity == busy:
 		case result.severity == skipped:

@@ -69,7 +69,7 @@ func (p *pass) visit(ctx context.Context, tasks ...task) error {
 	}
 	p.wakeAt(p.visitor.nextResync(p.Runtime.UID, time.Now()))
 
-	if result, _ := worst(outcomes, func(outcome) bool { return true }); !result.done() {
+	if result := worst(outcomes, func(outcome) bool { return true }); !result.done() {
 		return &result.verdict
 	}
 	if p.Live.Status.IsHibernated {
