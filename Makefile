@@ -12,6 +12,10 @@ export CGO_ENABLED := 0
 GO_OURS := $(if $(RACE),CGO_ENABLED=1 GOFLAGS="$$(go env GOFLAGS) -race" go,go)
 WITH_GARDENER := /cmd/sandbox|/test/landscape/garden|/test/scheduler
 
+# The end-to-end specs mostly wait, so several landscapes share them.
+LANDSCAPES ?= 3
+E2E := $(if $(RACE),CGO_ENABLED=1) $(BIN)/ginkgo $(if $(RACE),--race) --procs=$(LANDSCAPES) --timeout=2h $(GINKGO_ARGS)
+
 .DEFAULT_GOAL := help
 .PHONY: help build sandbox landscape demo dist test test-faults generate manifests lint run install deploy docker-build
 
@@ -36,15 +40,16 @@ demo: landscape ## Run the operator on a local landscape until Ctrl-C; DEMO_ARGS
 dist: sandbox $(BIN)/kube-apiserver ## Build the release archive in dist/, with the image IMG in its manifests.
 	hack/dist.sh '$(VERSION)' '$(IMG)'
 
-test: landscape ## Run everything but the benchmarks and the whole fault sweep.
+test: landscape $(BIN)/ginkgo ## Run everything but the benchmarks and the whole fault sweep.
 	@command -v prometheus >/dev/null && command -v promtool >/dev/null || \
 		echo "Skipping the checks of the alert rules and the dashboard: prometheus and promtool are not on the PATH."
-	$(GO_OURS) test -p 1 -timeout 30m $$(go list ./... | grep -vE '$(WITH_GARDENER)')
+	$(GO_OURS) test -timeout 30m $$(go list ./... | grep -vE '$(WITH_GARDENER)|/test/e2e')
+	$(E2E) ./test/e2e
 	go test ./test/scheduler
 	go -C test/consumer test -count 1 ./...
 
-test-faults: landscape ## Run the whole fault sweep and the soak.
-	KIM_FAULTS=all $(GO_OURS) test -count 1 -timeout 2h ./test/e2e -v -ginkgo.v -ginkgo.label-filter=faults
+test-faults: landscape $(BIN)/ginkgo ## Run the whole fault sweep and the soak.
+	KIM_FAULTS=all $(E2E) --label-filter=faults ./test/e2e
 
 generate: $(BIN)/controller-gen ## Generate the deep-copy functions.
 	$(BIN)/controller-gen object paths=./api/...
@@ -76,6 +81,9 @@ $(BIN)/controller-gen: hack/tools/go.mod
 # Built from source, because packaged versions are too old for the API servers.
 $(BIN)/etcd: hack/tools/go.mod
 	go -C hack/tools build -o $@ go.etcd.io/etcd/server/v3
+
+$(BIN)/ginkgo: go.mod
+	go build -o $@ github.com/onsi/ginkgo/v2/ginkgo
 
 $(BIN)/golangci-lint:
 	GOBIN=$(BIN) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)

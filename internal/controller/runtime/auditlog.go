@@ -47,7 +47,7 @@ var errAuditTenantMoving = &verdict{
 func (p *pass) awaitAuditTenant(own auditlog.AuditLog) error {
 	tenant, incomplete := own.Tenant()
 	live, _ := shoot.AuditTenantOf(p.Live)
-	write, _ := worst(p.outcomes, func(o outcome) bool { return o.condition == kimv1.ConditionProvisioned })
+	write := worst(p.outcomes, func(o outcome) bool { return o.condition == kimv1.ConditionProvisioned })
 	switch {
 	case incomplete != nil:
 		return wait(kimv1.ReasonDedicatedAuditLogErr, "%v", incomplete)

@@ -129,7 +129,7 @@ func (p *pass) reserveAuditLog(ctx context.Context) error {
 // freeReservations gives back what the Runtime will not use as things stand. If it heals, it takes another.
 func freeReservations(ctx context.Context, p *pass) error {
 	_, assigned := p.assignedAuditLog()
-	overall, _ := worst(p.outcomes, func(outcome) bool { return true })
+	overall := worst(p.outcomes, func(outcome) bool { return true })
 	if !assigned && shoot.AsksForOwnAuditTenant(p.Runtime) && overall.severity != stalled {
 		return nil
 	}

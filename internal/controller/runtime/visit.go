@@ -97,6 +97,8 @@ func (p *pass) schedule(trip *trip, t task, unreachable error) error {
 		err := p.attend(trip, t.name, version, t.apply, recorded == version)
 		if err == nil {
 			p.checkpoint.Cluster = labels.Merge(p.checkpoint.Cluster, labels.Set{t.name: version})
+		} else if recorded != "" && outcomeOf("", err).severity > busy {
+			p.checkpoint.Cluster[t.name] = "failed" // Or a restart would take it for done.
 		}
 		return err
 	}
