@@ -14,7 +14,9 @@ WITH_GARDENER := /cmd/sandbox|/test/landscape/garden|/test/scheduler
 
 # The end-to-end specs mostly wait, so several landscapes share them.
 LANDSCAPES ?= 3
-E2E := $(if $(RACE),CGO_ENABLED=1) $(BIN)/ginkgo $(if $(RACE),--race) --procs=$(LANDSCAPES) --timeout=2h $(GINKGO_ARGS)
+# Picks the share of the fault sweep, and what happens in the soak.
+SEED ?= 1
+E2E := $(if $(RACE),CGO_ENABLED=1) $(BIN)/ginkgo $(if $(RACE),--race) --procs=$(LANDSCAPES) --seed=$(SEED) --timeout=2h $(GINKGO_ARGS)
 
 .DEFAULT_GOAL := help
 .PHONY: help build sandbox landscape demo dist test test-faults generate manifests lint run install deploy docker-build

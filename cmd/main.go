@@ -5,13 +5,8 @@ import (
 	"context"
 	"errors"
 	"flag"
-	"os"
-	"runtime/debug"
 
-	"go.uber.org/zap/zapcore"
-	"k8s.io/klog/v2"
 	ctrl "sigs.k8s.io/controller-runtime"
-	"sigs.k8s.io/controller-runtime/pkg/log/zap"
 	ctrlmetrics "sigs.k8s.io/controller-runtime/pkg/metrics"
 
 	"github.com/kyma-project/kim/internal/config"
@@ -19,27 +14,14 @@ import (
 	runtimecontroller "github.com/kyma-project/kim/internal/controller/runtime"
 	seedcontroller "github.com/kyma-project/kim/internal/controller/seed"
 	"github.com/kyma-project/kim/internal/garden"
+	"github.com/kyma-project/kim/internal/kube"
 	"github.com/kyma-project/kim/internal/metrics"
 )
 
 func main() {
 	var f flags
 	f.bind(flag.CommandLine)
-	logging := zap.Options{StacktraceLevel: zapcore.PanicLevel}
-	logging.BindFlags(flag.CommandLine)
-	flag.Parse()
-	ctrl.SetLogger(zap.New(zap.UseFlagOptions(&logging)))
-	klog.SetLogger(ctrl.Log.WithName("client"))
-
-	// The heap is mostly caches. Go's default would let it double between collections.
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(50)
-	}
-
-	if err := run(ctrl.SetupSignalHandler(), &f); err != nil {
-		ctrl.Log.Error(err, "Stopping")
-		os.Exit(1)
-	}
+	kube.Main(func(ctx context.Context) error { return run(ctx, &f) })
 }
 
 func run(ctx context.Context, f *flags) error {

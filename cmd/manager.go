@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"net/http"
 	"slices"
@@ -86,21 +85,10 @@ func slim(object any) (any, error) {
 	return object, nil
 }
 
-// addProbes reports ready once both caches are filled. A later outage is no reason to restart: the caches hold.
 func addProbes(mgr ctrl.Manager, kcp kube.Server, gardenServer *garden.Garden) error {
-	synced := func(watched cache.Cache) healthz.Checker {
-		return func(request *http.Request) error {
-			ctx, cancel := context.WithTimeout(request.Context(), 100*time.Millisecond)
-			defer cancel()
-			if !watched.WaitForCacheSync(ctx) {
-				return errors.New("the cache is not filled yet")
-			}
-			return nil
-		}
-	}
 	return errors.Join(
 		mgr.AddHealthzCheck("ping", healthz.Ping),
-		mgr.AddReadyzCheck("kcp", synced(kcp.Cache)),
-		mgr.AddReadyzCheck("garden", synced(gardenServer.Cache)),
+		mgr.AddReadyzCheck("kcp", kube.CacheFilled(kcp.Cache)),
+		mgr.AddReadyzCheck("garden", kube.CacheFilled(gardenServer.Cache)),
 	)
 }

@@ -6,15 +6,10 @@ import (
 	"errors"
 	"flag"
 	"net/http"
-	"os"
-	"time"
 
-	"go.uber.org/zap/zapcore"
 	"k8s.io/client-go/kubernetes/scheme"
-	"k8s.io/klog/v2"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
-	"sigs.k8s.io/controller-runtime/pkg/log/zap"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"github.com/kyma-project/kim/internal/claims/hive"
@@ -25,16 +20,7 @@ import (
 func main() {
 	var f flags
 	f.bind(flag.CommandLine)
-	logging := zap.Options{StacktraceLevel: zapcore.PanicLevel}
-	logging.BindFlags(flag.CommandLine)
-	flag.Parse()
-	ctrl.SetLogger(zap.New(zap.UseFlagOptions(&logging)))
-	klog.SetLogger(ctrl.Log.WithName("client"))
-
-	if err := run(ctrl.SetupSignalHandler(), &f); err != nil {
-		ctrl.Log.Error(err, "Stopping")
-		os.Exit(1)
-	}
+	kube.Main(func(ctx context.Context) error { return run(ctx, &f) })
 }
 
 func run(ctx context.Context, f *flags) error {
@@ -64,15 +50,7 @@ func run(ctx context.Context, f *flags) error {
 	if err != nil {
 		return err
 	}
-	filled := func(request *http.Request) error {
-		ctx, cancel := context.WithTimeout(request.Context(), 100*time.Millisecond)
-		defer cancel()
-		if !mgr.GetCache().WaitForCacheSync(ctx) {
-			return errors.New("the cache is not filled yet")
-		}
-		return nil
-	}
-	if err := errors.Join(f.controller.AddToManager(ctx, mgr), mgr.AddHealthzCheck("ping", healthz.Ping), mgr.AddReadyzCheck("cache", filled)); err != nil {
+	if err := errors.Join(f.controller.AddToManager(ctx, mgr), mgr.AddHealthzCheck("ping", healthz.Ping), mgr.AddReadyzCheck("cache", kube.CacheFilled(mgr.GetCache()))); err != nil {
 		return err
 	}
 	return mgr.Start(ctx)

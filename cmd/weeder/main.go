@@ -6,15 +6,9 @@ import (
 	"errors"
 	"flag"
 	"net/http"
-	"os"
-	"runtime/debug"
-	"time"
 
-	"go.uber.org/zap/zapcore"
-	"k8s.io/klog/v2"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
-	"sigs.k8s.io/controller-runtime/pkg/log/zap"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"github.com/kyma-project/kim/internal/kube"
@@ -24,16 +18,7 @@ import (
 func main() {
 	var f flags
 	f.bind(flag.CommandLine)
-	logging := zap.Options{StacktraceLevel: zapcore.PanicLevel}
-	logging.BindFlags(flag.CommandLine)
-	flag.Parse()
-	ctrl.SetLogger(zap.New(zap.UseFlagOptions(&logging)))
-	klog.SetLogger(ctrl.Log.WithName("client"))
-
-	if err := run(ctrl.SetupSignalHandler(), &f); err != nil {
-		ctrl.Log.Error(err, "Stopping")
-		os.Exit(1)
-	}
+	kube.Main(func(ctx context.Context) error { return run(ctx, &f) })
 }
 
 func run(ctx context.Context, f *flags) (err error) {
@@ -44,10 +29,6 @@ func run(ctx context.Context, f *flags) (err error) {
 		return err
 	}
 	ctrl.Log.Info("Read the configuration", "watchDuration", f.weeder.Config.WatchDuration.String(), "services", f.weeder.Config.Services())
-	// The heap is nearly all cache, and by default it would grow to twice that between collections.
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(50)
-	}
 	cacheOptions, err := f.weeder.CacheOptions()
 	if err != nil {
 		return err
@@ -73,15 +54,7 @@ func run(ctx context.Context, f *flags) (err error) {
 	if err != nil {
 		return err
 	}
-	filled := func(request *http.Request) error {
-		ctx, cancel := context.WithTimeout(request.Context(), 100*time.Millisecond)
-		defer cancel()
-		if !mgr.GetCache().WaitForCacheSync(ctx) {
-			return errors.New("the cache is not filled yet")
-		}
-		return nil
-	}
-	if err := errors.Join(f.weeder.AddToManager(ctx, mgr), mgr.AddHealthzCheck("ping", healthz.Ping), mgr.AddReadyzCheck("cache", filled)); err != nil {
+	if err := errors.Join(f.weeder.AddToManager(ctx, mgr), mgr.AddHealthzCheck("ping", healthz.Ping), mgr.AddReadyzCheck("cache", kube.CacheFilled(mgr.GetCache()))); err != nil {
 		return err
 	}
 	return mgr.Start(ctx)

@@ -46,6 +46,8 @@ func BenchmarkFleet(b *testing.B) {
 
 	operator.Kill()
 	operator = r.startOperator()
+	r.provision(1) // By then the start-up is over, with its discovery requests.
+	r.Consistently(operator.Exited(), time.Second).ShouldNot(BeClosed())
 	r.Traffic.Reset()
 	window := time.Duration(size("SETTLED_SECONDS", 30)) * time.Second
 	r.Consistently(operator.Exited(), window).ShouldNot(BeClosed())

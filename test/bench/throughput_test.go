@@ -3,6 +3,7 @@ package bench_test
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"testing"
 	"time"
 
@@ -39,13 +40,15 @@ func BenchmarkBudget(b *testing.B) {
 // BenchmarkBurst is bound by the garden's admission. It then deletes the fleet, to look for leaks.
 func BenchmarkBurst(b *testing.B) {
 	r := newRig(b, 2*time.Second)
-	operator := r.startOperator(unlimited...)
+	profiler, err := landscape.FreeAddress()
+	r.Expect(err).NotTo(HaveOccurred())
+	operator := r.startOperator(append([]string{"--pprof-bind-address=" + profiler}, unlimited...)...)
 	remove := func(fleet []*kimv1.Runtime) {
 		r.forEach(fleet, func(ctx context.Context, rt *kimv1.Runtime) error { return r.KCP.Delete(ctx, rt) })
 		r.lastOf(fleet, "gone")
 	}
 	remove(r.provision(5))
-	before := r.levels(operator)
+	before := r.levels(operator, profiler)
 
 	r.Traffic.Reset()
 	cpuBefore, _ := r.usage(operator)
@@ -58,16 +61,19 @@ func BenchmarkBurst(b *testing.B) {
 	r.report("  peak memory", peak, "MiB", 128)
 
 	remove(fleet)
-	// The runtime collects garbage at least every two minutes.
-	collected := func() float64 { return r.metric(operator, "go_gc_duration_seconds_count") }
-	r.Eventually(collected).WithPolling(time.Second).Should(BeNumerically(">", collected()+1))
-	for i, level := range r.levels(operator) {
+	for i, level := range r.levels(operator, profiler) {
 		r.report(fmt.Sprintf("  %s after deleting them all (before: %.0f)", levelNames[i], before[i]), level, "", noTarget)
 	}
 }
 
-var levelNames = []string{"goroutines", "open files and connections", "MiB of heap before the next collection"}
+var levelNames = []string{"goroutines", "open files and connections", "MiB of live heap"}
 
-func (r *rig) levels(operator *landscape.Operator) []float64 {
-	return []float64{r.metric(operator, "go_goroutines"), r.metric(operator, "process_open_fds"), r.metric(operator, "go_memstats_next_gc_bytes") / (1 << 20)}
+func (r *rig) levels(operator *landscape.Operator, profiler string) []float64 {
+	// Twice, since pools keep their content for one collection.
+	for range 2 {
+		response, err := http.Get("http://" + profiler + "/debug/pprof/heap?gc=1")
+		r.Expect(err).NotTo(HaveOccurred())
+		r.Expect(response.Body.Close()).To(Succeed())
+	}
+	return []float64{r.metric(operator, "go_goroutines"), r.metric(operator, "process_open_fds"), r.metric(operator, "go_memstats_heap_alloc_bytes") / (1 << 20)}
 }

@@ -136,18 +136,17 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 		r.memories.Delete(request.Name)
 		return reconcile.Result{}, nil
 	}
+	// KEB must see Pending before anything can delay us. The status event brings the next pass.
+	marks := !r.DryRun && rt.DeletionTimestamp == nil
+	if marks && unmarked(rt) {
+		return reconcile.Result{}, nil
+	}
 	p, err := r.gather(ctx, rt)
 	if err != nil {
 		return reconcile.Result{}, err
 	}
-	// KEB must see Pending before anything can delay us. The status event brings the next pass.
-	if !r.DryRun && rt.DeletionTimestamp == nil {
-		if unmarked(rt) {
-			return reconcile.Result{}, nil
-		}
-		if p.inheritedUpdate() {
-			return reconcile.Result{}, markPending(ctx, r.KCP.Client, rt)
-		}
+	if marks && p.inheritedUpdate() {
+		return reconcile.Result{}, markPending(ctx, r.KCP.Client, rt)
 	}
 
 	ctx = garden.WithPriority(log.IntoContext(ctx, log.FromContext(ctx).WithValues("shoot", rt.Spec.Shoot.Name)), priorityOf(rt))

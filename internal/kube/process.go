@@ -1,0 +1,49 @@
+package kube
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"net/http"
+	"os"
+	"runtime/debug"
+	"time"
+
+	"go.uber.org/zap/zapcore"
+	"k8s.io/klog/v2"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/healthz"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/log/zap"
+	"sigs.k8s.io/controller-runtime/pkg/manager/signals"
+)
+
+// Main parses the command line, sets up logging, and runs a controller program until a signal ends it.
+func Main(run func(context.Context) error) {
+	logging := zap.Options{StacktraceLevel: zapcore.PanicLevel}
+	logging.BindFlags(flag.CommandLine)
+	flag.Parse()
+	log.SetLogger(zap.New(zap.UseFlagOptions(&logging)))
+	klog.SetLogger(log.Log.WithName("client"))
+
+	// The heap is mostly caches. Go's default would let it double between collections.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(50)
+	}
+	if err := run(signals.SetupSignalHandler()); err != nil {
+		log.Log.Error(err, "Stopping")
+		os.Exit(1)
+	}
+}
+
+// CacheFilled is a readiness check. It goes on passing in a later outage, since the cache still holds.
+func CacheFilled(watched cache.Cache) healthz.Checker {
+	return func(request *http.Request) error {
+		ctx, cancel := context.WithTimeout(request.Context(), 100*time.Millisecond)
+		defer cancel()
+		if !watched.WaitForCacheSync(ctx) {
+			return errors.New("the cache is not filled yet")
+		}
+		return nil
+	}
+}
