@@ -122,7 +122,7 @@ func (r *rig) when(rt *kimv1.Runtime, event string) (moment time.Time) {
 		defer r.mu.Unlock()
 		moment = r.moments[rt.Name+" "+event]
 		return moment
-	}).ShouldNot(BeZero(), rt.Name+" "+event)
+	}).WithPolling(50*time.Millisecond).ShouldNot(BeZero(), rt.Name+" "+event) // Rarely, to leave the cores to the servers.
 	return moment
 }
 

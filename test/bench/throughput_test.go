@@ -16,15 +16,18 @@ import (
 // BenchmarkBudget is bound by the default of 5 requests a second.
 func BenchmarkBudget(b *testing.B) {
 	r := newRig(b, 2*time.Second)
-	r.startOperator()
+	operator := r.startOperator()
 	settled := r.provision(5)
 
 	r.Traffic.Reset()
+	cpuBefore, _ := r.usage(operator)
 	began, count := time.Now(), size("BUDGET", 200)
 	took := r.lastOf(r.create(count), "Ready 1").Sub(began)
 	r.report(fmt.Sprintf("%d Runtimes at once at 5 requests/s, until all are Ready", count), took.Seconds(), "s", 0.65*float64(count))
 	r.report("  garden requests per provisioning", float64(len(r.Traffic.Requests(toGarden)))/float64(count), "", 3)
 	r.report("  KCP writes per provisioning, with Events and Gardener's progress", float64(len(r.Traffic.Requests(kcpWrite)))/float64(count), "", noTarget)
+	cpu, _ := r.usage(operator)
+	r.report("  CPU per provisioning", (cpu-cpuBefore).Seconds()*1000/float64(count), "ms", 25)
 
 	r.create(5 * count)
 	var pending, ready time.Duration

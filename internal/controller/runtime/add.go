@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,7 +12,6 @@ import (
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/utils/keymutex"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/log"
@@ -97,11 +97,13 @@ func sameRequests(a, b *kimv1.Runtime) bool {
 func (r *Reconciler) shootChanged(ctx context.Context, c kube.Change[*gardener.Shoot], queue kube.Queue) {
 	var delay time.Duration
 	if c.Before != nil && c.After != nil {
-		before := *c.Before
-		if before.ResourceVersion = c.After.ResourceVersion; equality.Semantic.DeepEqual(&before, c.After) {
+		from, to, rest := c.Before.Status.LastOperation, c.After.Status.LastOperation, *c.Before
+		rest.ResourceVersion, rest.Status.LastOperation = c.After.ResourceVersion, to
+		switch {
+		case !reflect.DeepEqual(&rest, c.After):
+		case reflect.DeepEqual(from, to):
 			return // A change to something that the cache drops, such as a health check.
-		}
-		if onlyProgress(&before, c.After) {
+		case onlyProgress(from, to):
 			delay = progressInterval
 		}
 	}
@@ -110,15 +112,9 @@ func (r *Reconciler) shootChanged(ctx context.Context, c kube.Change[*gardener.S
 	}
 }
 
-func onlyProgress(before, after *gardener.Shoot) bool {
-	from, to := before.Status.LastOperation, after.Status.LastOperation
-	if from == nil || to == nil || from.Type != to.Type || from.State != to.State ||
-		from.State != gardener.LastOperationStateProcessing && (from.State != gardener.LastOperationStatePending || from.Description != to.Description) {
-		return false
-	}
-	caughtUp := *before
-	caughtUp.Status.LastOperation = to
-	return equality.Semantic.DeepEqual(&caughtUp, after)
+func onlyProgress(from, to *gardener.LastOperation) bool {
+	return from != nil && to != nil && from.Type == to.Type && from.State == to.State &&
+		(from.State == gardener.LastOperationStateProcessing || from.State == gardener.LastOperationStatePending && from.Description == to.Description)
 }
 
 func (r *Reconciler) loginChanged(ctx context.Context, c kube.Change[*corev1.ConfigMap], queue kube.Queue) {
@@ -153,6 +149,11 @@ func (r *Reconciler) enqueueWith(ctx context.Context, queue kube.Queue, index, v
 		log.FromContext(ctx).Error(err, "Cannot find the Runtimes for an event", "index", index, "value", value)
 	}
 	for i := range runtimes {
-		kube.Enqueue(queue, runtimes[i].Name, priorityOf(&runtimes[i]), delay)
+		// News of its objects shows that a new Runtime has been started, even while its status does not.
+		priority := kube.UnderWay
+		if isSettled(&runtimes[i]) {
+			priority = kube.Background
+		}
+		kube.Enqueue(queue, runtimes[i].Name, priority, delay)
 	}
 }
