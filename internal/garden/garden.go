@@ -130,7 +130,7 @@ func slim(object any) (any, error) {
 				Name: object.Name, Namespace: object.Namespace, ResourceVersion: object.ResourceVersion,
 			}}
 		}
-		kube.ShareMap(object.Data)
+		object.Data = kube.ShareMap(object.Data)
 	}
 	if object, ok := object.(client.Object); ok {
 		kube.Compact(object)

@@ -11,15 +11,20 @@ import (
 func Compact(object metav1.Object) {
 	object.SetManagedFields(nil)
 	object.SetNamespace(share(object.GetNamespace()))
-	ShareMap(object.GetLabels())
-	ShareMap(object.GetAnnotations())
+	object.SetLabels(ShareMap(object.GetLabels()))
+	object.SetAnnotations(ShareMap(object.GetAnnotations()))
 }
 
-// ShareMap does the same for the keys and values of any map.
-func ShareMap(texts map[string]string) {
-	for key, value := range texts {
-		texts[share(key)] = share(value) // Assigning replaces the key too.
+// ShareMap does the same for the keys and values of any map. It makes a new one, since assigning to a full map doubles it.
+func ShareMap(texts map[string]string) map[string]string {
+	if len(texts) == 0 {
+		return texts
 	}
+	shared := make(map[string]string, len(texts))
+	for key, value := range texts {
+		shared[share(key)] = share(value)
+	}
+	return shared
 }
 
 // ShareConditions does the same for conditions.
