@@ -10,6 +10,7 @@ import (
 	"github.com/gardener/gardener/pkg/api/core/v1beta1/helper"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/lru"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/yaml"
 
@@ -61,12 +62,8 @@ func (b *build) planLogin(due bool) (write *corev1.ConfigMap, revision string) {
 		return nil, revision
 	}
 
-	content := authenticationConfiguration{
-		TypeMeta: metav1.TypeMeta{APIVersion: "apiserver.config.k8s.io/v1beta1", Kind: "AuthenticationConfiguration"},
-		JWT:      []*jwtAuthenticator{cmp.Or(b.ownLogin(), authenticatorFor(b.Config.Kubernetes.DefaultOperatorOidc))},
-	}
-	text, _ := yaml.Marshal(content) // Plain structs of strings always marshal.
-	if live != nil && sameYAML(live.Data[LoginKey], string(text)) {
+	text := loginText(cmp.Or(b.ownLogin(), authenticatorFor(b.Config.Kubernetes.DefaultOperatorOidc)))
+	if live != nil && sameYAML(live.Data[LoginKey], text) {
 		return nil, revision
 	}
 
@@ -77,12 +74,29 @@ func (b *build) planLogin(due bool) (write *corev1.ConfigMap, revision string) {
 			ObjectMeta: metav1.ObjectMeta{Name: name, Namespace: b.Config.Gardener.Namespace()},
 		}
 	}
-	write.Data = union(write.Data, map[string]string{LoginKey: string(text)})
+	write.Data = union(write.Data, map[string]string{LoginKey: text})
 	if due && !b.creating() {
 		revision = current + write.ResourceVersion
 		metav1.SetMetaDataAnnotation(&write.ObjectMeta, annotationLoginRevision, revision)
 	}
 	return write, revision
+}
+
+// loginTexts spares most passes the YAML encoder, their dearest part: a fleet has few distinct logins.
+var loginTexts = lru.New(256)
+
+func loginText(authenticator *jwtAuthenticator) string {
+	content := encode(authenticationConfiguration{
+		TypeMeta: metav1.TypeMeta{APIVersion: "apiserver.config.k8s.io/v1beta1", Kind: "AuthenticationConfiguration"},
+		JWT:      []*jwtAuthenticator{authenticator},
+	})
+	known, _ := loginTexts.Get(string(content))
+	if text, ok := known.(string); ok {
+		return text
+	}
+	text, _ := yaml.JSONToYAML(content) // Plain structs of strings always convert.
+	loginTexts.Add(string(content), string(text))
+	return string(text)
 }
 
 func sameYAML(a, b string) bool {

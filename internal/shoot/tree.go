@@ -69,14 +69,14 @@ func overlay(live, ours any) any {
 // editConfig returns an embedded config after an edit. Gardener compares these by bytes, so one
 // that means the same as before is returned as it was.
 func editConfig(live *runtime.RawExtension, edit func(tree)) *runtime.RawExtension {
-	var before []byte
+	before := tree{}
 	if live != nil {
-		before = live.Raw
+		before = parse(live.Raw)
 	}
-	after := parse(before)
+	after := runtime.DeepCopyJSON(before)
 	edit(after)
 	switch {
-	case reflect.DeepEqual(parse(before), after):
+	case reflect.DeepEqual(before, after):
 		return live
 	case len(after) == 0:
 		return nil
