@@ -107,7 +107,11 @@ func (i Info) Apply(ctx context.Context, c *Connection) error {
 	switch data := map[string]string{"details": string(details)}; {
 	case err != nil:
 	case live != nil:
-		err = kube.Edit(ctx, c, live, func() { live.Labels, live.Data = labels.Merge(live.Labels, managed), labels.Merge(live.Data, data) })
+		before := live.DeepCopy()
+		live.Labels, live.Data = labels.Merge(live.Labels, managed), labels.Merge(live.Data, data)
+		if !maps.Equal(before.Labels, live.Labels) || !maps.Equal(before.Data, live.Data) {
+			err = c.Patch(ctx, live, client.MergeFrom(before)) // No lock: what we write does not depend on what we read.
+		}
 	default:
 		if err = EnsureNamespace(ctx, c, Namespace); err == nil {
 			err = c.Create(ctx, &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: Namespace, Name: InfoName, Labels: maps.Clone(managed)}, Data: data})
