@@ -26,6 +26,9 @@ spec:
         - name: manager
           image: kim:latest
           args: [--leader-elect]
+          env:
+            # Enough for 10,000 Runtimes; see docs/performance.md.
+            - {name: GOMEMLIMIT, value: 340MiB}
           ports:
             - {name: metrics, containerPort: 8080}
             - {name: probes, containerPort: 8081}

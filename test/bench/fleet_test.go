@@ -25,9 +25,7 @@ func BenchmarkFleet(b *testing.B) {
 	newcomer := r.create(1)[0]
 	r.report(fmt.Sprintf("Restart over %d Runtimes, until the caches are synced", count), synced.Sub(began).Seconds(), "s", noTarget)
 	r.report("  from then until a new Runtime's Shoot exists", r.when(newcomer, "shoot").Sub(synced).Seconds(), "s", 1)
-	r.Eventually(r.metric).WithArguments(operator, `controller_runtime_reconcile_total{controller="runtime",result="requeue_after"}`).
-		WithPolling(2 * time.Second).Should(BeNumerically(">=", count))
-	r.report("  until every Runtime is judged, to within 2 s", time.Since(began).Seconds(), "s", 20)
+	r.report("  until every Runtime is judged", r.judged(operator, count).Sub(began).Seconds(), "s", 20)
 	r.when(newcomer, "Ready 1")
 	r.report("  requests about any of the fleet", float64(len(r.Traffic.Requests(func(request landscape.Request) bool {
 		return request.Name != "" && request.Name != newcomer.Name && request.Name != "kubeconfig-"+newcomer.Name && request.Target != landscape.Customer
@@ -46,7 +44,8 @@ func BenchmarkFleet(b *testing.B) {
 
 	operator.Kill()
 	operator = r.startOperator()
-	r.provision(1) // By then the start-up is over, with its discovery requests.
+	r.provision(1) // Brings the discovery requests forward.
+	r.judged(operator, count)
 	r.Consistently(operator.Exited(), time.Second).ShouldNot(BeClosed())
 	r.Traffic.Reset()
 	window := time.Duration(size("SETTLED_SECONDS", 30)) * time.Second
@@ -57,6 +56,22 @@ func BenchmarkFleet(b *testing.B) {
 	others := len(r.Traffic.Requests(func(request landscape.Request) bool { return request.Target != landscape.Customer && !request.Watch })) - resyncs
 	r.report(fmt.Sprintf("Clusters resynced in %s of a settled fleet (an even share: %.0f)", window, float64(count)*window.Hours()), float64(resyncs), "", noTarget)
 	r.report("  other requests to KCP and the garden", float64(others), "", 0)
+}
+
+// judged says when the operator came to rest after a pass over each Runtime. It scrapes only then, since a
+// scrape takes a core for a while. The operator rests when it uses under a third of a core.
+func (r *rig) judged(operator *landscape.Operator, count int) (moment time.Time) {
+	const interval = 300 * time.Millisecond
+	var before time.Duration
+	r.Eventually(func() float64 {
+		cpu, _ := r.usage(operator)
+		resting := cpu-before < interval/3
+		if before, moment = cpu, time.Now(); !resting {
+			return 0
+		}
+		return r.metric(operator, `controller_runtime_reconcile_total{controller="runtime",result="requeue_after"}`)
+	}).WithPolling(interval).Should(BeNumerically(">=", count))
+	return moment
 }
 
 // BenchmarkIsolation changes Runtimes whose clusters accept a connection and never answer.

@@ -16,6 +16,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+	"sigs.k8s.io/yaml"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/config"
@@ -71,6 +72,10 @@ func writeToken(ctx context.Context, path string, config *rest.Config, server *S
 
 // LaunchOperator starts the manager and does not wait for it. The arguments override the landscape's own.
 func (l *Landscape) LaunchOperator(args ...string) (*Operator, error) {
+	env, err := deployedEnv()
+	if err != nil {
+		return nil, err
+	}
 	logFile, err := os.CreateTemp(l.Dir, "manager-*.log")
 	if err != nil {
 		return nil, err
@@ -89,8 +94,22 @@ func (l *Landscape) LaunchOperator(args ...string) (*Operator, error) {
 		"--converter-config-filepath", l.Path("config/config.yaml"),
 		"--metrics-bind-address", operator.MetricsAddress,
 		"--health-probe-bind-address", operator.ProbeAddress,
-	}, args...), "GORACE=atexit_sleep_ms=0")
+	}, args...), append(env, "GORACE=atexit_sleep_ms=0")...)
 	return operator, err
+}
+
+// deployedEnv is the environment that the Deployment gives the manager.
+func deployedEnv() ([]string, error) {
+	text, err := config.Files.ReadFile("manager/manager.yaml")
+	var deployment appsv1.Deployment
+	if err := errors.Join(err, yaml.Unmarshal(text, &deployment)); err != nil {
+		return nil, err
+	}
+	var env []string
+	for _, variable := range deployment.Spec.Template.Spec.Containers[0].Env {
+		env = append(env, variable.Name+"="+variable.Value)
+	}
+	return env, nil
 }
 
 // PublishOperator stores the operator's Deployment and configuration in KCP, where kimctl looks for
