@@ -3,8 +3,11 @@
 package metrics
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -53,11 +56,28 @@ func (f Fleet) Describe(descriptions chan<- *prometheus.Desc) {
 func (f Fleet) Collect(out chan<- prometheus.Metric) {
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 	defer cancel()
+	var both sync.WaitGroup
 	for _, collect := range []func(context.Context, chan<- prometheus.Metric) error{f.collectRuntimes, f.collectClusters} {
-		if err := collect(ctx, out); err != nil {
-			log.Log.V(1).Info("Leaving metrics out of a scrape", "cause", err.Error())
-		}
+		both.Go(func() {
+			if err := collect(ctx, out); err != nil {
+				log.Log.V(1).Info("Leaving metrics out of a scrape", "cause", err.Error())
+			}
+		})
 	}
+	both.Wait()
+}
+
+// byName spares the registry most of its own sorting, which is far dearer.
+func byName[T any, P interface {
+	*T
+	GetName() string
+}](items []T) []P {
+	sorted := make([]P, len(items))
+	for i := range items {
+		sorted[i] = &items[i]
+	}
+	slices.SortFunc(sorted, func(a, b P) int { return cmp.Compare(a.GetName(), b.GetName()) })
+	return sorted
 }
 
 func (f Fleet) collectRuntimes(ctx context.Context, out chan<- prometheus.Metric) error {
@@ -66,8 +86,7 @@ func (f Fleet) collectRuntimes(ctx context.Context, out chan<- prometheus.Metric
 		return err
 	}
 	differing := map[kimv1.ProviderType]float64{}
-	for i := range runtimes.Items {
-		rt := &runtimes.Items[i]
+	for _, rt := range byName(runtimes.Items) {
 		out <- prometheus.MustNewConstMetric(runtimeState, prometheus.GaugeValue, 1, rt.ID(), rt.Name, rt.Spec.Shoot.Name,
 			string(rt.Spec.Shoot.Provider.Type), string(rt.Status.State), reasonOf(rt.Status.Conditions, kimv1.ConditionReady))
 		out <- prometheus.MustNewConstMetric(stateDuration, prometheus.GaugeValue, max(0, time.Since(rt.StateSince()).Seconds()), rt.Name,
@@ -89,9 +108,8 @@ func (f Fleet) collectClusters(ctx context.Context, out chan<- prometheus.Metric
 	}
 	lifetime := f.Policy.Lifetime.Seconds()
 	seconds := func(value float64) string { return strconv.FormatFloat(value, 'f', 0, 64) }
-	for i := range clusters.Items {
+	for _, cluster := range byName(clusters.Items) {
 		// A GardenerCluster is named by its runtime ID. A label could repeat, which would fail the whole scrape.
-		cluster := &clusters.Items[i]
 		out <- prometheus.MustNewConstMetric(clusterState, prometheus.GaugeValue, 1, cluster.Name, cluster.Spec.Shoot.Name,
 			string(cluster.Status.State), reasonOf(cluster.Status.Conditions, kimv1.ConditionKubeconfigManagement))
 

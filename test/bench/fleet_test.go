@@ -31,9 +31,13 @@ func BenchmarkFleet(b *testing.B) {
 		return request.Name != "" && request.Name != newcomer.Name && request.Name != "kubeconfig-"+newcomer.Name && request.Target != landscape.Customer
 	}))), "", 0)
 
-	began = time.Now()
-	r.Expect(operator.Metrics(b.Context())).To(ContainSubstring(nameOf(count)))
-	r.report("A scrape", time.Since(began).Seconds(), "s", 1)
+	var slowest time.Duration
+	for range 5 {
+		began = time.Now()
+		r.Expect(operator.Metrics(b.Context())).To(ContainSubstring(nameOf(count)))
+		slowest = max(slowest, time.Since(began))
+	}
+	r.report("A scrape, slowest of 5", slowest.Seconds(), "s", 1)
 
 	const more = 100
 	before, _ := r.usage(operator)
