@@ -88,6 +88,7 @@ type Reconciler struct {
 	claims keymutex.KeyMutex
 	// auditLogTurn makes the Runtimes that want an AuditLog take turns.
 	auditLogTurn sync.Mutex
+	reviewTurn   sync.Mutex
 	// operatorCIDRs is the last good content of the ACL ConfigMap.
 	operatorCIDRs atomic.Pointer[[]string]
 }

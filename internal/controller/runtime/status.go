@@ -125,10 +125,20 @@ func (p *pass) setShootStatus(ctx context.Context) {
 	}
 	// A review is the dearest part of a pass, and says little while work is under way.
 	if state := p.status.State; state == kimv1.StateReady || state == kimv1.StateFailed || p.unapplied {
-		review := p.Builder.Review(p.Input)
+		review := p.review()
 		p.setInSync(ctx, review)
 		p.setHonoured(slices.Concat(review.Notes, p.notes))
 	}
+}
+
+// review makes settled Runtimes take turns. After a start, all workers would otherwise compute at once, and
+// a customer's pass would queue behind them for a core at each of its steps.
+func (p *pass) review() shoot.Review {
+	if p.settled {
+		p.reviewTurn.Lock()
+		defer p.reviewTurn.Unlock()
+	}
+	return p.Builder.Review(p.Input)
 }
 
 func (p *pass) setInSync(ctx context.Context, review shoot.Review) {
