@@ -28,7 +28,7 @@ spec:
           args: [--leader-elect]
           env:
             # Enough for 10,000 Runtimes; see docs/performance.md.
-            - {name: GOMEMLIMIT, value: 340MiB}
+            - {name: GOMEMLIMIT, value: 360MiB}
           ports:
             - {name: metrics, containerPort: 8080}
             - {name: probes, containerPort: 8081}
@@ -37,7 +37,7 @@ spec:
           readinessProbe:
             httpGet: {path: /readyz, port: probes}
           resources:
-            requests: {cpu: 100m, memory: 256Mi}
+            requests: {cpu: 100m, memory: 400Mi}
             limits: {memory: 512Mi}
           securityContext:
             allowPrivilegeEscalation: false
