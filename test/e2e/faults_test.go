@@ -12,6 +12,7 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	"k8s.io/apimachinery/pkg/api/equality"
 	"sigs.k8s.io/yaml"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
@@ -152,9 +153,11 @@ func (s *sweeper) run(target write, how disturbance) ([]write, string) {
 		world.Traffic.DelayWatches(150 * time.Millisecond)
 	}
 	world.Traffic.Inject(func(r landscape.Request) (fault landscape.Fault) {
-		if r.Name = ""; !isWrite(r) {
+		// The seed ConfigMap is written when the operator starts, and is no part of a flow.
+		if !isWrite(r) || r.Target == landscape.KCP && r.Resource == "configmaps" {
 			return fault
 		}
+		r.Name = ""
 		counts[r.String()]++
 		if writes = append(writes, write{r.String(), counts[r.String()]}); writes[len(writes)-1] != target {
 			return fault
@@ -166,8 +169,8 @@ func (s *sweeper) run(target write, how disturbance) ([]write, string) {
 	s.begin(rt)
 	// A crash may come after the last write, when the flow looks over already.
 	for settled := false; !settled; {
-		Eventually(func() bool { return s.revive() || s.ended(rt) }).Should(BeTrue(), func() string { return endState(rt, s.observe) })
-		if !s.ended(rt) {
+		Eventually(func() bool { return s.revive() || s.over(rt) }).Should(BeTrue(), func() string { return endState(rt, s.observe) })
+		if !s.over(rt) {
 			continue
 		}
 		expectQuiet()
@@ -182,6 +185,15 @@ func (s *sweeper) run(target write, how disturbance) ([]write, string) {
 		deprovision(rt)
 	}
 	return writes, end
+}
+
+// over says that the flow has ended, and that the Runtime's status has caught up with its Shoot.
+func (s *sweeper) over(rt *kimv1.Runtime) bool {
+	if !s.ended(rt) {
+		return false
+	}
+	stored, live := current(rt)(), shootOf(rt)
+	return stored == nil || live == nil || equality.Semantic.DeepEqual(stored.Status.ShootLastOperation, live.Status.LastOperation)
 }
 
 // revive starts a new operator if the last one has crashed.
