@@ -22,9 +22,10 @@ type Launcher struct {
 }
 
 // watchdog wraps a program. The watchdog is in the program's process group, so the ID that it kills cannot have been reused.
+// envtest's probe with --help has no group of its own, and needs no watchdog.
 const watchdog = `#!/bin/sh
 exec 3<%s
-(read -r _ <&3; kill -9 $$) >/dev/null 2>&1 &
+if [ "$1" != --help ]; then (read -r _ <&3; kill -9 $$) >/dev/null 2>&1 & fi
 exec %s "$@" 3<&-
 `
 
