@@ -2,6 +2,7 @@ package e2e_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -164,5 +165,13 @@ var _ = Describe("With the runtime bootstrapper", func() {
 		},
 	}
 	sweepInTurn("install the bootstrapper", installation)
-	sweepInTurn("upgrade the bootstrapper", following(installation, func(*kimv1.Runtime) { editManifests(replacing("1.0.0", "2.0.0")) }, runs("2.0.0")))
+	// The condition is true from before, so only the checkpoint shows that the operator has seen the upgrade through.
+	var installed string
+	recorded := func(rt *kimv1.Runtime) string { return current(rt)().Status.Checkpoint.Cluster["bootstrapper"] }
+	sweepInTurn("upgrade the bootstrapper", following(installation, func(rt *kimv1.Runtime) {
+		installed = recorded(rt)
+		editManifests(replacing("1.0.0", "2.0.0"))
+	}, func(rt *kimv1.Runtime) bool {
+		return runs("2.0.0")(rt) && !slices.Contains([]string{installed, "failed", ""}, recorded(rt))
+	}))
 })

@@ -120,6 +120,7 @@ func sweep(name string, f flow) bool {
 		for _, t := range trials {
 			By(fmt.Sprintf("%s #%d: %s", t.sort, t.nth, t.disturbance))
 			// How many status writes a flow takes depends on timing, so a late one may not come in every run.
+			// Nor may a patch of the provisioning info, if all that it changes is a time in whole seconds.
 			for range 3 {
 				seen, got := s.run(t.write, t.disturbance)
 				Expect(got).To(BeComparableTo(want))
@@ -127,7 +128,7 @@ func sweep(name string, f flow) bool {
 					hit++
 					break
 				}
-				Expect(t.nth).To(BeNumerically(">", 1), "the first write of a sort comes in every run")
+				Expect(t.nth > 1 || t.sort == "cluster PATCH configmaps").To(BeTrue(), "the first write of any other sort comes in every run")
 			}
 		}
 		AddReportEntry("sweep", fmt.Sprintf("%s: %d writes, %d of %d disturbances met their write", name, len(writes), hit, len(trials)))
