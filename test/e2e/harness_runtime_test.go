@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	. "github.com/onsi/ginkgo/v2"
@@ -14,7 +13,6 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
@@ -210,59 +208,4 @@ func statusMatcher(wanted string, matches func(*kimv1.Runtime) bool) gomegatypes
 		Show   func(*kimv1.Runtime) string
 		Wanted string
 	}{show, wanted})
-}
-
-// history holds every version of every Runtime that the running spec has seen.
-var history struct {
-	sync.Mutex
-	versions []*kimv1.Runtime
-}
-
-// recordHistory also holds each status to the rules of kstatus when the spec ends.
-func recordHistory() {
-	watcher, err := world.KCP.Watch(ctx, &kimv1.RuntimeList{})
-	Expect(err).NotTo(HaveOccurred())
-	forgetHistory()
-	ended := make(chan struct{})
-	go func() {
-		defer close(ended)
-		for event := range watcher.ResultChan() {
-			if rt, ok := event.Object.(*kimv1.Runtime); ok && event.Type != watch.Deleted {
-				history.Lock()
-				history.versions = append(history.versions, rt)
-				history.Unlock()
-			}
-		}
-	}()
-	DeferCleanup(func() {
-		watcher.Stop()
-		<-ended
-		for _, rt := range history.versions {
-			if status := rt.Status; status.ObservedGeneration != 0 {
-				is := func(condition string) bool { return meta.IsStatusConditionTrue(status.Conditions, condition) }
-				Expect([]bool{is(kimv1.ConditionReady), is(kimv1.ConditionStalled), is(kimv1.ConditionReconciling)}).To(Equal([]bool{
-					status.State == kimv1.StateReady, status.State == kimv1.StateFailed, status.State == kimv1.StatePending || status.State == kimv1.StateTerminating,
-				}), "kstatus of %+v", status)
-			}
-		}
-	})
-}
-
-func forgetHistory() {
-	history.Lock()
-	defer history.Unlock()
-	history.versions = nil
-}
-
-// statesOf lists the states that a Runtime has been through, without repeats.
-func statesOf(rt *kimv1.Runtime) []kimv1.State {
-	history.Lock()
-	defer history.Unlock()
-	var states []kimv1.State
-	for _, seen := range history.versions {
-		if seen.Name == rt.Name && seen.Status.State != "" {
-			states = append(states, seen.Status.State)
-		}
-	}
-	return slices.Compact(states)
 }

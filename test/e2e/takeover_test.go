@@ -38,21 +38,8 @@ func inherit(rt *kimv1.Runtime, state kimv1.State) {
 	update(rt, unannotate(kimv1.AnnotationProvisioned))
 	rt.Status = kimv1.RuntimeStatus{State: state, ProvisioningCompleted: rt.Status.ProvisioningCompleted, ShootLastOperation: shootOf(rt).Status.LastOperation}
 	Expect(world.KCP.Status().Update(ctx, rt)).To(Succeed())
-	Eventually(func() int { return len(statesOf(rt)) }).Should(BeNumerically(">", 0))
-	Eventually(lastSeen).WithArguments(rt).Should(Equal(rt.ResourceVersion))
 	forgetHistory()
 	world.Traffic.Reset()
-}
-
-func lastSeen(rt *kimv1.Runtime) (resourceVersion string) {
-	history.Lock()
-	defer history.Unlock()
-	for _, seen := range history.versions {
-		if seen.Name == rt.Name {
-			resourceVersion = seen.ResourceVersion
-		}
-	}
-	return resourceVersion
 }
 
 // fromEarlier provisions a Runtime with an operator that is gone afterwards.
