@@ -59,7 +59,7 @@ func run(ctx context.Context, f *flags) error {
 		kubeconfigs.AddToManager(ctx, mgr, f.kubeconfigWorkers),
 		seeds.AddToManager(mgr),
 		addRegistryCache(ctx, mgr, f, kcp, gardenServer),
-		ctrlmetrics.Registry.Register(metrics.Fleet{KCP: kcp.Cache, Policy: f.policy}),
+		metrics.Fleet{KCP: kcp.Cache, Policy: f.policy}.Register(ctrlmetrics.Registry),
 		addProbes(mgr, kcp, gardenServer),
 	)
 	if err != nil {

@@ -5,9 +5,9 @@ package metrics
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strconv"
-	"sync"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -43,28 +43,32 @@ type Fleet struct {
 	Policy kubeconfig.Policy
 }
 
-// Describe implements prometheus.Collector.
-func (f Fleet) Describe(descriptions chan<- *prometheus.Desc) {
-	descriptions <- runtimeState
-	descriptions <- stateDuration
-	descriptions <- outOfSync
-	descriptions <- clusterState
-	descriptions <- kubeconfigExpiration
+// Register adds one collector for each kind, so that the registry can run them side by side.
+func (f Fleet) Register(registry prometheus.Registerer) error {
+	return errors.Join(
+		registry.Register(&kindCollector{[]*prometheus.Desc{runtimeState, stateDuration, outOfSync}, f.collectRuntimes}),
+		registry.Register(&kindCollector{[]*prometheus.Desc{clusterState, kubeconfigExpiration}, f.collectClusters}),
+	)
 }
 
-// Collect reports nothing of a kind whose cache is not filled yet.
-func (f Fleet) Collect(out chan<- prometheus.Metric) {
+type kindCollector struct {
+	descriptions []*prometheus.Desc
+	collect      func(context.Context, chan<- prometheus.Metric) error
+}
+
+func (c *kindCollector) Describe(out chan<- *prometheus.Desc) {
+	for _, description := range c.descriptions {
+		out <- description
+	}
+}
+
+// Collect reports nothing while the kind's cache is not filled.
+func (c *kindCollector) Collect(out chan<- prometheus.Metric) {
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 	defer cancel()
-	var both sync.WaitGroup
-	for _, collect := range []func(context.Context, chan<- prometheus.Metric) error{f.collectRuntimes, f.collectClusters} {
-		both.Go(func() {
-			if err := collect(ctx, out); err != nil {
-				log.Log.V(1).Info("Leaving metrics out of a scrape", "cause", err.Error())
-			}
-		})
+	if err := c.collect(ctx, out); err != nil {
+		log.Log.V(1).Info("Leaving metrics out of a scrape", "cause", err.Error())
 	}
-	both.Wait()
 }
 
 // byName spares the registry most of its own sorting, which is far dearer.

@@ -88,7 +88,8 @@ type Reconciler struct {
 	claims keymutex.KeyMutex
 	// auditLogTurn makes the Runtimes that want an AuditLog take turns.
 	auditLogTurn sync.Mutex
-	reviewTurn   sync.Mutex
+	// reviewTurn does the same for the reviews of settled Runtimes.
+	reviewTurn sync.Mutex
 	// operatorCIDRs is the last good content of the ACL ConfigMap.
 	operatorCIDRs atomic.Pointer[[]string]
 }
