@@ -28,7 +28,7 @@ import (
 func startPrometheus(operator *landscape.Operator) (query func(string) (model.Value, error)) {
 	GinkgoHelper()
 	dir := GinkgoT().TempDir()
-	settings := fmt.Sprintf("scrape_configs: [{job_name: kim, scrape_interval: 200ms, static_configs: [{targets: [%q]}]}]", operator.MetricsAddress)
+	settings := fmt.Sprintf("scrape_configs: [{job_name: kim, scrape_interval: 1s, static_configs: [{targets: [%q]}]}]", operator.MetricsAddress)
 	Expect(os.WriteFile(filepath.Join(dir, "prometheus.yaml"), []byte(settings), 0o600)).To(Succeed())
 	address, err := landscape.FreeAddress()
 	Expect(err).NotTo(HaveOccurred())
@@ -110,7 +110,8 @@ var _ = Describe("Monitoring", func() {
 		names := regexp.MustCompile(`(infrastructure_manager|leader_election)_\w+`).FindAllString(string(text), -1)
 		Expect(names).NotTo(BeEmpty())
 		for _, name := range names {
-			Expect(query(name+`{job="kim"}`)).NotTo(BeEmpty(), name)
+			// A scrape that outlasts the interval fails, and Prometheus then hides every series until the next one.
+			Eventually(query).WithArguments(name+`{job="kim"}`).ShouldNot(BeEmpty(), name)
 		}
 	})
 })
