@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/cluster"
 	"github.com/kyma-project/kim/test/landscape"
 )
 
@@ -65,9 +66,9 @@ var _ = sweep("rotate", flow{
 	prepare: provisioned,
 	begin:   forceRotation,
 	ended: func(rt *kimv1.Runtime) bool {
-		cluster := gardenerClusterOf(rt)
-		_, asked := cluster.Annotations[kimv1.AnnotationForceRotation]
-		return !asked && cluster.Status.Conditions[0].Reason == kimv1.ReasonKubeconfigRotated
+		stored := gardenerClusterOf(rt)
+		_, asked := stored.Annotations[kimv1.AnnotationForceRotation]
+		return !asked && stored.Status.Conditions[0].Reason == kimv1.ReasonKubeconfigRotated
 	},
 })
 
@@ -128,7 +129,7 @@ func sweep(name string, f flow) bool {
 					hit++
 					break
 				}
-				Expect(t.nth > 1 || t.sort == "cluster PATCH configmaps").To(BeTrue(), "the first write of any other sort comes in every run")
+				Expect(t.nth > 1 || t.sort == "cluster PATCH configmaps "+cluster.InfoName).To(BeTrue(), "the first write of any other sort comes in every run")
 			}
 		}
 		AddReportEntry("sweep", fmt.Sprintf("%s: %d writes, %d of %d disturbances met their write", name, len(writes), hit, len(trials)))
@@ -158,7 +159,9 @@ func (s *sweeper) run(target write, how disturbance) ([]write, string) {
 		if !isWrite(r) || r.Target == landscape.KCP && r.Resource == "configmaps" {
 			return fault
 		}
-		r.Name = ""
+		if r.Name != cluster.InfoName {
+			r.Name = ""
+		}
 		counts[r.String()]++
 		if writes = append(writes, write{r.String(), counts[r.String()]}); writes[len(writes)-1] != target {
 			return fault
@@ -225,8 +228,8 @@ func endState(rt *kimv1.Runtime, observe func(*kimv1.Runtime) any) string {
 			state["cluster"] = []any{administratorsOf(rt), loginsOf(rt), regexp.MustCompile(`lastReconcileTime: .*`).ReplaceAllString(infoOf(rt), "")}
 		}
 	}
-	if cluster := gardenerClusterOf(rt); cluster != nil {
-		state["gardenerCluster"] = []any{cluster.Labels, cluster.Annotations, cluster.Spec, cluster.Status.State}
+	if stored := gardenerClusterOf(rt); stored != nil {
+		state["gardenerCluster"] = []any{stored.Labels, stored.Annotations, stored.Spec, stored.Status.State}
 	}
 	if secret := secretOf(rt); secret != nil {
 		state["secret"] = []any{secret.Labels, fmt.Sprint(useKubeconfig(rt))}
