@@ -9,7 +9,10 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/serializer"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/client-go/rest"
+	toolscache "k8s.io/client-go/tools/cache"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -42,6 +45,10 @@ func newManager(f *flags) (ctrl.Manager, kube.Server, error) {
 	if err := errors.Join(clientgoscheme.AddToScheme(scheme), kimv1.AddToScheme(scheme)); err != nil {
 		return nil, kube.Server{}, err
 	}
+	newInformer, err := fleetInformers(restConfig, scheme)
+	if err != nil {
+		return nil, kube.Server{}, err
+	}
 	mgr, err := ctrl.NewManager(restConfig, ctrl.Options{
 		Scheme:                        scheme,
 		MapperProvider:                kube.DiscoveringMapper,
@@ -57,6 +64,7 @@ func newManager(f *flags) (ctrl.Manager, kube.Server, error) {
 		Cache: cache.Options{
 			DefaultNamespaces: map[string]cache.Config{kimv1.Namespace: {}},
 			DefaultTransform:  slim,
+			NewInformer:       newInformer,
 			SyncPeriod:        new(time.Duration(0)),
 			ByObject: map[client.Object]cache.ByObject{
 				&corev1.Secret{}: {Label: labels.SelectorFromSet(labels.Set{kimv1.LabelManagedBy: kimv1.Manager})},
@@ -69,6 +77,28 @@ func newManager(f *flags) (ctrl.Manager, kube.Server, error) {
 	options := client.Options{Scheme: scheme, Mapper: mgr.GetRESTMapper(), HTTPClient: mgr.GetHTTPClient()}
 	kcp, err := kube.NewServer("kcp", restConfig, options, mgr.GetCache(), f.dryRun)
 	return mgr, kcp, err
+}
+
+type informerFactory = func(toolscache.ListerWatcher, runtime.Object, time.Duration, toolscache.Indexers) toolscache.SharedIndexInformer
+
+// fleetInformers gives Runtimes and GardenerClusters the faster informer, and all other kinds the usual one.
+func fleetInformers(config *rest.Config, scheme *runtime.Scheme) (informerFactory, error) {
+	config = rest.CopyConfig(config)
+	config.APIPath, config.GroupVersion, config.NegotiatedSerializer = "/apis", &kimv1.GroupVersion, serializer.NewCodecFactory(scheme).WithoutConversion()
+	server, err := rest.RESTClientFor(config)
+	return func(usual toolscache.ListerWatcher, kind runtime.Object, resync time.Duration, indexers toolscache.Indexers) toolscache.SharedIndexInformer {
+		var resource string
+		switch kind.(type) {
+		case *kimv1.Runtime:
+			resource, kind = "runtimes", &kimv1.Runtime{}
+		case *kimv1.GardenerCluster:
+			resource, kind = "gardenerclusters", &kimv1.GardenerCluster{}
+		default:
+			return toolscache.NewSharedIndexInformer(usual, kind, resync, indexers)
+		}
+		request := func() *rest.Request { return server.Get().Namespace(kimv1.Namespace).Resource(resource) }
+		return kube.NewJSONInformer(request, usual, kind, resync, indexers)
+	}, err
 }
 
 func slim(object any) (any, error) {

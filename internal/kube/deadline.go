@@ -1,6 +1,7 @@
 package kube
 
 import (
+	"bufio"
 	"context"
 	"io"
 	"net/http"
@@ -23,7 +24,11 @@ type deadline struct {
 func (d deadline) RoundTrip(request *http.Request) (*http.Response, error) {
 	query := request.URL.Query()
 	if query.Get("watch") == "true" {
-		return d.next.RoundTrip(request)
+		response, err := d.next.RoundTrip(request)
+		if err == nil {
+			response.Body = buffered{Reader: bufio.NewReaderSize(response.Body, watchBuffer), Closer: response.Body}
+		}
+		return response, err
 	}
 	timeout := d.timeout
 	if query.Has("limit") || query.Has("resourceVersion") {
@@ -37,6 +42,14 @@ func (d deadline) RoundTrip(request *http.Request) (*http.Response, error) {
 	}
 	response.Body = cancelOnClose{ReadCloser: response.Body, cancel: cancel}
 	return response, nil
+}
+
+// watchBuffer saves system calls while a cache fills: HTTP/2 acknowledges each read of more than 4 KiB.
+const watchBuffer = 128 << 10
+
+type buffered struct {
+	io.Reader
+	io.Closer
 }
 
 type cancelOnClose struct {
