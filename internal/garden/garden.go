@@ -89,6 +89,7 @@ func New(ctx context.Context, options Options, project config.Gardener, dryRun b
 		Scheme: scheme, HTTPClient: clientOptions.HTTPClient, Mapper: clientOptions.Mapper,
 		DefaultNamespaces:           map[string]cache.Config{project.Namespace(): {}},
 		DefaultTransform:            slim,
+		NewInformer:                 newInformer,
 		SyncPeriod:                  new(time.Duration(0)),
 		ReaderFailOnMissingInformer: true,
 		ByObject: map[client.Object]cache.ByObject{
@@ -119,6 +120,7 @@ func slim(object any) (any, error) {
 	switch object := object.(type) {
 	case *gardener.Shoot:
 		shoot.Slim(object)
+		shareConfigs(&object.Spec)
 	case *gardener.Seed:
 		seed.Slim(object)
 	case *gardener.CloudProfile:
@@ -136,6 +138,19 @@ func slim(object any) (any, error) {
 		kube.Compact(object)
 	}
 	return object, nil
+}
+
+func shareConfigs(spec *gardener.ShootSpec) {
+	configs := []**runtime.RawExtension{&spec.Provider.InfrastructureConfig, &spec.Provider.ControlPlaneConfig}
+	for i := range spec.Provider.Workers {
+		configs = append(configs, &spec.Provider.Workers[i].ProviderConfig)
+	}
+	for i := range spec.Extensions {
+		configs = append(configs, &spec.Extensions[i].ProviderConfig)
+	}
+	for _, config := range configs {
+		*config = kube.ShareConfig(*config)
+	}
 }
 
 // Start runs the watches. Garden does not offer itself to the manager as a cache, because the manager

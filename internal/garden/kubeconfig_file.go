@@ -77,6 +77,8 @@ func connect(path string) (*connection, error) {
 	if err != nil {
 		return nil, err
 	}
+	// Packing and unpacking each event of a watch costs both sides more than the bytes do.
+	config.DisableCompression = true
 	transport, err := rest.TransportFor(config)
 	return &connection{server: server, transport: transport}, err
 }

@@ -4,6 +4,8 @@ import (
 	"unique"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/utils/lru"
 )
 
 // Compact prepares an object's metadata for a cache: it drops managedFields, and shares the texts that
@@ -22,9 +24,31 @@ func ShareMap(texts map[string]string) map[string]string {
 	}
 	shared := make(map[string]string, len(texts))
 	for key, value := range texts {
-		shared[share(key)] = share(value)
+		if shared[share(key)] = share(value); len(texts) == 1 {
+			return oneOf([2]string{key, value}, shared) // The map weighs more than its entry.
+		}
 	}
 	return shared
+}
+
+// ShareConfig does the same for an embedded config, which may be nil.
+func ShareConfig(config *runtime.RawExtension) *runtime.RawExtension {
+	if config == nil {
+		return nil
+	}
+	return oneOf(string(config.Raw), config)
+}
+
+// recent holds values by their content. What many objects have in common stays in it.
+var recent = lru.New(512)
+
+func oneOf[T any](content lru.Key, value T) T {
+	found, _ := recent.Get(content)
+	if earlier, ok := found.(T); ok {
+		return earlier
+	}
+	recent.Add(content, value)
+	return value
 }
 
 // ShareConditions does the same for conditions.

@@ -4,13 +4,18 @@ import (
 	"slices"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
 // Slim drops from a Shoot what no part and no controller reads, so that a fleet fits in memory. A
 // slimmed Shoot must never be written back; Patch is safe, since it names only what a part changed.
 func Slim(shoot *gardener.Shoot) {
 	shoot.ManagedFields, shoot.Finalizers = nil, nil
-	delete(shoot.Annotations, "kubectl.kubernetes.io/last-applied-configuration")
+	// A cache may slim a Shoot twice, and the second time it shares the map with others.
+	if metav1.HasAnnotation(shoot.ObjectMeta, corev1.LastAppliedConfigAnnotation) {
+		delete(shoot.Annotations, corev1.LastAppliedConfigAnnotation)
+	}
 
 	spec, kubernetes := &shoot.Spec, &shoot.Spec.Kubernetes
 	spec.Addons, spec.SystemComponents, spec.Monitoring = nil, nil, nil

@@ -1,6 +1,7 @@
 package landscape
 
 import (
+	"bufio"
 	"bytes"
 	"crypto/tls"
 	"crypto/x509"
@@ -33,6 +34,8 @@ func (l *Landscape) startProxy(target Target, upstream *rest.Config) (*proxy, er
 	if target != Customer {
 		upstream = rest.AnonymousClientConfig(upstream)
 	}
+	upstream = rest.CopyConfig(upstream)
+	upstream.DisableCompression = true // Or it would ask for gzip where the operator did not.
 	transport, err := rest.TransportFor(upstream)
 	if err != nil {
 		return nil, err
@@ -139,9 +142,18 @@ func (p *proxy) delayed(body io.ReadCloser) io.ReadCloser {
 		}
 	}()
 	go func() {
+		// Pieces that are due together go out together, or the proxy would take a good share of a benchmark's cores.
+		batch := bufio.NewWriterSize(writer, 32<<10)
 		for next := range pieces {
-			<-time.After(time.Until(next.due))
-			if _, err := writer.Write(next.data); err != nil {
+			if pause := time.Until(next.due); pause > 0 {
+				_ = batch.Flush()
+				<-time.After(pause)
+			}
+			_, err := batch.Write(next.data)
+			if len(pieces) == 0 {
+				err = batch.Flush()
+			}
+			if err != nil {
 				_ = body.Close()
 			}
 		}
