@@ -6,6 +6,8 @@ import (
 	"errors"
 	"flag"
 	"net/http"
+	"os"
+	"runtime/debug"
 
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
@@ -16,6 +18,10 @@ import (
 )
 
 func main() {
+	// The heap is mostly the cache of pods. Go's default would let it double between collections.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(50)
+	}
 	var f flags
 	f.bind(flag.CommandLine)
 	kube.Main(func(ctx context.Context) error { return run(ctx, &f) })

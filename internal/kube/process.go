@@ -6,7 +6,6 @@ import (
 	"flag"
 	"net/http"
 	"os"
-	"runtime/debug"
 	"time"
 
 	"go.uber.org/zap/zapcore"
@@ -26,10 +25,6 @@ func Main(run func(context.Context) error) {
 	log.SetLogger(zap.New(zap.UseFlagOptions(&logging)))
 	klog.SetLogger(log.Log.WithName("client"))
 
-	// The heap is mostly caches. Go's default would let it double between collections.
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(50)
-	}
 	if err := run(signals.SetupSignalHandler()); err != nil {
 		log.Log.Error(err, "Stopping")
 		os.Exit(1)
