@@ -3,12 +3,12 @@ package kube
 
 import (
 	"context"
+	"encoding/json"
 	"maps"
 	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
@@ -91,28 +91,44 @@ func Edit(ctx context.Context, writer client.Writer, object client.Object, edit 
 
 // EditMeta is Edit for a change to labels, annotations or finalizers. It spares copying and encoding the rest.
 func EditMeta(ctx context.Context, writer client.Writer, object client.Object, edit func()) error {
-	snapshot := func() *metav1.PartialObjectMetadata {
-		return &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{
-			ResourceVersion: object.GetResourceVersion(), Finalizers: slices.Clone(object.GetFinalizers()),
-			Labels: maps.Clone(object.GetLabels()), Annotations: maps.Clone(object.GetAnnotations()),
-		}}
-	}
-	before := snapshot()
+	finalizers, labels, annotations := slices.Clone(object.GetFinalizers()), maps.Clone(object.GetLabels()), maps.Clone(object.GetAnnotations())
 	edit()
-	if slices.Equal(before.Finalizers, object.GetFinalizers()) && maps.Equal(before.Labels, object.GetLabels()) && maps.Equal(before.Annotations, object.GetAnnotations()) {
+	var patch struct {
+		Metadata struct {
+			ResourceVersion string             `json:"resourceVersion"`
+			Finalizers      *[]string          `json:"finalizers,omitempty"`
+			Labels          map[string]*string `json:"labels,omitempty"`
+			Annotations     map[string]*string `json:"annotations,omitempty"`
+		} `json:"metadata"`
+	}
+	meta := &patch.Metadata
+	meta.ResourceVersion, meta.Labels, meta.Annotations = object.GetResourceVersion(), changed(labels, object.GetLabels()), changed(annotations, object.GetAnnotations())
+	if !slices.Equal(finalizers, object.GetFinalizers()) {
+		meta.Finalizers = new(object.GetFinalizers())
+	} else if len(meta.Labels)+len(meta.Annotations) == 0 {
 		return nil
 	}
-	patch, err := LockedPatch(before, snapshot())
+	text, err := json.Marshal(patch)
 	if err != nil {
 		return err
 	}
-	return writer.Patch(ctx, object, patch)
+	return writer.Patch(ctx, object, client.RawPatch(types.MergePatchType, text))
 }
 
-// LockedPatch is the merge patch between two versions of an object, or of a part of it, under an optimistic lock.
-func LockedPatch(before, after client.Object) (client.Patch, error) {
-	data, err := client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{}).Data(after)
-	return client.RawPatch(types.MergePatchType, data), err
+// changed is the merge patch between two maps.
+func changed(before, after map[string]string) map[string]*string {
+	patch := map[string]*string{}
+	for key, value := range after {
+		if was, ok := before[key]; !ok || was != value {
+			patch[key] = new(value)
+		}
+	}
+	for key := range before {
+		if _, ok := after[key]; !ok {
+			patch[key] = nil
+		}
+	}
+	return patch
 }
 
 // Index lets lists of a kind select by one value. An object whose value is empty is left out.

@@ -3,12 +3,12 @@ package kubeconfig
 import (
 	"crypto/sha256"
 	"encoding/base64"
-	"encoding/json"
-	"slices"
 	"strings"
 	"time"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	corev1 "k8s.io/api/core/v1"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
@@ -69,7 +69,7 @@ func Slim(secret *corev1.Secret) {
 	}
 	summaries := make(map[string]string, len(secret.Data))
 	for key := range secret.Data {
-		summary, _ := json.Marshal(Inspect(secret, key)) // Fails only for years that no certificate can hold.
+		summary, _ := json.Marshal(Inspect(secret, key), jsontext.AllowInvalidUTF8(true)) // Fails only for years that no certificate can hold.
 		summaries[key] = string(summary)
 	}
 	secret.Data, secret.StringData = nil, summaries
@@ -99,6 +99,8 @@ func caRotation(shoot *gardener.Shoot) gardener.CARotation {
 }
 
 func checksum(data []byte, more string) string {
-	sum := sha256.Sum256(append(slices.Clip(data), more...))
-	return base64.RawURLEncoding.EncodeToString(sum[:9])
+	hash := sha256.New()
+	hash.Write(data)
+	hash.Write([]byte(more))
+	return base64.RawURLEncoding.EncodeToString(hash.Sum(nil)[:9])
 }

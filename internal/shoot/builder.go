@@ -55,8 +55,8 @@ type part struct {
 	// reload marks inputs that do not come from the Runtime. Nobody waits for such a change, so the
 	// Runtime stays Ready while Gardener rolls it out.
 	reload bool
-	// selective marks a part that is always called, and picks out its changed inputs itself.
-	selective bool
+	// also gives a part a reason of its own to be applied. It may be nil.
+	also func(*build) bool
 }
 
 // Builder holds what is the same for all Shoots.
@@ -103,7 +103,8 @@ type build struct {
 	Builder
 	Input
 
-	spec  *kimv1.RuntimeShoot
+	spec *kimv1.RuntimeShoot
+	// shoot is the live one itself until draft is called.
 	shoot *gardener.Shoot
 	// all is set when every part is applied.
 	all   bool
@@ -113,11 +114,24 @@ type build struct {
 }
 
 func (b Builder) start(in Input, all bool) *build {
-	run := &build{Builder: b, Input: in, spec: &in.Runtime.Spec.Shoot, shoot: in.Live.DeepCopy(), all: all}
+	run := &build{Builder: b, Input: in, spec: &in.Runtime.Spec.Shoot, shoot: in.Live, all: all}
 	if run.creating() {
 		run.shoot = &gardener.Shoot{}
 	}
 	return run
+}
+
+// draft returns the Shoot for changing. Most passes change nothing, and are spared the copy.
+func (b *build) draft() *gardener.Shoot {
+	if b.shoot == b.Live {
+		b.shoot = b.Live.DeepCopy()
+	}
+	return b.shoot
+}
+
+func (b *build) apply(p part) error {
+	b.draft()
+	return p.apply(b)
 }
 
 func (b *build) creating() bool {

@@ -30,7 +30,7 @@ type story struct {
 	shoot.Input
 }
 
-func newStory(t *testing.T, provider string) *story {
+func newStory(t testing.TB, provider string) *story {
 	t.Helper()
 	s := &story{WithT: NewWithT(t), Builder: shoot.Builder{AuditLogMandatory: true, NetworkRestriction: true}, Input: shoot.Input{Runtime: &kimv1.Runtime{}}}
 	var err error

@@ -33,8 +33,8 @@ func (b Builder) Plan(in Input) (Plan, error) {
 	for _, p := range parts {
 		due := run.due(p, next)
 		plan.Reload = plan.Reload && (!due || p.reload)
-		if due || p.selective {
-			if err := p.apply(run); err != nil {
+		if due || p.also != nil && p.also(run) {
+			if err := run.apply(p); err != nil {
 				return Plan{}, err
 			}
 		}
@@ -61,7 +61,7 @@ func (b Builder) Plan(in Input) (Plan, error) {
 		}
 	}
 	if (newLogin || again) && (!operates || confined(in.Live)) {
-		requestOperation(run.shoot)
+		requestOperation(run.draft())
 	}
 	plan.Reload = plan.Reload && !newLogin
 	if (operates || newLogin || again) && !plan.Reload {
@@ -82,7 +82,7 @@ func (b *build) due(p part, next Record) bool {
 
 // stamp writes our bookkeeping onto the Shoot, so that it is stored with the change or not at all.
 func (b *build) stamp(next Record) *gardener.Shoot {
-	meta := &b.shoot.ObjectMeta
+	meta := &b.draft().ObjectMeta
 	metav1.SetMetaDataAnnotation(meta, kimv1.AnnotationShootRuntimeID, b.Runtime.ID())
 	metav1.SetMetaDataAnnotation(meta, kimv1.AnnotationShootGeneration, strconv.FormatInt(next.Generation, 10))
 	metav1.SetMetaDataAnnotation(meta, kimv1.AnnotationShootApplied, next.String())
@@ -104,7 +104,7 @@ func (b Builder) Review(in Input) Review {
 	var review Review
 	run := b.start(in, true)
 	for _, p := range parts {
-		if err := p.apply(run); err != nil && review.Err == nil {
+		if err := run.apply(p); err != nil && review.Err == nil {
 			review.Err = err
 		}
 	}
@@ -124,7 +124,7 @@ func (b Builder) Retry(in Input) *gardener.Shoot {
 	run := b.start(in, false)
 	next := in.Applied
 	next.Retries++
-	requestOperation(run.shoot)
+	requestOperation(run.draft())
 	return run.stamp(next)
 }
 

@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/base64"
-	"encoding/json"
 	"maps"
+	"reflect"
 	"strconv"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	"github.com/go-json-experiment/json"
 	"k8s.io/apimachinery/pkg/types"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
@@ -47,7 +48,9 @@ func (r Record) samePools(other Record) bool {
 }
 
 func (r Record) equal(other Record) bool {
-	return r.String() == other.String()
+	sameHashes := maps.Equal(r.Parts, other.Parts) && r.samePools(other)
+	r.Parts, r.Pools = other.Parts, other.Pools
+	return sameHashes && reflect.DeepEqual(r, other)
 }
 
 // Checkpoint returns a copy of the Runtime's checkpoint, or an empty one if it has none of its own.

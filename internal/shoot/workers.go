@@ -14,11 +14,8 @@ import (
 
 // workers keeps a hash for each field of each pool. Nearly any change to a pool rolls its nodes, so
 // scaling one must not bring along a new default image, or a stale machine type from a backup.
-var workers = part{name: "workers", selective: true, apply: func(b *build) error {
+var workers = part{name: "workers", also: (*build).poolsChanged, apply: func(b *build) error {
 	hashes := b.poolHashes()
-	if !b.all && !b.Applied.Unknown && b.Applied.samePools(Record{Pools: hashes}) {
-		return nil
-	}
 	asked, err := b.askedPools()
 	if err != nil {
 		return err
@@ -42,6 +39,10 @@ var workers = part{name: "workers", selective: true, apply: func(b *build) error
 	}
 	return nil
 }}
+
+func (b *build) poolsChanged() bool {
+	return b.Applied.Unknown || !b.Applied.samePools(Record{Pools: b.poolHashes()})
+}
 
 // askedPools returns the Runtime's pools, even when it also finds fault with them.
 func (b *build) askedPools() ([]gardener.Worker, error) {

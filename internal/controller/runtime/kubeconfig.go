@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/kube"
@@ -18,17 +19,24 @@ import (
 // ensureKubeconfig keeps the GardenerCluster, and waits until the kubeconfig controller has filled its Secret.
 func ensureKubeconfig(ctx context.Context, p *pass) error {
 	rt := p.Runtime
+	spec := kimv1.GardenerClusterSpec{
+		Shoot:      kimv1.ShootReference{Name: p.Live.Name},
+		Kubeconfig: kimv1.Kubeconfig{Secret: kimv1.KubeconfigSecret(rt.ID())},
+	}
 	cluster, err := kube.Find[kimv1.GardenerCluster](ctx, p.KCP.Client, kimv1.Namespace, rt.ID())
 	switch {
 	case err != nil:
 	case cluster == nil:
 		cluster = &kimv1.GardenerCluster{ObjectMeta: metav1.ObjectMeta{Namespace: kimv1.Namespace, Name: rt.ID()}}
-		p.describe(cluster)
+		p.label(cluster)
+		cluster.Spec = spec
 		err = p.KCP.Client.Create(ctx, cluster)
 	case cluster.Spec.Shoot.Name != p.Live.Name:
 		return stall(kimv1.ReasonConflict, "the GardenerCluster %s is for the Shoot %s, not %s; delete it", cluster.Name, cluster.Spec.Shoot.Name, p.Live.Name)
+	case cluster.Spec != spec:
+		err = kube.Edit(ctx, p.KCP.Client, cluster, func() { p.label(cluster); cluster.Spec = spec })
 	default:
-		err = kube.Edit(ctx, p.KCP.Client, cluster, func() { p.describe(cluster) })
+		err = kube.EditMeta(ctx, p.KCP.Client, cluster, func() { p.label(cluster) })
 	}
 	if err != nil {
 		return retry(kimv1.ReasonKCPErr, "writing the GardenerCluster", err)
@@ -49,14 +57,14 @@ func ensureKubeconfig(ctx context.Context, p *pass) error {
 // kubeconfigProblem says why the cluster cannot be visited with the published kubeconfig, or is empty.
 func (p *pass) kubeconfigProblem(ctx context.Context) (string, error) {
 	target := kimv1.KubeconfigSecret(p.Runtime.ID())
-	secret, err := kube.Find[corev1.Secret](ctx, p.KCP.Client, target.Namespace, target.Name)
+	secret, err := kube.Find[corev1.Secret](ctx, p.KCP.Client, target.Namespace, target.Name, client.UnsafeDisableDeepCopy)
 	return kubeconfig.Situation{Stored: kubeconfig.Inspect(secret, target.Key), Shoot: p.Live, Now: time.Now()}.Unusable(), err
 }
 
-func (p *pass) describe(cluster *kimv1.GardenerCluster) {
+func (p *pass) label(cluster *kimv1.GardenerCluster) {
 	rt := p.Runtime
 	set := func(label, value string) {
-		if value != "" && len(validation.IsValidLabelValue(value)) == 0 {
+		if value != "" && value != cluster.Labels[label] && len(validation.IsValidLabelValue(value)) == 0 {
 			metav1.SetMetaDataLabel(&cluster.ObjectMeta, label, value)
 		}
 	}
@@ -69,9 +77,5 @@ func (p *pass) describe(cluster *kimv1.GardenerCluster) {
 	set(kimv1.LabelManagedBy, kimv1.Manager)
 	if dns := p.Live.Spec.DNS; dns != nil && dns.Domain != nil {
 		metav1.SetMetaDataAnnotation(&cluster.ObjectMeta, kimv1.AnnotationDomain, *dns.Domain)
-	}
-	cluster.Spec = kimv1.GardenerClusterSpec{
-		Shoot:      kimv1.ShootReference{Name: p.Live.Name},
-		Kubeconfig: kimv1.Kubeconfig{Secret: kimv1.KubeconfigSecret(rt.ID())},
 	}
 }

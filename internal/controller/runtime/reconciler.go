@@ -13,6 +13,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/client-go/tools/events"
 	"k8s.io/utils/keymutex"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
@@ -174,11 +175,12 @@ func (r *Reconciler) gather(ctx context.Context, rt *kimv1.Runtime) (*pass, erro
 		provisioned: rt.Status.ProvisioningCompleted || rt.Switched(kimv1.AnnotationProvisioned),
 		settled:     isSettled(rt),
 	}
-	live, err := kube.Find[gardener.Shoot](ctx, r.Garden.Client, r.Garden.Namespace, rt.Spec.Shoot.Name)
+	// The builder changes copies of these two.
+	live, err := kube.Find[gardener.Shoot](ctx, r.Garden.Client, r.Garden.Namespace, rt.Spec.Shoot.Name, client.UnsafeDisableDeepCopy)
 	if err != nil {
 		return nil, err
 	}
-	if p.Login, err = kube.Find[corev1.ConfigMap](ctx, r.Garden.Client, r.Garden.Namespace, shoot.LoginPrefix+rt.Spec.Shoot.Name); err != nil {
+	if p.Login, err = kube.Find[corev1.ConfigMap](ctx, r.Garden.Client, r.Garden.Namespace, shoot.LoginPrefix+rt.Spec.Shoot.Name, client.UnsafeDisableDeepCopy); err != nil {
 		return nil, err
 	}
 	if err := p.weighClaims(ctx, live); err != nil {

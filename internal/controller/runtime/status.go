@@ -2,6 +2,8 @@ package runtime
 
 import (
 	"context"
+	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -9,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
@@ -31,11 +34,9 @@ func (p *pass) writeStatus(ctx context.Context) error {
 	}
 
 	// Another pass follows in a moment, so new wording alone is not worth a write.
-	reworded := before
-	if overall.severity == busy {
-		reworded.Conditions = p.status.Conditions
-	}
-	if equality.Semantic.DeepEqual(reworded, p.status) {
+	rest := before
+	rest.Conditions = p.status.Conditions
+	if (overall.severity == busy || slices.Equal(before.Conditions, p.status.Conditions)) && equality.Semantic.DeepEqual(&rest, &p.status) {
 		return nil
 	}
 	if err := patchStatus(ctx, p.KCP.Client, rt, p.status); err != nil {
@@ -74,7 +75,7 @@ func summarise(status *kimv1.RuntimeStatus, generation int64, state kimv1.State,
 		if abnormal.holds {
 			setCondition(status, generation, abnormal.condition, true, reason, message)
 		} else {
-			meta.RemoveStatusCondition(&status.Conditions, abnormal.condition)
+			removeCondition(status, abnormal.condition)
 		}
 	}
 }
@@ -97,7 +98,7 @@ func (p *pass) setStepConditions() {
 		switch {
 		case o.condition == "" || result.severity == busy:
 		case result.severity == skipped:
-			meta.RemoveStatusCondition(&p.status.Conditions, o.condition)
+			removeCondition(&p.status, o.condition)
 		case result.severity == done && result.reason == "":
 			p.setCondition(o.condition, true, accomplished[o.condition].reason, accomplished[o.condition].message)
 		case result.undecided:
@@ -113,7 +114,7 @@ func (p *pass) setStepConditions() {
 func (p *pass) setShootStatus(ctx context.Context) {
 	if p.Live == nil {
 		for _, condition := range shootConditions {
-			meta.RemoveStatusCondition(&p.status.Conditions, condition)
+			removeCondition(&p.status, condition)
 		}
 		return
 	}
@@ -196,13 +197,19 @@ func setCondition(status *kimv1.RuntimeStatus, generation int64, condition strin
 	})
 }
 
+// removeCondition works in place. meta.RemoveStatusCondition copies the list even when it has nothing to remove.
+func removeCondition(status *kimv1.RuntimeStatus, condition string) {
+	status.Conditions = slices.DeleteFunc(status.Conditions, func(c metav1.Condition) bool { return c.Type == condition })
+}
+
 // patchStatus carries an optimistic lock, so a verdict on one generation never lands on the next.
 func patchStatus(ctx context.Context, kcp client.Client, rt *kimv1.Runtime, status kimv1.RuntimeStatus) error {
-	lock := metav1.ObjectMeta{ResourceVersion: rt.ResourceVersion}
-	patch, err := kube.LockedPatch(&kimv1.Runtime{ObjectMeta: lock, Status: rt.Status}, &kimv1.Runtime{ObjectMeta: lock, Status: status})
+	text, err := json.Marshal(status)
 	if err != nil {
 		return err
 	}
+	patch := client.RawPatch(types.JSONPatchType, fmt.Appendf(nil,
+		`[{"op":"replace","path":"/metadata/resourceVersion","value":%q},{"op":"add","path":"/status","value":%s}]`, rt.ResourceVersion, text))
 	rt.Status = *status.DeepCopy()
 	return kcp.Status().Patch(ctx, rt, patch)
 }
