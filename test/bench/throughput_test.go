@@ -2,8 +2,11 @@ package bench_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"net/http"
+	"strings"
 	"testing"
 	"time"
 
@@ -65,18 +68,23 @@ func BenchmarkBurst(b *testing.B) {
 
 	remove(fleet)
 	for i, level := range r.levels(operator, profiler) {
-		r.report(fmt.Sprintf("  %s after deleting them all (before: %.0f)", levelNames[i], before[i]), level, "", noTarget)
+		r.report(fmt.Sprintf("  %s after deleting them all (before: %.3g)", levelNames[i], before[i]), level, "", noTarget)
 	}
 }
 
 var levelNames = []string{"goroutines", "open files and connections", "MiB of live heap"}
 
 func (r *rig) levels(operator *landscape.Operator, profiler string) []float64 {
-	// Twice, since pools keep their content for one collection.
+	// Twice, since pools keep their content for one collection. A scrape would count its own garbage.
+	var profile []byte
 	for range 2 {
-		response, err := http.Get("http://" + profiler + "/debug/pprof/heap?gc=1")
+		response, err := http.Get("http://" + profiler + "/debug/pprof/heap?gc=1&debug=1")
 		r.Expect(err).NotTo(HaveOccurred())
-		r.Expect(response.Body.Close()).To(Succeed())
+		profile, err = io.ReadAll(response.Body)
+		r.Expect(errors.Join(err, response.Body.Close())).To(Succeed())
 	}
-	return []float64{r.metric(operator, "go_goroutines"), r.metric(operator, "process_open_fds"), r.metric(operator, "go_memstats_heap_alloc_bytes") / (1 << 20)}
+	var live float64
+	_, figure, _ := strings.Cut(string(profile), "# HeapAlloc =")
+	r.Expect(fmt.Sscan(figure, &live)).Error().NotTo(HaveOccurred())
+	return []float64{r.metric(operator, "go_goroutines"), r.metric(operator, "process_open_fds"), live / (1 << 20)}
 }
