@@ -9,6 +9,8 @@ import (
 	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/utils/lru"
+	"k8s.io/utils/ptr"
 )
 
 // tree is a JSON object. It stands in for a Go type where keys that we do not know must survive.
@@ -145,8 +147,20 @@ func editConfig(live *runtime.RawExtension, edit func(tree)) *runtime.RawExtensi
 
 // mergeConfig returns an embedded config with our fields set and everyone else's kept.
 func mergeConfig(live *runtime.RawExtension, ours any) *runtime.RawExtension {
-	return editConfig(live, func(config tree) { overlay(config, toTree(ours)) })
+	text := encode(ours)
+	merge := [2]string{string(ptr.Deref(live, runtime.RawExtension{}).Raw), string(text)}
+	if _, known := idleMerges.Get(merge); known {
+		return live
+	}
+	merged := editConfig(live, func(config tree) { overlay(config, parse(text)) })
+	if merged == live {
+		idleMerges.Add(merge, nil)
+	}
+	return merged
 }
+
+// idleMerges holds the pairs of a live config and our fields that changed nothing. A fleet has few distinct ones.
+var idleMerges = lru.New(256)
 
 // readConfig decodes the fields of an embedded config that the target knows.
 func readConfig[T any](config *runtime.RawExtension, into *T) error {
