@@ -3,13 +3,8 @@ package kube
 
 import (
 	"context"
-	"encoding/json"
-	"maps"
-	"slices"
 	"time"
 
-	"k8s.io/apimachinery/pkg/api/equality"
-	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -78,58 +73,8 @@ func Remove(ctx context.Context, writer client.Writer, object client.Object) err
 	return client.IgnoreNotFound(writer.Delete(ctx, object, client.Preconditions{UID: new(object.GetUID())}))
 }
 
-// Edit changes an object with a merge patch under an optimistic lock, and sends nothing if nothing
-// changes. The patch names only what the edit touched, so the object may come from a slimmed cache.
-func Edit(ctx context.Context, writer client.Writer, object client.Object, edit func()) error {
-	before, _ := object.DeepCopyObject().(client.Object)
-	edit()
-	if equality.Semantic.DeepEqual(before, object) {
-		return nil
-	}
-	return writer.Patch(ctx, object, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{}))
-}
-
-// EditMeta is Edit for a change to labels, annotations or finalizers. It spares copying and encoding the rest.
-func EditMeta(ctx context.Context, writer client.Writer, object client.Object, edit func()) error {
-	finalizers, labels, annotations := slices.Clone(object.GetFinalizers()), maps.Clone(object.GetLabels()), maps.Clone(object.GetAnnotations())
-	edit()
-	var patch struct {
-		Metadata struct {
-			ResourceVersion string             `json:"resourceVersion"`
-			Finalizers      *[]string          `json:"finalizers,omitempty"`
-			Labels          map[string]*string `json:"labels,omitempty"`
-			Annotations     map[string]*string `json:"annotations,omitempty"`
-		} `json:"metadata"`
-	}
-	meta := &patch.Metadata
-	meta.ResourceVersion, meta.Labels, meta.Annotations = object.GetResourceVersion(), changed(labels, object.GetLabels()), changed(annotations, object.GetAnnotations())
-	if !slices.Equal(finalizers, object.GetFinalizers()) {
-		meta.Finalizers = new(object.GetFinalizers())
-	} else if len(meta.Labels)+len(meta.Annotations) == 0 {
-		return nil
-	}
-	text, err := json.Marshal(patch)
-	if err != nil {
-		return err
-	}
-	return writer.Patch(ctx, object, client.RawPatch(types.MergePatchType, text))
-}
-
-// changed is the merge patch between two maps.
-func changed(before, after map[string]string) map[string]*string {
-	patch := map[string]*string{}
-	for key, value := range after {
-		if was, ok := before[key]; !ok || was != value {
-			patch[key] = new(value)
-		}
-	}
-	for key := range before {
-		if _, ok := after[key]; !ok {
-			patch[key] = nil
-		}
-	}
-	return patch
-}
+// ClustersByShoot is the index of GardenerClusters by their Shoot's name. The kubeconfig controller sets it up.
+const ClustersByShoot = "spec.shoot.name"
 
 // Index lets lists of a kind select by one value. An object whose value is empty is left out.
 func Index[T client.Object](ctx context.Context, watched cache.Cache, kind T, name string, value func(T) string) error {

@@ -20,7 +20,7 @@ import (
 )
 
 // NewJSONInformer is an informer for a custom resource that a whole fleet has. Custom resources come as
-// JSON, and client-go goes over each event of a watch seven times; this one does so once. Lists, which
+// JSON, and client-go scans each event of a watch several times; this one does so once. Lists, which
 // only older servers need, stay with the given lister. It has no selector of its own.
 func NewJSONInformer(request func() *rest.Request, lister toolscache.Lister, kind runtime.Object, resync time.Duration, indexers toolscache.Indexers) toolscache.SharedIndexInformer {
 	return toolscache.NewSharedIndexInformer(&toolscache.ListWatch{

@@ -18,14 +18,11 @@ import (
 	"github.com/kyma-project/kim/internal/shoot"
 )
 
-const (
-	byShoot   = "spec.shoot.name"
-	byCluster = "clusterName"
-)
+const byCluster = "clusterName"
 
 // AddToManager sets up the indexes and the watches.
 func (r *Reconciler) AddToManager(ctx context.Context, mgr manager.Manager, workers int) error {
-	if err := kube.Index(ctx, r.KCP.Cache, &kimv1.GardenerCluster{}, byShoot, func(c *kimv1.GardenerCluster) string { return c.Spec.Shoot.Name }); err != nil {
+	if err := kube.Index(ctx, r.KCP.Cache, &kimv1.GardenerCluster{}, kube.ClustersByShoot, func(c *kimv1.GardenerCluster) string { return c.Spec.Shoot.Name }); err != nil {
 		return err
 	}
 	if err := kube.Index(ctx, r.KCP.Cache, &corev1.Secret{}, byCluster, func(s *corev1.Secret) string { return s.Labels[kimv1.LabelClusterName] }); err != nil {
@@ -73,7 +70,7 @@ func (r *Reconciler) shootChanged(ctx context.Context, c kube.Change[*gardener.S
 		return
 	}
 	var clusters kimv1.GardenerClusterList
-	if err := r.KCP.Cache.List(ctx, &clusters, client.MatchingFields{byShoot: c.Object.Name}, client.UnsafeDisableDeepCopy); err != nil {
+	if err := r.KCP.Cache.List(ctx, &clusters, client.MatchingFields{kube.ClustersByShoot: c.Object.Name}, client.UnsafeDisableDeepCopy); err != nil {
 		log.FromContext(ctx).Error(err, "Cannot find the GardenerClusters of a Shoot", "shoot", c.Object.Name)
 	}
 	for _, cluster := range clusters.Items {

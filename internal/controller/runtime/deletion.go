@@ -150,9 +150,9 @@ func (p *pass) ownGardenerCluster(ctx context.Context) (*kimv1.GardenerCluster, 
 		return cluster, err
 	}
 	var labelled kimv1.GardenerClusterList
-	err = p.KCP.Client.List(ctx, &labelled, client.MatchingLabels{kimv1.LabelShootName: name, kimv1.LabelManagedBy: kimv1.Manager})
+	err = p.KCP.Client.List(ctx, &labelled, client.MatchingFields{kube.ClustersByShoot: name}, client.MatchingLabels{kimv1.LabelShootName: name, kimv1.LabelManagedBy: kimv1.Manager})
 	for _, cluster := range labelled.Items {
-		if cluster.Spec.Shoot.Name == name && cluster.Name == cluster.Labels[kimv1.LabelRuntimeID] {
+		if cluster.Name == cluster.Labels[kimv1.LabelRuntimeID] {
 			return &cluster, nil
 		}
 	}
