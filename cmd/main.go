@@ -6,6 +6,7 @@ import (
 	"errors"
 	"flag"
 
+	"golang.org/x/sync/errgroup"
 	ctrl "sigs.k8s.io/controller-runtime"
 	ctrlmetrics "sigs.k8s.io/controller-runtime/pkg/metrics"
 
@@ -54,7 +55,6 @@ func run(ctx context.Context, f *flags) error {
 	kubeconfigs := &kubeconfigcontroller.Reconciler{KCP: kcp, Garden: gardenServer, Policy: f.policy, PassTimeout: f.kubeconfigTimeout}
 	seeds := &seedcontroller.Reconciler{KCP: kcp, Garden: gardenServer, Builder: f.builder}
 	err = errors.Join(
-		mgr.Add(gardenServer),
 		runtimes.AddToManager(ctx, mgr, f.runtimeWorkers),
 		kubeconfigs.AddToManager(ctx, mgr, f.kubeconfigWorkers),
 		seeds.AddToManager(mgr),
@@ -65,5 +65,10 @@ func run(ctx context.Context, f *flags) error {
 	if err != nil {
 		return err
 	}
-	return mgr.Start(ctx)
+	// The garden's watches are not the manager's. It would start them only after KCP's caches are filled or,
+	// if it took them for a cache, start no controller until the garden answers.
+	both, ctx := errgroup.WithContext(ctx)
+	both.Go(func() error { return gardenServer.Cache.Start(ctx) })
+	both.Go(func() error { return mgr.Start(ctx) })
+	return both.Wait()
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"strings"
 	"time"
 
 	authenticationv1alpha1 "github.com/gardener/gardener/pkg/apis/authentication/v1alpha1"
@@ -27,8 +26,6 @@ import (
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/config"
 	"github.com/kyma-project/kim/internal/kube"
-	"github.com/kyma-project/kim/internal/seed"
-	"github.com/kyma-project/kim/internal/shoot"
 )
 
 // Options say how to reach the garden.
@@ -41,7 +38,7 @@ type Options struct {
 	RequestTimeout time.Duration
 }
 
-// Garden is the connection to one Gardener project. Add it to the manager to start its watches.
+// Garden is the connection to one Gardener project. Its watches begin when its Cache is started.
 type Garden struct {
 	kube.Server
 	// Namespace is the project's.
@@ -115,54 +112,6 @@ func New(ctx context.Context, options Options, project config.Gardener, dryRun b
 
 // LabelManagedBy marks the Secrets that we put in the garden. No others are ever cached.
 const LabelManagedBy = "app.kubernetes.io/managed-by"
-
-func slim(object any) (any, error) {
-	switch object := object.(type) {
-	case *gardener.Shoot:
-		shoot.Slim(object)
-		shareConfigs(&object.Spec)
-	case *gardener.Seed:
-		seed.Slim(object)
-	case *gardener.CloudProfile:
-		seed.SlimProfile(object)
-	case *corev1.ConfigMap:
-		// Those that the old operator wrote have no label, so the watch brings other people's too.
-		if !strings.HasPrefix(object.Name, shoot.LoginPrefix) {
-			*object = corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{
-				Name: object.Name, Namespace: object.Namespace, ResourceVersion: object.ResourceVersion,
-			}}
-		}
-		object.Data = kube.ShareMap(object.Data)
-	}
-	if object, ok := object.(client.Object); ok {
-		kube.Compact(object)
-	}
-	return object, nil
-}
-
-func shareConfigs(spec *gardener.ShootSpec) {
-	configs := []**runtime.RawExtension{&spec.Provider.InfrastructureConfig, &spec.Provider.ControlPlaneConfig}
-	for i := range spec.Provider.Workers {
-		configs = append(configs, &spec.Provider.Workers[i].ProviderConfig)
-	}
-	for i := range spec.Extensions {
-		configs = append(configs, &spec.Extensions[i].ProviderConfig)
-	}
-	for _, config := range configs {
-		*config = kube.ShareConfig(*config)
-	}
-}
-
-// Start runs the watches. Garden does not offer itself to the manager as a cache, because the manager
-// would then start no controller until the garden answers.
-func (g *Garden) Start(ctx context.Context) error {
-	return g.Cache.Start(ctx)
-}
-
-// NeedLeaderElection is false, so that a standby replica has warm caches.
-func (g *Garden) NeedLeaderElection() bool {
-	return false
-}
 
 // TryBackground admits a pass that nobody waits for. If too many are under way, the caller should come
 // back after the returned pause, and leave its worker to the customers.

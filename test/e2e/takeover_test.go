@@ -100,6 +100,7 @@ var _ = Describe("Taking over", func() {
 			MatchRegexp(`controller_runtime_reconcile_total{controller="runtime",result="requeue_after"} [1-9]`),
 			MatchRegexp(`controller_runtime_reconcile_total{controller="kubeconfig",result="requeue_after"} [1-9]`)))
 		Consistently(requests).WithArguments(notWatch, func(r landscape.Request) bool { return r.Resource != "" }).Should(BeEmpty())
+		Expect(requests(of("shoots"))).To(HaveLen(2), "one page, and the watch")
 		Expect(current(rt)()).To(beReady())
 	})
 

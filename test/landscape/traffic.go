@@ -26,7 +26,8 @@ type Request struct {
 	// Resource includes the subresource, as in shoots/adminkubeconfig. It is empty for discovery.
 	Resource string
 	// Name is empty for lists and for creations.
-	Name  string
+	Name string
+	// Watch includes the pages of Shoots that their watch begins with.
 	Watch bool
 	At    time.Time
 }
@@ -120,7 +121,9 @@ func (t *Traffic) currentWatchDelay() time.Duration {
 }
 
 func describe(target Target, r *http.Request) Request {
-	request := Request{Target: target, Method: r.Method, Watch: r.URL.Query().Get("watch") == "true", At: time.Now()}
+	query := r.URL.Query()
+	firstPages := query.Has("limit") && strings.HasSuffix(r.URL.Path, "/shoots")
+	request := Request{Target: target, Method: r.Method, Watch: firstPages || query.Get("watch") == "true", At: time.Now()}
 	path := strings.Split(strings.Trim(r.URL.Path, "/"), "/")
 	prefix := 3 // apis/group/version
 	if path[0] == "api" {
