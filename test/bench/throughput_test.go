@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"os"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -46,9 +48,8 @@ func BenchmarkBudget(b *testing.B) {
 // BenchmarkBurst is bound by the garden's admission. It then deletes the fleet, to look for leaks.
 func BenchmarkBurst(b *testing.B) {
 	r := newRig(b, 2*time.Second)
-	profiler, err := landscape.FreeAddress()
-	r.Expect(err).NotTo(HaveOccurred())
-	operator := r.startOperator(append([]string{"--pprof-bind-address=" + profiler}, unlimited...)...)
+	profiler := r.profilerAddress()
+	operator := r.startOperator(append([]string{profilerFlag + "=" + profiler}, unlimited...)...)
 	remove := func(fleet []*kimv1.Runtime) {
 		r.forEach(fleet, func(ctx context.Context, rt *kimv1.Runtime) error { return r.KCP.Delete(ctx, rt) })
 		r.lastOf(fleet, "gone")
@@ -70,6 +71,18 @@ func BenchmarkBurst(b *testing.B) {
 	for i, level := range r.levels(operator, profiler) {
 		r.report(fmt.Sprintf("  %s after deleting them all (before: %.3g)", levelNames[i], before[i]), level, "", noTarget)
 	}
+}
+
+const profilerFlag = "--pprof-bind-address"
+
+// profilerAddress is the one in MANAGER_ARGS, which has the last word, or else a free one.
+func (r *rig) profilerAddress() string {
+	if given := regexp.MustCompile(profilerFlag + `[= ](\S+)`).FindStringSubmatch(os.Getenv("MANAGER_ARGS")); given != nil {
+		return given[1]
+	}
+	address, err := landscape.FreeAddress()
+	r.Expect(err).NotTo(HaveOccurred())
+	return address
 }
 
 var levelNames = []string{"goroutines", "open files and connections", "MiB of live heap"}
