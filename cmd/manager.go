@@ -45,7 +45,7 @@ func newManager(f *flags) (ctrl.Manager, kube.Server, error) {
 	if err := errors.Join(clientgoscheme.AddToScheme(scheme), kimv1.AddToScheme(scheme)); err != nil {
 		return nil, kube.Server{}, err
 	}
-	newInformer, err := fleetInformers(restConfig, scheme)
+	informers, err := fleetInformers(restConfig, scheme)
 	if err != nil {
 		return nil, kube.Server{}, err
 	}
@@ -64,7 +64,7 @@ func newManager(f *flags) (ctrl.Manager, kube.Server, error) {
 		Cache: cache.Options{
 			DefaultNamespaces: map[string]cache.Config{kimv1.Namespace: {}},
 			DefaultTransform:  slim,
-			NewInformer:       newInformer,
+			NewInformer:       informers.New,
 			SyncPeriod:        new(time.Duration(0)),
 			ByObject: map[client.Object]cache.ByObject{
 				&corev1.Secret{}: {Label: labels.SelectorFromSet(labels.Set{kimv1.LabelManagedBy: kimv1.Manager})},
@@ -75,18 +75,16 @@ func newManager(f *flags) (ctrl.Manager, kube.Server, error) {
 		return nil, kube.Server{}, err
 	}
 	options := client.Options{Scheme: scheme, Mapper: mgr.GetRESTMapper(), HTTPClient: mgr.GetHTTPClient()}
-	kcp, err := kube.NewServer("kcp", restConfig, options, mgr.GetCache(), f.dryRun)
+	kcp, err := kube.NewServer("kcp", restConfig, options, mgr.GetCache(), informers, f.dryRun)
 	return mgr, kcp, err
 }
 
-type informerFactory = func(toolscache.ListerWatcher, runtime.Object, time.Duration, toolscache.Indexers) toolscache.SharedIndexInformer
-
 // fleetInformers gives Runtimes and GardenerClusters the faster informer, and all other kinds the usual one.
-func fleetInformers(config *rest.Config, scheme *runtime.Scheme) (informerFactory, error) {
+func fleetInformers(config *rest.Config, scheme *runtime.Scheme) (*kube.Informers, error) {
 	config = rest.CopyConfig(config)
 	config.APIPath, config.GroupVersion, config.NegotiatedSerializer = "/apis", &kimv1.GroupVersion, serializer.NewCodecFactory(scheme).WithoutConversion()
 	server, err := rest.RESTClientFor(config)
-	return func(usual toolscache.ListerWatcher, kind runtime.Object, resync time.Duration, indexers toolscache.Indexers) toolscache.SharedIndexInformer {
+	return &kube.Informers{Make: func(usual toolscache.ListerWatcher, kind runtime.Object, resync time.Duration, indexers toolscache.Indexers) toolscache.SharedIndexInformer {
 		var resource string
 		switch kind.(type) {
 		case *kimv1.Runtime:
@@ -98,7 +96,7 @@ func fleetInformers(config *rest.Config, scheme *runtime.Scheme) (informerFactor
 		}
 		request := func() *rest.Request { return server.Get().Namespace(kimv1.Namespace).Resource(resource) }
 		return kube.NewJSONInformer(request, usual, kind, resync, indexers)
-	}, err
+	}}, err
 }
 
 func slim(object any) (any, error) {

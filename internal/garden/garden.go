@@ -82,11 +82,12 @@ func New(ctx context.Context, options Options, project config.Gardener, dryRun b
 	if err != nil {
 		return nil, err
 	}
+	informers := &kube.Informers{Make: newInformer}
 	watched, err := cache.New(restConfig, cache.Options{
 		Scheme: scheme, HTTPClient: clientOptions.HTTPClient, Mapper: clientOptions.Mapper,
 		DefaultNamespaces:           map[string]cache.Config{project.Namespace(): {}},
 		DefaultTransform:            slim,
-		NewInformer:                 newInformer,
+		NewInformer:                 informers.New,
 		SyncPeriod:                  new(time.Duration(0)),
 		ReaderFailOnMissingInformer: true,
 		ByObject: map[client.Object]cache.ByObject{
@@ -99,7 +100,7 @@ func New(ctx context.Context, options Options, project config.Gardener, dryRun b
 		return nil, err
 	}
 	g := &Garden{Namespace: project.Namespace(), project: project.ProjectName, background: make(chan struct{}, backgroundPasses), reloads: make(chan struct{}, reloadPasses)}
-	if g.Server, err = kube.NewServer("garden", restConfig, clientOptions, watched, dryRun); err != nil {
+	if g.Server, err = kube.NewServer("garden", restConfig, clientOptions, watched, informers, dryRun); err != nil {
 		return nil, err
 	}
 	for _, kind := range []client.Object{&gardener.Seed{}, &gardener.CloudProfile{}, &corev1.ConfigMap{}} {

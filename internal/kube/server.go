@@ -22,10 +22,12 @@ type Server struct {
 	Cache cache.Cache
 	// Direct bypasses the cache: for kinds that are not watched, and to confirm that something is gone.
 	Direct client.Client
+
+	informers *Informers
 }
 
-// NewServer makes the clients around a cache. With dryRun, they report writes instead of making them.
-func NewServer(name string, config *rest.Config, options client.Options, watched cache.Cache, dryRun bool) (Server, error) {
+// NewServer makes the clients around a cache and its informers. With dryRun, they report writes instead of making them.
+func NewServer(name string, config *rest.Config, options client.Options, watched cache.Cache, informers *Informers, dryRun bool) (Server, error) {
 	direct, err := client.New(config, options)
 	if err != nil {
 		return Server{}, err
@@ -35,7 +37,7 @@ func NewServer(name string, config *rest.Config, options client.Options, watched
 	if err != nil {
 		return Server{}, err
 	}
-	server := Server{Client: boundedClient{cached}, Cache: watched, Direct: direct}
+	server := Server{Client: boundedClient{cached}, Cache: watched, Direct: direct, informers: informers}
 	if dryRun {
 		server.Client, server.Direct = DryRun(name, server.Client), DryRun(name, server.Direct)
 	}
@@ -71,17 +73,4 @@ func Find[T any, P interface {
 // Remove deletes this very object, and no later one of the same name. It may be gone already.
 func Remove(ctx context.Context, writer client.Writer, object client.Object) error {
 	return client.IgnoreNotFound(writer.Delete(ctx, object, client.Preconditions{UID: new(object.GetUID())}))
-}
-
-// ClustersByShoot is the index of GardenerClusters by their Shoot's name. The kubeconfig controller sets it up.
-const ClustersByShoot = "spec.shoot.name"
-
-// Index lets lists of a kind select by one value. An object whose value is empty is left out.
-func Index[T client.Object](ctx context.Context, watched cache.Cache, kind T, name string, value func(T) string) error {
-	return watched.IndexField(ctx, kind, name, func(object client.Object) []string {
-		if typed, ok := object.(T); ok && value(typed) != "" {
-			return []string{value(typed)}
-		}
-		return nil
-	})
 }

@@ -3,12 +3,12 @@ package kubeconfig
 
 import (
 	"context"
+	"errors"
 	"maps"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
@@ -18,14 +18,17 @@ import (
 	"github.com/kyma-project/kim/internal/shoot"
 )
 
-const byCluster = "clusterName"
+// byOtherCluster finds a GardenerCluster's Secrets, except one of the usual name. That spares an entry for each of the fleet.
+var byOtherCluster = kube.Index[*corev1.Secret]{Name: "secretsByCluster", Value: func(secret *corev1.Secret) string {
+	if cluster := secret.Labels[kimv1.LabelClusterName]; secret.Name != kimv1.KubeconfigSecret(cluster).Name {
+		return cluster
+	}
+	return ""
+}}
 
 // AddToManager sets up the indexes and the watches.
 func (r *Reconciler) AddToManager(ctx context.Context, mgr manager.Manager, workers int) error {
-	if err := kube.Index(ctx, r.KCP.Cache, &kimv1.GardenerCluster{}, kube.ClustersByShoot, func(c *kimv1.GardenerCluster) string { return c.Spec.Shoot.Name }); err != nil {
-		return err
-	}
-	if err := kube.Index(ctx, r.KCP.Cache, &corev1.Secret{}, byCluster, func(s *corev1.Secret) string { return s.Labels[kimv1.LabelClusterName] }); err != nil {
+	if err := errors.Join(kube.ClustersByShoot.Add(ctx, r.KCP, &kimv1.GardenerCluster{}), byOtherCluster.Add(ctx, r.KCP, &corev1.Secret{})); err != nil {
 		return err
 	}
 	options := kube.ControllerOptions(workers)
@@ -69,11 +72,11 @@ func (r *Reconciler) shootChanged(ctx context.Context, c kube.Change[*gardener.S
 		c.Before != nil && shoot.Built(c.Before) == shoot.Built(c.After) && kubeconfig.Authority(c.Before) == kubeconfig.Authority(c.After) {
 		return
 	}
-	var clusters kimv1.GardenerClusterList
-	if err := r.KCP.Cache.List(ctx, &clusters, client.MatchingFields{kube.ClustersByShoot: c.Object.Name}, client.UnsafeDisableDeepCopy); err != nil {
+	clusters, err := kube.ClustersByShoot.Lookup(ctx, r.KCP, c.Object.Name)
+	if err != nil {
 		log.FromContext(ctx).Error(err, "Cannot find the GardenerClusters of a Shoot", "shoot", c.Object.Name)
 	}
-	for _, cluster := range clusters.Items {
+	for _, cluster := range clusters {
 		kube.Enqueue(queue, cluster.Name, kube.UnderWay, 0)
 	}
 }

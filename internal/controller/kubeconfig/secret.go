@@ -68,14 +68,13 @@ func (r *Reconciler) removeOrphans(ctx context.Context, name string) (reconcile.
 	if rt != nil {
 		r.deleted.Delete(name)
 	}
-	var secrets corev1.SecretList
-	if err := r.KCP.Client.List(ctx, &secrets, client.MatchingFields{byCluster: name}); err != nil {
+	secrets, err := r.secretsOf(ctx, name)
+	if err != nil {
 		return reconcile.Result{}, err
 	}
 	var result reconcile.Result
 	_, seenDeleted := r.deleted.Load(name)
-	for i := range secrets.Items {
-		secret := &secrets.Items[i]
+	for _, secret := range secrets {
 		if left := time.Until(lastExpiry(secret)); left > 0 && !seenDeleted {
 			result = kube.Background.After(left)
 			continue
@@ -83,12 +82,25 @@ func (r *Reconciler) removeOrphans(ctx context.Context, name string) (reconcile.
 		if cluster, err := kube.Find[kimv1.GardenerCluster](ctx, r.KCP.Direct, kimv1.Namespace, name); err != nil || cluster != nil {
 			return reconcile.Result{}, err
 		}
-		if err := kube.Remove(ctx, r.KCP.Direct, secret); err != nil {
+		if err := kube.Remove(ctx, r.KCP.Direct, secret.DeepCopy()); err != nil {
 			return reconcile.Result{}, err
 		}
 	}
 	r.deleted.Delete(name)
 	return result, nil
+}
+
+// secretsOf returns those that are labelled with a GardenerCluster's name, for reading only.
+func (r *Reconciler) secretsOf(ctx context.Context, cluster string) ([]*corev1.Secret, error) {
+	secrets, err := byOtherCluster.Lookup(ctx, r.KCP, cluster)
+	if err != nil {
+		return nil, err
+	}
+	usual, err := kube.Find[corev1.Secret](ctx, r.KCP.Cache, kimv1.Namespace, kimv1.KubeconfigSecret(cluster).Name, client.UnsafeDisableDeepCopy)
+	if usual != nil && usual.Labels[kimv1.LabelClusterName] == cluster {
+		secrets = append(secrets, usual)
+	}
+	return secrets, err
 }
 
 func lastExpiry(slimmed *corev1.Secret) (last time.Time) {

@@ -9,7 +9,6 @@ import (
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/source"
@@ -20,9 +19,9 @@ import (
 	"github.com/kyma-project/kim/internal/shoot"
 )
 
-const (
-	byID = "registryCacheRuntimeID"
+var byID = kube.Index[*kimv1.Runtime]{Name: "runtimesByAnyID", Value: (*kimv1.Runtime).ID}
 
+const (
 	// Most of a sync is waiting for a cluster, and one that hangs holds a worker until its deadline.
 	workers     = 50
 	syncTimeout = 2 * time.Minute
@@ -30,7 +29,7 @@ const (
 
 // AddToManager sets up the watches and the listener.
 func (r *Reconciler) AddToManager(ctx context.Context, mgr manager.Manager) error {
-	if err := errors.Join(r.Garden.WatchCacheSecrets(ctx), kube.Index(ctx, r.KCP.Cache, &kimv1.Runtime{}, byID, (*kimv1.Runtime).ID)); err != nil {
+	if err := errors.Join(r.Garden.WatchCacheSecrets(ctx), byID.Add(ctx, r.KCP, &kimv1.Runtime{})); err != nil {
 		return err
 	}
 	events := newListener(r.runtimesWithID)
@@ -79,7 +78,7 @@ func (r *Reconciler) shootChanged(ctx context.Context, c kube.Change[*gardener.S
 		return
 	}
 	for _, rt := range r.runtimesWithID(ctx, shoot.RuntimeID(c.After)) {
-		if hasCaches(&rt) {
+		if hasCaches(rt) {
 			kube.Enqueue(queue, rt.Name, kube.NewCluster, 0)
 		}
 	}
@@ -93,10 +92,10 @@ func credentialsChanged(_ context.Context, c kube.Change[*corev1.Secret], queue 
 }
 
 // runtimesWithID returns them for reading only.
-func (r *Reconciler) runtimesWithID(ctx context.Context, id string) []kimv1.Runtime {
-	var list kimv1.RuntimeList
-	if err := r.KCP.Cache.List(ctx, &list, client.MatchingFields{byID: id}, client.UnsafeDisableDeepCopy); err != nil && ctx.Err() == nil {
+func (r *Reconciler) runtimesWithID(ctx context.Context, id string) []*kimv1.Runtime {
+	runtimes, err := byID.Lookup(ctx, r.KCP, id)
+	if err != nil && ctx.Err() == nil {
 		log.FromContext(ctx).Error(err, "Cannot find the Runtime for an event")
 	}
-	return list.Items
+	return runtimes
 }

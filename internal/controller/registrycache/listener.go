@@ -37,7 +37,7 @@ const (
 // The listener takes the clusters' word that something has changed. It cannot verify who speaks, so an
 // event carries nothing further than a request for a sync, which then reads the cluster itself.
 type listener struct {
-	runtimesWithID func(context.Context, string) []kimv1.Runtime
+	runtimesWithID func(context.Context, string) []*kimv1.Runtime
 	requests       *rate.Limiter
 
 	mu    sync.Mutex
@@ -46,7 +46,7 @@ type listener struct {
 	due map[string]time.Time
 }
 
-func newListener(runtimesWithID func(context.Context, string) []kimv1.Runtime) *listener {
+func newListener(runtimesWithID func(context.Context, string) []*kimv1.Runtime) *listener {
 	return &listener{runtimesWithID: runtimesWithID, requests: rate.NewLimiter(requestsPerSecond, requestsPerSecond), due: map[string]time.Time{}}
 }
 

@@ -35,8 +35,8 @@ func (r *recorder) AddAfter(_ reconcile.Request, delay time.Duration) {
 }
 
 func recordingListener() (*listener, *recorder) {
-	l, queue := newListener(func(_ context.Context, id string) []kimv1.Runtime {
-		return map[string][]kimv1.Runtime{"known": {{ObjectMeta: metav1.ObjectMeta{Name: "runtime"}}}}[id]
+	l, queue := newListener(func(_ context.Context, id string) []*kimv1.Runtime {
+		return map[string][]*kimv1.Runtime{"known": {{ObjectMeta: metav1.ObjectMeta{Name: "runtime"}}}}[id]
 	}), &recorder{}
 	l.queue = queue
 	return l, queue

@@ -11,9 +11,15 @@ import (
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/config"
 	"github.com/kyma-project/kim/internal/kube"
+	"github.com/kyma-project/kim/internal/shoot"
 )
 
-const byACL = "hasACL"
+var byACL = runtimeIndex{Name: "runtimesWithACL", Value: func(rt *kimv1.Runtime) string {
+	if len(shoot.AllowedCIDRs(rt)) == 0 {
+		return ""
+	}
+	return "true"
+}}
 
 func (r *Reconciler) readOperatorCIDRs(ctx context.Context) ([]string, error) {
 	name := r.Builder.Config.Kubernetes.KubeAPIServer.ACL.ConfigMapName

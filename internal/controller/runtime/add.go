@@ -6,7 +6,6 @@ import (
 	"maps"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -23,24 +22,16 @@ import (
 	"github.com/kyma-project/kim/internal/shoot"
 )
 
-const (
-	byID    = "runtimeID"
-	byShoot = "shootName"
-
-	// progressInterval is how often Gardener's progress may reach a Runtime's status.
-	progressInterval = 30 * time.Second
-)
+// progressInterval is how often Gardener's progress may reach a Runtime's status.
+const progressInterval = 30 * time.Second
 
 // AddToManager sets up the indexes and the watches.
 func (r *Reconciler) AddToManager(ctx context.Context, mgr manager.Manager, workers int) error {
 	r.events, r.visitor, r.claims = mgr.GetEventRecorder(kimv1.Manager), r.newVisitor(), keymutex.NewHashed(256)
-	err := errors.Join(
-		kube.Index(ctx, r.KCP.Cache, &kimv1.Runtime{}, byID, unusualID),
-		kube.Index(ctx, r.KCP.Cache, &kimv1.Runtime{}, byShoot, func(rt *kimv1.Runtime) string { return rt.Spec.Shoot.Name }),
-		kube.Index(ctx, r.KCP.Cache, &kimv1.Runtime{}, byACL, func(rt *kimv1.Runtime) string { return strconv.FormatBool(len(shoot.AllowedCIDRs(rt)) > 0) }),
-	)
-	if err != nil {
-		return err
+	for _, index := range []runtimeIndex{byID, byShoot, byACL} {
+		if err := index.Add(ctx, r.KCP, &kimv1.Runtime{}); err != nil {
+			return err
+		}
 	}
 	sources := append(r.Garden.OnSeedChange(r.seedsChanged),
 		source.Source(r.visitor),
@@ -143,17 +134,17 @@ func (r *Reconciler) seedsChanged(queue kube.Queue) {
 }
 
 // enqueueWith brings a pass for the Runtimes with a value in an index.
-func (r *Reconciler) enqueueWith(ctx context.Context, queue kube.Queue, index, value string, delay time.Duration) {
+func (r *Reconciler) enqueueWith(ctx context.Context, queue kube.Queue, index runtimeIndex, value string, delay time.Duration) {
 	runtimes, err := r.runtimesWith(ctx, index, value)
 	if err != nil && ctx.Err() == nil {
-		log.FromContext(ctx).Error(err, "Cannot find the Runtimes for an event", "index", index, "value", value)
+		log.FromContext(ctx).Error(err, "Cannot find the Runtimes for an event", "index", index.Name, "value", value)
 	}
-	for i := range runtimes {
+	for _, rt := range runtimes {
 		// News of its objects shows that a new Runtime has been started, even while its status does not.
 		priority := kube.UnderWay
-		if isSettled(&runtimes[i]) {
+		if isSettled(rt) {
 			priority = kube.Background
 		}
-		kube.Enqueue(queue, runtimes[i].Name, priority, delay)
+		kube.Enqueue(queue, rt.Name, priority, delay)
 	}
 }

@@ -21,10 +21,17 @@ import (
 	"github.com/kyma-project/kim/internal/shoot"
 )
 
-const (
-	byHolder = "holder"
+var (
+	byHolder = kube.Index[*unstructured.Unstructured]{Name: "auditLogsByHolder", Value: func(u *unstructured.Unstructured) string {
+		return auditlog.AuditLog{Unstructured: u}.Holder()
+	}}
 	// byWantedRegion finds the Runtimes that ask for an AuditLog and use none yet.
-	byWantedRegion = "auditLogRegion"
+	byWantedRegion = runtimeIndex{Name: "runtimesByAuditLogRegion", Value: func(rt *kimv1.Runtime) string {
+		if shoot.AsksForOwnAuditTenant(rt) && rt.Status.AuditLogCR == "" {
+			return rt.Spec.Shoot.Region
+		}
+		return ""
+	}}
 )
 
 // dedicatedAuditLogs tells a pass which AuditLogs its Runtime holds.
@@ -33,24 +40,19 @@ var dedicatedAuditLogs = feature{
 	watch: func(ctx context.Context, r *Reconciler, _ manager.Manager) ([]source.Source, error) {
 		kind := &unstructured.Unstructured{}
 		kind.SetGroupVersionKind(auditlog.Kind)
-		err := errors.Join(
-			kube.Index(ctx, r.KCP.Cache, kind, byHolder, func(u *unstructured.Unstructured) string { return auditlog.AuditLog{Unstructured: u}.Holder() }),
-			kube.Index(ctx, r.KCP.Cache, &kimv1.Runtime{}, byWantedRegion, func(rt *kimv1.Runtime) string {
-				if shoot.AsksForOwnAuditTenant(rt) && rt.Status.AuditLogCR == "" {
-					return rt.Spec.Shoot.Region
-				}
-				return ""
-			}))
-		if err != nil {
+		if err := errors.Join(byHolder.Add(ctx, r.KCP, kind), byWantedRegion.Add(ctx, r.KCP, &kimv1.Runtime{})); err != nil {
 			return nil, fmt.Errorf("--dedicated-audit-logging-enabled needs the AuditLog API in KCP: %w", err)
 		}
 		return []source.Source{kube.OnChange(r.KCP.Cache, kind, r.auditLogChanged)}, nil
 	},
-	gather: func(ctx context.Context, p *pass) (err error) {
+	gather: func(ctx context.Context, p *pass) error {
 		if p.rival != nil {
 			return nil // What the ID holds is the rival's.
 		}
-		p.auditLogs, err = listAuditLogs(ctx, p.KCP.Cache, client.MatchingFields{byHolder: p.Runtime.ID()})
+		held, err := byHolder.Lookup(ctx, p.KCP, p.Runtime.ID())
+		for _, cached := range held {
+			p.auditLogs = append(p.auditLogs, auditlog.AuditLog{Unstructured: cached.DeepCopy()})
+		}
 		if own, assigned := p.assignedAuditLog(); assigned {
 			if tenant, incomplete := own.Tenant(); incomplete == nil {
 				p.OwnAuditTenant = &tenant
@@ -76,10 +78,10 @@ func (r *Reconciler) auditLogChanged(ctx context.Context, c kube.Change[*unstruc
 	}
 }
 
-func listAuditLogs(ctx context.Context, kcp client.Reader, options ...client.ListOption) ([]auditlog.AuditLog, error) {
+func listAuditLogs(ctx context.Context, kcp client.Reader) ([]auditlog.AuditLog, error) {
 	var list unstructured.UnstructuredList
 	list.SetGroupVersionKind(auditlog.Kind.GroupVersion().WithKind(auditlog.Kind.Kind + "List"))
-	err := kcp.List(ctx, &list, append(options, client.InNamespace(kimv1.Namespace))...)
+	err := kcp.List(ctx, &list, client.InNamespace(kimv1.Namespace))
 	all := make([]auditlog.AuditLog, len(list.Items))
 	for i := range list.Items {
 		all[i].Unstructured = &list.Items[i]

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
@@ -69,33 +68,13 @@ func (p *pass) weighClaims(ctx context.Context, live *gardener.Shoot) error {
 }
 
 // rivalsOf lists the other Runtimes with the same runtime ID or Shoot name, for reading only.
-func (r *Reconciler) rivalsOf(ctx context.Context, rt *kimv1.Runtime) ([]kimv1.Runtime, error) {
+func (r *Reconciler) rivalsOf(ctx context.Context, rt *kimv1.Runtime) ([]*kimv1.Runtime, error) {
 	sameID, err := r.runtimesWith(ctx, byID, rt.ID())
 	if err != nil {
 		return nil, err
 	}
 	sameShoot, err := r.runtimesWith(ctx, byShoot, rt.Spec.Shoot.Name)
-	return slices.DeleteFunc(append(sameID, sameShoot...), func(other kimv1.Runtime) bool { return other.Name == rt.Name }), err
-}
-
-func (r *Reconciler) runtimesWith(ctx context.Context, index, value string) ([]kimv1.Runtime, error) {
-	var list kimv1.RuntimeList
-	if err := r.KCP.Cache.List(ctx, &list, client.MatchingFields{index: value}, client.UnsafeDisableDeepCopy); err != nil || index != byID {
-		return list.Items, err
-	}
-	named, err := kube.Find[kimv1.Runtime](ctx, r.KCP.Cache, kimv1.Namespace, value, client.UnsafeDisableDeepCopy)
-	if named != nil && named.ID() == value {
-		list.Items = append(list.Items, *named)
-	}
-	return list.Items, err
-}
-
-// unusualID leaves out of the index each Runtime that is named by its ID. That is all of KEB's, and an entry takes a kilobyte.
-func unusualID(rt *kimv1.Runtime) string {
-	if rt.ID() == rt.Name {
-		return ""
-	}
-	return rt.ID()
+	return slices.DeleteFunc(append(sameID, sameShoot...), func(other *kimv1.Runtime) bool { return other.Name == rt.Name }), err
 }
 
 // outranks decides between two Runtimes, each with the Shoot of its name. A copied manifest brings its

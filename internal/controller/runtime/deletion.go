@@ -149,11 +149,10 @@ func (p *pass) ownGardenerCluster(ctx context.Context) (*kimv1.GardenerCluster, 
 	if err != nil || cluster != nil && cluster.Spec.Shoot.Name == name {
 		return cluster, err
 	}
-	var labelled kimv1.GardenerClusterList
-	err = p.KCP.Client.List(ctx, &labelled, client.MatchingFields{kube.ClustersByShoot: name}, client.MatchingLabels{kimv1.LabelShootName: name, kimv1.LabelManagedBy: kimv1.Manager})
-	for _, cluster := range labelled.Items {
-		if cluster.Name == cluster.Labels[kimv1.LabelRuntimeID] {
-			return &cluster, nil
+	candidates, err := kube.ClustersByShoot.Lookup(ctx, p.KCP, name)
+	for _, cluster := range candidates {
+		if labels := cluster.Labels; labels[kimv1.LabelShootName] == name && labels[kimv1.LabelManagedBy] == kimv1.Manager && labels[kimv1.LabelRuntimeID] == cluster.Name {
+			return cluster.DeepCopy(), nil
 		}
 	}
 	return nil, err
