@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"net/http"
-	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -103,14 +102,20 @@ func slim(object any) (any, error) {
 	switch object := object.(type) {
 	case *corev1.Secret:
 		kubeconfig.Slim(object)
+		kube.ShareMeta(object)
 	case *kimv1.Runtime:
-		object.Status.Conditions = slices.Clone(object.Status.Conditions) // Without the decoder's spare capacity.
-		kube.ShareConditions(object.Status.Conditions)
+		// Sharing is worth its cost only for a version that stays.
+		if spec, state := &object.Spec, object.Status.State; state == kimv1.StateReady || state == kimv1.StateFailed {
+			kube.ShareMeta(object)
+			kube.Share(&object.Finalizers, &object.Annotations, &spec.Shoot.Kubernetes, &spec.Shoot.Provider, &spec.Shoot.Networking, &spec.Security.Networking)
+			object.Status.Conditions = kube.ShareConditions(object.Status.Conditions)
+		}
 	case *kimv1.GardenerCluster:
-		kube.ShareConditions(object.Status.Conditions)
+		kube.ShareMeta(object)
+		object.Status.Conditions = kube.ShareConditions(object.Status.Conditions)
 	}
 	if object, ok := object.(client.Object); ok {
-		kube.Compact(object)
+		object.SetManagedFields(nil)
 	}
 	return object, nil
 }

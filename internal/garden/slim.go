@@ -6,7 +6,6 @@ import (
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/kyma-project/kim/internal/kube"
@@ -19,7 +18,10 @@ func slim(object any) (any, error) {
 	switch object := object.(type) {
 	case *gardener.Shoot:
 		shoot.Slim(object)
-		shareConfigs(&object.Spec)
+		// Sharing is worth its cost only for a version that stays.
+		if last := object.Status.LastOperation; last != nil && last.State != gardener.LastOperationStateProcessing && last.State != gardener.LastOperationStatePending {
+			share(object)
+		}
 	case *gardener.Seed:
 		seed.Slim(object)
 	case *gardener.CloudProfile:
@@ -31,23 +33,25 @@ func slim(object any) (any, error) {
 				Name: object.Name, Namespace: object.Namespace, ResourceVersion: object.ResourceVersion,
 			}}
 		}
-		object.Data = kube.ShareMap(object.Data)
+		kube.ShareMeta(object)
+		kube.Share(&object.Data, &object.Labels)
 	}
 	if object, ok := object.(client.Object); ok {
-		kube.Compact(object)
+		object.SetManagedFields(nil)
 	}
 	return object, nil
 }
 
-func shareConfigs(spec *gardener.ShootSpec) {
-	configs := []**runtime.RawExtension{&spec.Provider.InfrastructureConfig, &spec.Provider.ControlPlaneConfig}
-	for i := range spec.Provider.Workers {
-		configs = append(configs, &spec.Provider.Workers[i].ProviderConfig)
-	}
+// share leaves out what names the Shoot itself, such as its domain.
+func share(s *gardener.Shoot) {
+	spec := &s.Spec
+	kube.ShareMeta(s)
+	kube.Share(&spec.CloudProfile, &spec.ControlPlane, &spec.Kubernetes.Kubelet, &spec.Maintenance, &spec.Networking,
+		&spec.Provider, &spec.Resources, &spec.SeedSelector, &spec.Tolerations)
 	for i := range spec.Extensions {
-		configs = append(configs, &spec.Extensions[i].ProviderConfig)
+		kube.Share(&spec.Extensions[i])
 	}
-	for _, config := range configs {
-		*config = kube.ShareConfig(*config)
+	if server := spec.Kubernetes.KubeAPIServer; server != nil {
+		kube.Share(&server.AuditConfig)
 	}
 }

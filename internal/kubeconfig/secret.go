@@ -61,7 +61,7 @@ func Inspect(secret *corev1.Secret, key string) Stored {
 	return stored
 }
 
-// Slim replaces a Secret's data by what Inspect says of it. Caches then hold no keys, and each
+// Slim replaces a Secret's data and annotations by what Inspect says of it. Caches then hold no keys, and each
 // kubeconfig is parsed once. A slimmed Secret must never be written back.
 func Slim(secret *corev1.Secret) {
 	if secret.Data == nil {
@@ -72,7 +72,7 @@ func Slim(secret *corev1.Secret) {
 		summary, _ := json.Marshal(Inspect(secret, key), jsontext.AllowInvalidUTF8(true)) // Fails only for years that no certificate can hold.
 		summaries[key] = string(summary)
 	}
-	secret.Data, secret.StringData = nil, summaries
+	secret.Annotations, secret.Data, secret.StringData = nil, nil, summaries
 }
 
 // Annotations describe a kubeconfig that has just been issued.

@@ -22,12 +22,12 @@ func Slim(shoot *gardener.Shoot) {
 	kubernetes.ClusterAutoscaler, kubernetes.VerticalPodAutoscaler = nil, nil
 	kubernetes.KubeControllerManager, kubernetes.KubeScheduler, kubernetes.KubeProxy = nil, nil, nil
 	if kubelet := kubernetes.Kubelet; kubelet != nil {
-		*kubelet = gardener.KubeletConfig{KubernetesConfig: kubelet.KubernetesConfig}
+		kubernetes.Kubelet = &gardener.KubeletConfig{KubernetesConfig: kubelet.KubernetesConfig}
 	}
 	// Without the decoder's spare capacity.
 	spec.Extensions, spec.Provider.Workers = slices.Clone(spec.Extensions), slices.Clone(spec.Provider.Workers)
 	if server := kubernetes.KubeAPIServer; server != nil {
-		*server = gardener.KubeAPIServerConfig{
+		kubernetes.KubeAPIServer = &gardener.KubeAPIServerConfig{
 			KubernetesConfig:         server.KubernetesConfig,
 			RuntimeConfig:            server.RuntimeConfig,
 			AuditConfig:              server.AuditConfig,

@@ -127,10 +127,6 @@ func (p *pass) attend(trip *trip, name, version string, run func(context.Context
 			// Done before we started: leave it to the resync, or a restart would visit the whole fleet.
 			last.version, last.began = version, p.visitor.born
 		}
-		if p.memory.visits == nil {
-			p.memory.visits = map[string]*visit{}
-		}
-		p.memory.visits[name] = last
 	}
 	current := last.version == version
 	var due bool
@@ -146,6 +142,10 @@ func (p *pass) attend(trip *trip, name, version string, run func(context.Context
 		due = p.forced || !now.Before(p.visitor.nextResync(p.Runtime.UID, last.began))
 	}
 	if due {
+		if p.memory.visits == nil {
+			p.memory.visits = map[string]*visit{}
+		}
+		p.memory.visits[name] = last
 		last.version, last.running, last.began = version, true, now
 		trip.jobs = append(trip.jobs, job{visit: last, run: run})
 		// A customer waits for the first attempts at something new, but not for a resync or a sick cluster.
