@@ -39,7 +39,9 @@ func newManager(f *flags) (ctrl.Manager, kube.Server, error) {
 	}
 	// KCP is the cluster that we run in, so CPU is dearer than bandwidth.
 	restConfig.DisableCompression = true
-	restConfig.Wrap(func(next http.RoundTripper) http.RoundTripper { return kube.WithDeadline(next, kube.RequestTimeout) })
+	restConfig.Wrap(func(next http.RoundTripper) http.RoundTripper {
+		return kube.WithReceipts(kube.WithDeadline(next, kube.RequestTimeout))
+	})
 	scheme := runtime.NewScheme()
 	if err := errors.Join(clientgoscheme.AddToScheme(scheme), kimv1.AddToScheme(scheme)); err != nil {
 		return nil, kube.Server{}, err

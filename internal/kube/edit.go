@@ -3,6 +3,7 @@ package kube
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -45,7 +46,22 @@ func EditMeta(ctx context.Context, writer client.Writer, object client.Object, e
 	if err != nil {
 		return err
 	}
-	return writer.Patch(ctx, object, client.RawPatch(types.MergePatchType, text))
+	return forReceipt(ctx, object, func(ctx context.Context, receipt client.Object) error {
+		return writer.Patch(ctx, receipt, client.RawPatch(types.MergePatchType, text))
+	})
+}
+
+// PatchStatus stores the status that an object has been given. It carries an optimistic lock, so a verdict
+// on one generation never lands on the next.
+func PatchStatus[Status any](ctx context.Context, writer client.StatusClient, object client.Object, status *Status) error {
+	text, err := json.Marshal(status)
+	if err != nil {
+		return err
+	}
+	patch := fmt.Appendf(nil, `[{"op":"replace","path":"/metadata/resourceVersion","value":%q},{"op":"add","path":"/status","value":%s}]`, object.GetResourceVersion(), text)
+	return forReceipt(ctx, object, func(ctx context.Context, receipt client.Object) error {
+		return writer.Status().Patch(ctx, receipt, client.RawPatch(types.JSONPatchType, patch))
+	})
 }
 
 // changed is the merge patch between two maps.
