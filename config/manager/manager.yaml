@@ -29,6 +29,7 @@ spec:
           env:
             # Enough for 10,000 Runtimes; see docs/performance.md.
             - {name: GOMEMLIMIT, value: 360MiB}
+            - {name: GOGC, value: "200"}
           ports:
             - {name: metrics, containerPort: 8080}
             - {name: probes, containerPort: 8081}
