@@ -10,6 +10,7 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	ctrlmetrics "sigs.k8s.io/controller-runtime/pkg/metrics"
 
+	"github.com/kyma-project/kim/internal/cluster"
 	"github.com/kyma-project/kim/internal/config"
 	kubeconfigcontroller "github.com/kyma-project/kim/internal/controller/kubeconfig"
 	runtimecontroller "github.com/kyma-project/kim/internal/controller/runtime"
@@ -48,16 +49,17 @@ func run(ctx context.Context, f *flags) error {
 	if err != nil {
 		return err
 	}
+	handover := &cluster.Handover{}
 	runtimes := &runtimecontroller.Reconciler{
 		KCP: kcp, Garden: gardenServer, Builder: f.builder, RetryDelay: f.retryDelay, ResyncPeriod: f.resyncPeriod, DryRun: f.dryRun,
-		Bootstrapper: f.features.runtimeBootstrapper(),
+		Handover: handover, Bootstrapper: f.features.runtimeBootstrapper(),
 	}
-	kubeconfigs := &kubeconfigcontroller.Reconciler{KCP: kcp, Garden: gardenServer, Policy: f.policy, PassTimeout: f.kubeconfigTimeout}
+	kubeconfigs := &kubeconfigcontroller.Reconciler{KCP: kcp, Garden: gardenServer, Policy: f.policy, Handover: handover, PassTimeout: f.kubeconfigTimeout}
 	seeds := &seedcontroller.Reconciler{KCP: kcp, Garden: gardenServer, Builder: f.builder}
 	err = errors.Join(
 		runtimes.AddToManager(ctx, mgr, f.runtimeWorkers),
 		kubeconfigs.AddToManager(ctx, mgr, f.kubeconfigWorkers),
-		seeds.AddToManager(mgr),
+		seeds.AddToManager(ctx, mgr),
 		addRegistryCache(ctx, mgr, f, kcp, gardenServer),
 		metrics.Fleet{KCP: kcp.Cache, Policy: f.policy}.Register(ctrlmetrics.Registry),
 		addProbes(mgr, kcp, gardenServer),

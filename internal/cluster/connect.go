@@ -61,15 +61,15 @@ func ConnectTo(ctx context.Context, kcp client.Reader, key kimv1.SecretKey, dryR
 	if err := kcp.Get(ctx, client.ObjectKey{Namespace: key.Namespace, Name: key.Name}, &secret); err != nil {
 		return nil, fmt.Errorf("reading the kubeconfig: %w", err)
 	}
-	return Connect(secret.Data[key.Key], dryRun)
-}
-
-// Connect makes no request yet. With dryRun, the connection reports writes instead of making them.
-func Connect(data []byte, dryRun bool) (*Connection, error) {
-	credentials, err := kubeconfig.Parse(data)
+	credentials, err := kubeconfig.Parse(secret.Data[key.Key])
 	if err != nil {
 		return nil, fmt.Errorf("the kubeconfig cannot be used: %w", err)
 	}
+	return connect(credentials, dryRun)
+}
+
+// connect makes no request yet. With dryRun, the connection reports writes instead of making them.
+func connect(credentials kubeconfig.Credentials, dryRun bool) (c *Connection, err error) {
 	// A transport of our own: client-go would keep one for every certificate that it has seen.
 	transport := &http.Transport{
 		Proxy:               http.ProxyFromEnvironment,
@@ -79,7 +79,7 @@ func Connect(data []byte, dryRun bool) (*Connection, error) {
 			MinVersion: tls.VersionTLS12, RootCAs: credentials.Roots, Certificates: []tls.Certificate{credentials.Certificate},
 		},
 	}
-	c := &Connection{
+	c = &Connection{
 		transport: transport, dryRun: dryRun,
 		config: &rest.Config{Host: credentials.Server, QPS: -1, WarningHandler: rest.NoWarnings{}},
 		http: &http.Client{

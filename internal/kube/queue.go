@@ -9,7 +9,6 @@ import (
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/controller/priorityqueue"
 	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
@@ -75,31 +74,11 @@ func OnChange[T client.Object](watched cache.Cache, kind T, handle func(context.
 	})
 }
 
-// ControllerOptions are those of all our controllers.
-func ControllerOptions(workers int) controller.Options {
-	return controller.Options{
-		MaxConcurrentReconciles: workers,
-		RateLimiter:             &jittered{workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](firstRetry, time.Minute)},
-		// A standby replica fills its caches and queues, to take over at once.
-		EnableWarmup: new(true),
-		// Waiting for an unreachable garden beats a crash loop: Runtimes are still marked Pending meanwhile.
-		CacheSyncTimeout: 365 * 24 * time.Hour,
-	}
-}
-
 const firstRetry = 100 * time.Millisecond
 
 // Backoff is the pause after so many failures in a row: it doubles up to the limit, and is jittered.
 func Backoff(failures int, limit time.Duration) time.Duration {
 	return wait.Jitter(min(firstRetry<<min(failures-1, 20), limit), 0.25)
-}
-
-type jittered struct {
-	workqueue.TypedRateLimiter[reconcile.Request]
-}
-
-func (j *jittered) When(request reconcile.Request) time.Duration {
-	return wait.Jitter(j.TypedRateLimiter.When(request), 0.25)
 }
 
 // Message fits a text into a condition.

@@ -24,6 +24,8 @@ type Server struct {
 	Direct client.Client
 
 	informers *Informers
+	// patient is Client without a deadline.
+	patient client.Reader
 }
 
 // NewServer makes the clients around a cache and its informers. With dryRun, they report writes instead of making them.
@@ -37,11 +39,19 @@ func NewServer(name string, config *rest.Config, options client.Options, watched
 	if err != nil {
 		return Server{}, err
 	}
-	server := Server{Client: boundedClient{cached}, Cache: watched, Direct: direct, informers: informers}
+	server := Server{Client: boundedClient{cached}, Cache: watched, Direct: direct, informers: informers, patient: cached}
 	if dryRun {
 		server.Client, server.Direct = DryRun(name, server.Client), DryRun(name, server.Direct)
 	}
 	return server, nil
+}
+
+// Prepare reads each kind once, in the background. The first read has Client go through the kind's whole
+// cache, and that is better done while the caches fill than when a customer waits.
+func (s Server) Prepare(ctx context.Context, kinds ...client.Object) {
+	for _, kind := range kinds {
+		go func() { _ = s.patient.Get(ctx, client.ObjectKey{}, kind) }()
+	}
 }
 
 // boundedClient keeps a stalled watch from holding a worker for ever.

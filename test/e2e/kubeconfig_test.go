@@ -12,6 +12,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/watch"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -116,6 +117,21 @@ var _ = Describe("The kubeconfig", func() {
 		Expect(kubeconfigOf(rt)).NotTo(Equal(old))
 	})
 
+	It("is read from KCP for the first visit, if its Secret has changed since it was issued", func() {
+		startOperator()
+		inject(landscape.Fault{Status: http.StatusInternalServerError}, isWrite, of("gardenerclusters/status"))
+		rt := create(sample("aws"))
+		Eventually(requests).WithArguments(isWrite, of("gardenerclusters/status")).ShouldNot(BeEmpty())
+		secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: kimv1.Namespace, Name: kimv1.KubeconfigSecret(rt.ID()).Name}}
+		Expect(world.KCP.Patch(ctx, secret, client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"labels":{"kyma-project.io/region":null}}}`)))).To(Succeed())
+		Eventually(requests).WithArguments(isWrite, of("secrets")).Should(ContainElement("kcp PATCH secrets"), "the operator has seen the change")
+
+		world.Traffic.Reset()
+		world.Traffic.Inject(nil)
+		Eventually(current(rt)).Should(beReady())
+		Expect(requests(notWatch, to(landscape.KCP), of("secrets"))).To(Equal([]string{"kcp GET secrets"}))
+	})
+
 	It("can be had for a Shoot without a Runtime, and goes with its GardenerCluster", func() {
 		startOperator()
 		rt := provision(sample("aws"))
@@ -139,6 +155,13 @@ var _ = Describe("The kubeconfig", func() {
 		Expect(world.KCP.Delete(ctx, &kimv1.GardenerCluster{ObjectMeta: metav1.ObjectMeta{Namespace: kimv1.Namespace, Name: "thief"}})).To(Succeed())
 		Expect(world.KCP.Delete(ctx, cluster)).To(Succeed())
 		Eventually(secret).Should(BeNil())
+
+		By("the same for a Secret of the usual name")
+		usual := func() *corev1.Secret { return find[corev1.Secret](world.KCP, kimv1.Namespace, "kubeconfig-barn") }
+		cluster = alone("barn", rt.Name, "kubeconfig-barn")
+		Eventually(usual).ShouldNot(BeNil())
+		Expect(world.KCP.Delete(ctx, cluster)).To(Succeed())
+		Eventually(usual).Should(BeNil())
 	})
 })
 

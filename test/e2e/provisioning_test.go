@@ -2,6 +2,7 @@ package e2e_test
 
 import (
 	"fmt"
+	"net/http"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	. "github.com/onsi/ginkgo/v2"
@@ -58,6 +59,15 @@ var _ = Describe("Provisioning", func() {
 		// One write only reports Gardener's progress from nothing to Processing.
 		writes := requests(to(landscape.KCP), landscape.Request.Write)
 		Expect(len(writes)-1).To(BeNumerically("<=", 11), "%q", writes)
+		Expect(requests(to(landscape.KCP), notWatch, of("secrets"))).To(Equal([]string{"kcp GET secrets", "kcp POST secrets"}), "the first visit reads no Secret back")
+	})
+
+	It("becomes Ready although KCP takes no Event", func() {
+		operator := startOperator()
+		inject(landscape.Fault{Status: http.StatusInternalServerError}, of("events"))
+		rt := provision(sample("aws"))
+		Eventually(current(rt)).Should(HaveField("Annotations", HaveKey(kimv1.AnnotationProvisioned)))
+		Expect(operator.Log()).To(ContainSubstring("Could not record the Event"))
 	})
 
 	It("is not Ready until the cluster has the OpenIDConnect API and its logins", func() {

@@ -8,7 +8,6 @@ import (
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	corev1 "k8s.io/api/core/v1"
-	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
@@ -33,11 +32,11 @@ func (r *Reconciler) AddToManager(ctx context.Context, mgr manager.Manager, work
 	}
 	options := kube.ControllerOptions(workers)
 	options.ReconciliationTimeout = r.PassTimeout
-	return builder.ControllerManagedBy(mgr).Named("kubeconfig").WithOptions(options).
-		WatchesRawSource(kube.OnChange(r.KCP.Cache, &kimv1.GardenerCluster{}, r.clusterChanged)).
-		WatchesRawSource(kube.OnChange(r.KCP.Cache, &corev1.Secret{}, secretChanged)).
-		WatchesRawSource(kube.OnChange(r.Garden.Cache, &gardener.Shoot{}, r.shootChanged)).
-		Complete(r)
+	return kube.AddController(ctx, mgr, "kubeconfig", options, r,
+		kube.OnChange(r.KCP.Cache, &kimv1.GardenerCluster{}, r.clusterChanged),
+		kube.OnChange(r.KCP.Cache, &corev1.Secret{}, secretChanged),
+		kube.OnChange(r.Garden.Cache, &gardener.Shoot{}, r.shootChanged),
+	)
 }
 
 func (r *Reconciler) clusterChanged(_ context.Context, c kube.Change[*kimv1.GardenerCluster], queue kube.Queue) {

@@ -19,6 +19,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
+	inside "github.com/kyma-project/kim/internal/cluster"
 	"github.com/kyma-project/kim/internal/garden"
 	"github.com/kyma-project/kim/internal/kube"
 	"github.com/kyma-project/kim/internal/kubeconfig"
@@ -33,6 +34,8 @@ type Reconciler struct {
 	KCP    kube.Server
 	Garden *garden.Garden
 	Policy kubeconfig.Policy
+	// Handover is shared with the Runtime controller.
+	Handover *inside.Handover
 	// PassTimeout bounds a pass, including its wait for the garden's budget.
 	PassTimeout time.Duration
 
@@ -139,12 +142,12 @@ func (r *Reconciler) fail(ctx context.Context, cluster *kimv1.GardenerCluster, c
 }
 
 func (r *Reconciler) report(ctx context.Context, cluster *kimv1.GardenerCluster, state kimv1.ClusterState, condition metav1.Condition) error {
-	before := cluster.DeepCopy()
+	before := cluster.Status.DeepCopy()
 	condition.Type, condition.ObservedGeneration = kimv1.ConditionKubeconfigManagement, cluster.Generation
 	cluster.Status.State = state
 	meta.SetStatusCondition(&cluster.Status.Conditions, condition)
-	if equality.Semantic.DeepEqual(before.Status, cluster.Status) {
+	if equality.Semantic.DeepEqual(before, &cluster.Status) {
 		return nil
 	}
-	return r.KCP.Client.Status().Patch(ctx, cluster, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{}))
+	return kube.PatchStatus(ctx, r.KCP.Client, cluster, &cluster.Status)
 }

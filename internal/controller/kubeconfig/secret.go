@@ -49,7 +49,11 @@ func (r *Reconciler) issue(ctx context.Context, cluster *kimv1.GardenerCluster, 
 	}
 	secret = &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: target.Namespace, Name: target.Name}}
 	fill()
-	return r.KCP.Client.Create(ctx, secret)
+	if err := r.KCP.Client.Create(ctx, secret); err != nil {
+		return err
+	}
+	r.Handover.Offer(target, secret.ResourceVersion, credentials)
+	return nil
 }
 
 func label(secret *corev1.Secret, cluster *kimv1.GardenerCluster) {

@@ -8,7 +8,6 @@ import (
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	corev1 "k8s.io/api/core/v1"
-	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/source"
@@ -40,13 +39,13 @@ func (r *Reconciler) AddToManager(ctx context.Context, mgr manager.Manager) erro
 	}
 	options := kube.ControllerOptions(workers)
 	options.ReconciliationTimeout = syncTimeout
-	return builder.ControllerManagedBy(mgr).Named("registrycache").WithOptions(options).
-		WatchesRawSource(source.Func(events.feed)).
-		WatchesRawSource(kube.OnChange(r.KCP.Cache, &kimv1.Runtime{}, runtimeChanged)).
-		WatchesRawSource(kube.OnChange(r.KCP.Cache, &corev1.Secret{}, r.kubeconfigChanged)).
-		WatchesRawSource(kube.OnChange(r.Garden.Cache, &gardener.Shoot{}, r.shootChanged)).
-		WatchesRawSource(kube.OnChange(r.Garden.Cache, &corev1.Secret{}, credentialsChanged)).
-		Complete(r)
+	return kube.AddController(ctx, mgr, "registrycache", options, r,
+		source.Func(events.feed),
+		kube.OnChange(r.KCP.Cache, &kimv1.Runtime{}, runtimeChanged),
+		kube.OnChange(r.KCP.Cache, &corev1.Secret{}, r.kubeconfigChanged),
+		kube.OnChange(r.Garden.Cache, &gardener.Shoot{}, r.shootChanged),
+		kube.OnChange(r.Garden.Cache, &corev1.Secret{}, credentialsChanged),
+	)
 }
 
 func runtimeChanged(_ context.Context, c kube.Change[*kimv1.Runtime], queue kube.Queue) {

@@ -12,7 +12,6 @@ import (
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/keymutex"
-	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/source"
@@ -27,7 +26,7 @@ const progressInterval = 30 * time.Second
 
 // AddToManager sets up the indexes and the watches.
 func (r *Reconciler) AddToManager(ctx context.Context, mgr manager.Manager, workers int) error {
-	r.events, r.visitor, r.claims = mgr.GetEventRecorder(kimv1.Manager), r.newVisitor(), keymutex.NewHashed(256)
+	r.visitor, r.claims = r.newVisitor(), keymutex.NewHashed(256)
 	for _, index := range []runtimeIndex{byID, byShoot, byACL} {
 		if err := index.Add(ctx, r.KCP, &kimv1.Runtime{}); err != nil {
 			return err
@@ -48,11 +47,9 @@ func (r *Reconciler) AddToManager(ctx context.Context, mgr manager.Manager, work
 	if err != nil {
 		return err
 	}
-	b := builder.ControllerManagedBy(mgr).Named("runtime").WithOptions(kube.ControllerOptions(workers))
-	for _, s := range append(sources, optional...) {
-		b = b.WatchesRawSource(s)
-	}
-	return errors.Join(b.Complete(r), r.addPendingMarker(mgr))
+	r.KCP.Prepare(ctx, &kimv1.Runtime{}, &kimv1.GardenerCluster{}, &corev1.Secret{})
+	r.Garden.Prepare(ctx, &gardener.Shoot{}, &corev1.ConfigMap{})
+	return errors.Join(kube.AddController(ctx, mgr, "runtime", kube.ControllerOptions(workers), r, append(sources, optional...)...), r.addPendingMarker(ctx, mgr))
 }
 
 func (r *Reconciler) runtimeChanged(ctx context.Context, c kube.Change[*kimv1.Runtime], queue kube.Queue) {
@@ -88,19 +85,23 @@ func sameRequests(a, b *kimv1.Runtime) bool {
 func (r *Reconciler) shootChanged(ctx context.Context, c kube.Change[*gardener.Shoot], queue kube.Queue) {
 	var delay time.Duration
 	if c.Before != nil && c.After != nil {
-		from, to, rest := c.Before.Status.LastOperation, c.After.Status.LastOperation, *c.Before
-		rest.ResourceVersion, rest.Status.LastOperation = c.After.ResourceVersion, to
+		from, to := c.Before.Status.LastOperation, c.After.Status.LastOperation
 		switch {
-		case !reflect.DeepEqual(&rest, c.After):
-		case reflect.DeepEqual(from, to):
+		case reflect.DeepEqual(from, to) && sameButOperation(c.Before, c.After):
 			return // A change to something that the cache drops, such as a health check.
-		case onlyProgress(from, to):
+		case onlyProgress(from, to) && sameButOperation(c.Before, c.After):
 			delay = progressInterval
 		}
 	}
 	if !c.Initial {
 		r.enqueueWith(ctx, queue, byShoot, c.Object.Name, delay)
 	}
+}
+
+func sameButOperation(before, after *gardener.Shoot) bool {
+	rest := *before
+	rest.ResourceVersion, rest.Status.LastOperation = after.ResourceVersion, after.Status.LastOperation
+	return reflect.DeepEqual(&rest, after)
 }
 
 func onlyProgress(from, to *gardener.LastOperation) bool {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"time"
 
-	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
@@ -16,7 +15,7 @@ import (
 
 // addPendingMarker adds a controller that talks only to KCP. KEB trusts the state 4 seconds after an
 // update, so a new generation must show as Pending even when every other worker waits for the garden.
-func (r *Reconciler) addPendingMarker(mgr manager.Manager) error {
+func (r *Reconciler) addPendingMarker(ctx context.Context, mgr manager.Manager) error {
 	changed := func(_ context.Context, c kube.Change[*kimv1.Runtime], queue kube.Queue) {
 		switch {
 		case c.After == nil:
@@ -36,9 +35,7 @@ func (r *Reconciler) addPendingMarker(mgr manager.Manager) error {
 		}
 		return reconcile.Result{}, client.IgnoreNotFound(err)
 	}
-	return builder.ControllerManagedBy(mgr).Named("pending").WithOptions(kube.ControllerOptions(10)).
-		WatchesRawSource(kube.OnChange(r.KCP.Cache, &kimv1.Runtime{}, changed)).
-		Complete(reconcile.Func(mark))
+	return kube.AddController(ctx, mgr, "pending", kube.ControllerOptions(10), reconcile.Func(mark), kube.OnChange(r.KCP.Cache, &kimv1.Runtime{}, changed))
 }
 
 // unmarked tells whether the status is not yet about this generation. The old operator's has no
@@ -54,11 +51,10 @@ func (p *pass) inheritedUpdate() bool {
 }
 
 func markPending(ctx context.Context, kcp client.Client, rt *kimv1.Runtime) error {
-	status := rt.Status.DeepCopy()
 	state, message := kimv1.StatePending, "The operator has seen the change"
 	if rt.DeletionTimestamp != nil {
 		state, message = kimv1.StateTerminating, "The operator has seen the deletion"
 	}
-	summarise(status, rt.Generation, state, kimv1.ReasonNewGeneration, message)
-	return patchStatus(ctx, kcp, rt, *status)
+	summarise(&rt.Status, rt.Generation, state, kimv1.ReasonNewGeneration, message)
+	return kube.PatchStatus(ctx, kcp, rt, &rt.Status)
 }

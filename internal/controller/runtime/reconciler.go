@@ -11,7 +11,6 @@ import (
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/client-go/tools/events"
 	"k8s.io/utils/keymutex"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
@@ -19,6 +18,7 @@ import (
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/auditlog"
+	"github.com/kyma-project/kim/internal/cluster"
 	"github.com/kyma-project/kim/internal/garden"
 	"github.com/kyma-project/kim/internal/kube"
 	"github.com/kyma-project/kim/internal/shoot"
@@ -64,13 +64,14 @@ type step struct {
 // +kubebuilder:rbac:groups=infrastructuremanager.kyma-project.io,namespace=kcp-system,resources=runtimes,verbs=list;watch;patch
 // +kubebuilder:rbac:groups=infrastructuremanager.kyma-project.io,namespace=kcp-system,resources=runtimes/status,verbs=patch
 // +kubebuilder:rbac:groups=infrastructuremanager.kyma-project.io,namespace=kcp-system,resources=gardenerclusters,verbs=create;delete
-// +kubebuilder:rbac:groups=events.k8s.io,namespace=kcp-system,resources=events,verbs=create;patch
 
 // Reconciler runs the steps.
 type Reconciler struct {
 	KCP     kube.Server
 	Garden  *garden.Garden
 	Builder shoot.Builder
+	// Handover is shared with the kubeconfig controller.
+	Handover *cluster.Handover
 	// Bootstrapper is nil while that feature is off.
 	Bootstrapper *Bootstrapper
 	// RetryDelay is the pause before the first retry of a failed Gardener operation.
@@ -80,7 +81,6 @@ type Reconciler struct {
 	// DryRun says that the clients only report their writes.
 	DryRun bool
 
-	events   events.EventRecorder
 	visitor  *visitor
 	memories sync.Map // Runtime name to *memory
 	// seedless holds the names of the Runtimes that wait for a Seed.

@@ -2,22 +2,17 @@ package runtime
 
 import (
 	"context"
-	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/kube"
-	"github.com/kyma-project/kim/internal/metrics"
 	"github.com/kyma-project/kim/internal/shoot"
 )
 
@@ -39,7 +34,8 @@ func (p *pass) writeStatus(ctx context.Context) error {
 	if (overall.severity == busy || slices.Equal(before.Conditions, p.status.Conditions)) && equality.Semantic.DeepEqual(&rest, &p.status) {
 		return nil
 	}
-	if err := patchStatus(ctx, p.KCP.Client, rt, p.status); err != nil {
+	rt.Status = p.status
+	if err := kube.PatchStatus(ctx, p.KCP.Client, rt, &rt.Status); err != nil {
 		return client.IgnoreNotFound(err)
 	}
 	p.announce(ctx, before)
@@ -200,36 +196,4 @@ func setCondition(status *kimv1.RuntimeStatus, generation int64, condition strin
 // removeCondition works in place. meta.RemoveStatusCondition copies the list even when it has nothing to remove.
 func removeCondition(status *kimv1.RuntimeStatus, condition string) {
 	status.Conditions = slices.DeleteFunc(status.Conditions, func(c metav1.Condition) bool { return c.Type == condition })
-}
-
-// patchStatus carries an optimistic lock, so a verdict on one generation never lands on the next.
-func patchStatus(ctx context.Context, kcp client.Client, rt *kimv1.Runtime, status kimv1.RuntimeStatus) error {
-	text, err := json.Marshal(status)
-	if err != nil {
-		return err
-	}
-	patch := client.RawPatch(types.JSONPatchType, fmt.Appendf(nil,
-		`[{"op":"replace","path":"/metadata/resourceVersion","value":%q},{"op":"add","path":"/status","value":%s}]`, rt.ResourceVersion, text))
-	rt.Status = *status.DeepCopy()
-	return kcp.Status().Patch(ctx, rt, patch)
-}
-
-// announce marks a new verdict with a log line and an Event, once.
-func (p *pass) announce(ctx context.Context, before kimv1.RuntimeStatus) {
-	ready, was := meta.FindStatusCondition(p.status.Conditions, kimv1.ConditionReady), meta.FindStatusCondition(before.Conditions, kimv1.ConditionReady)
-	state := p.status.State
-	if state == before.State && (state != kimv1.StateFailed || was != nil && was.Reason == ready.Reason) {
-		return
-	}
-	log.FromContext(ctx).Info("State changed", "state", state, "reason", ready.Reason, "message", ready.Message)
-	if p.DryRun {
-		return
-	}
-	metrics.CountVerdict(p.Runtime, before)
-	kind := corev1.EventTypeNormal
-	if state == kimv1.StateFailed {
-		kind = corev1.EventTypeWarning
-	}
-	const noteLimit = 1024
-	p.events.Eventf(p.Runtime, nil, kind, ready.Reason, string(state), "%s", strings.ToValidUTF8(ready.Message[:min(len(ready.Message), noteLimit)], ""))
 }

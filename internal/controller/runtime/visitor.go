@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
@@ -26,10 +25,11 @@ const (
 
 // The visitor runs tasks inside the customers' clusters, off the controller's workers.
 type visitor struct {
-	kcp    client.Reader
-	dryRun bool
-	period time.Duration
-	born   time.Time
+	kcp      kube.Server
+	handover *cluster.Handover
+	dryRun   bool
+	period   time.Duration
+	born     time.Time
 
 	background, customer chan struct{}
 
@@ -54,7 +54,7 @@ type job struct {
 
 func (r *Reconciler) newVisitor() *visitor {
 	return &visitor{
-		kcp: r.KCP.Direct, dryRun: r.DryRun, period: r.ResyncPeriod, born: time.Now(),
+		kcp: r.KCP, handover: r.Handover, dryRun: r.DryRun, period: r.ResyncPeriod, born: time.Now(),
 		background: make(chan struct{}, backgroundTrips), customer: make(chan struct{}, customerTrips),
 	}
 }
@@ -98,7 +98,7 @@ func (v *visitor) start(passCtx context.Context, t trip) {
 func (v *visitor) travel(ctx context.Context, t trip) []error {
 	ctx, cancel := context.WithTimeout(ctx, tripTimeout)
 	defer cancel()
-	connection, fatal := cluster.ConnectTo(ctx, v.kcp, t.secret, v.dryRun)
+	connection, fatal := v.handover.Connect(ctx, v.kcp, t.secret, v.dryRun)
 	if fatal == nil {
 		defer connection.Close()
 	}

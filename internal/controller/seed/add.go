@@ -5,7 +5,6 @@ import (
 	"context"
 
 	corev1 "k8s.io/api/core/v1"
-	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
@@ -13,21 +12,19 @@ import (
 )
 
 // AddToManager sets up the watches.
-func (r *Reconciler) AddToManager(mgr manager.Manager) error {
+func (r *Reconciler) AddToManager(ctx context.Context, mgr manager.Manager) error {
 	refresh := func(queue kube.Queue) { queue.Add(kube.Request(ConfigMapName)) }
-	b := builder.ControllerManagedBy(mgr).Named("seed").WithOptions(kube.ControllerOptions(1)).
+	sources := append(r.Garden.OnSeedChange(refresh),
 		// A garden without any Seed sends no event, and KEB still needs the ConfigMap.
-		WatchesRawSource(source.Func(func(_ context.Context, queue kube.Queue) error {
+		source.Func(func(_ context.Context, queue kube.Queue) error {
 			refresh(queue)
 			return nil
-		})).
-		WatchesRawSource(kube.OnChange(r.KCP.Cache, &corev1.ConfigMap{}, func(_ context.Context, c kube.Change[*corev1.ConfigMap], queue kube.Queue) {
+		}),
+		kube.OnChange(r.KCP.Cache, &corev1.ConfigMap{}, func(_ context.Context, c kube.Change[*corev1.ConfigMap], queue kube.Queue) {
 			if c.Object.Name == ConfigMapName {
 				refresh(queue)
 			}
-		}))
-	for _, changes := range r.Garden.OnSeedChange(refresh) {
-		b = b.WatchesRawSource(changes)
-	}
-	return b.Complete(r)
+		}),
+	)
+	return kube.AddController(ctx, mgr, "seed", kube.ControllerOptions(1), r, sources...)
 }
