@@ -16,6 +16,7 @@ import (
 func BenchmarkFleet(b *testing.B) {
 	r, count := newRig(b, 2*time.Second), size("N", 10000)
 	r.load(count, "")
+	all := r.serial // With the models.
 
 	r.Traffic.Reset()
 	began := time.Now()
@@ -25,7 +26,7 @@ func BenchmarkFleet(b *testing.B) {
 	newcomer := r.create(1)[0]
 	r.report(fmt.Sprintf("Restart over %d Runtimes, until the caches are synced", count), synced.Sub(began).Seconds(), "s", noTarget)
 	r.report("  from then until a new Runtime's Shoot exists", r.when(newcomer, "shoot").Sub(synced).Seconds(), "s", 1)
-	r.report("  until every Runtime is judged", r.judged(operator, count).Sub(began).Seconds(), "s", 20)
+	r.report("  until every Runtime is judged", r.judged(operator, all).Sub(began).Seconds(), "s", 20)
 	r.when(newcomer, "Ready 1")
 	r.report("  requests about any of the fleet", float64(len(r.Traffic.Requests(func(request landscape.Request) bool {
 		return request.Name != "" && request.Name != newcomer.Name && request.Name != "kubeconfig-"+newcomer.Name && request.Target != landscape.Customer
@@ -49,7 +50,7 @@ func BenchmarkFleet(b *testing.B) {
 	operator.Kill()
 	operator = r.startOperator()
 	r.provision(1) // Brings the discovery requests forward.
-	r.judged(operator, count)
+	r.judged(operator, all)
 	r.Consistently(operator.Exited(), time.Second).ShouldNot(BeClosed())
 	r.Traffic.Reset()
 	window := time.Duration(size("SETTLED_SECONDS", 30)) * time.Second

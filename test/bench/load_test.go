@@ -1,9 +1,10 @@
 package bench_test
 
 import (
-	"bytes"
+	"context"
 	"fmt"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -22,17 +23,53 @@ import (
 	"github.com/kyma-project/kim/test/landscape"
 )
 
-// load provisions one Runtime, and copies all that this stores straight into etcd, under other names of
+// models is how many kinds of Runtime a loaded fleet has. The caches hold equal values once, so a
+// fleet of one kind would flatter them.
+const models = 100
+
+// load provisions some Runtimes, and copies all that they store straight into etcd, under other names of
 // the same length. Through the API servers, 10,000 would take a quarter of an hour. With an address, the
 // copies' kubeconfigs point there. No operator runs afterwards.
 func (r *rig) load(count int, address string) []*kimv1.Runtime {
-	ctx, operator := r.b.Context(), r.startOperator(unlimited...)
-	model, live, secret := r.provision(1)[0], &gardener.Shoot{}, &corev1.Secret{}
-	r.Eventually(func() (map[string]string, error) {
-		err := r.KCP.Get(ctx, client.ObjectKeyFromObject(model), model)
-		return model.Annotations, err
-	}).Should(HaveKey(kimv1.AnnotationProvisioned))
+	operator, originals := r.startOperator(unlimited...), make([]*kimv1.Runtime, min(count, models))
+	for i := range originals {
+		rt := r.newRuntime()
+		rt.Spec.Shoot.Provider.Workers[0].Maximum += int32(i)
+		rt.Spec.Shoot.Networking.Nodes = kimv1.Network(fmt.Sprintf("10.%d.0.0/16", 250-i))
+		rt.Spec.Security.Administrators = []string{fmt.Sprintf("admin-of-%d@example.org", i)}
+		for _, label := range []string{kimv1.LabelInstanceID, kimv1.LabelGlobalAccountID, kimv1.LabelSubaccountID, kimv1.LabelKymaName} {
+			rt.Labels[label] = string(uuid.NewUUID())
+		}
+		originals[i] = rt
+	}
+	r.forEach(originals, func(ctx context.Context, rt *kimv1.Runtime) error { return r.KCP.Create(ctx, rt) })
+	for _, rt := range originals {
+		r.Eventually(func() (map[string]string, error) {
+			err := r.KCP.Get(r.b.Context(), client.ObjectKeyFromObject(rt), rt)
+			return rt.Annotations, err
+		}).WithPolling(50 * time.Millisecond).Should(HaveKey(kimv1.AnnotationProvisioned))
+	}
 	operator.Kill()
+
+	stores := []*store{r.open(r.KCP), r.open(r.Garden)}
+	var copiers []func(name string)
+	for _, rt := range originals {
+		copiers = append(copiers, r.copier(rt, stores, address))
+	}
+	fleet := make([]*kimv1.Runtime, count)
+	for i := range fleet {
+		r.serial++
+		fleet[i] = &kimv1.Runtime{ObjectMeta: metav1.ObjectMeta{Namespace: kimv1.Namespace, Name: nameOf(r.serial), Generation: 1}}
+		copiers[i%len(copiers)](fleet[i].Name)
+	}
+	r.lastOf(fleet, "Ready 1")
+	r.lastOf(fleet, "built")
+	return fleet
+}
+
+// copier returns a function that stores a Runtime and all its objects once more.
+func (r *rig) copier(model *kimv1.Runtime, stores []*store, address string) func(name string) {
+	ctx, live, secret := r.b.Context(), &gardener.Shoot{}, &corev1.Secret{}
 	r.Expect(r.Garden.Get(ctx, client.ObjectKey{Namespace: landscape.ProjectNamespace, Name: model.Name}, live)).To(Succeed())
 	r.Expect(r.KCP.Get(ctx, client.ObjectKey{Namespace: kimv1.Namespace, Name: "kubeconfig-" + model.Name}, secret)).To(Succeed())
 
@@ -52,25 +89,19 @@ func (r *rig) load(count int, address string) []*kimv1.Runtime {
 		common = []string{kubeconfig, strings.ReplaceAll(kubeconfig, server.Host, address), "kyma-project.io/issue", "kyma-project.io/stale"}
 	}
 
-	fleet := make([]*kimv1.Runtime, count)
-	stores := []*store{r.open(r.KCP, model.Name), r.open(r.Garden, model.Name)}
-	for i := range fleet {
-		r.serial++
-		name := nameOf(r.serial)
-		fleet[i] = &kimv1.Runtime{ObjectMeta: metav1.ObjectMeta{Namespace: kimv1.Namespace, Name: name, Generation: 1}}
+	return func(name string) {
 		replacements := slices.Concat(common, []string{model.Name, name, string(model.UID), string(uuid.NewUUID()), infoHash(model.Name), infoHash(name)})
 		for _, s := range stores {
-			for key, value := range s.model {
+			r.Expect(s.entries[model.Name]).NotTo(BeEmpty(), "nothing is stored for "+model.Name)
+			for _, entry := range s.entries[model.Name] {
+				value := entry.value
 				for i := 0; i < len(replacements); i += 2 {
 					value = replaceOutside(value, replacements[i], replacements[i+1], common[1])
 				}
-				r.Expect(s.etcd.Put(ctx, strings.Replace(key, model.Name, name, 1), value)).Error().NotTo(HaveOccurred())
+				r.Expect(s.etcd.Put(ctx, strings.Replace(entry.key, model.Name, name, 1), value)).Error().NotTo(HaveOccurred())
 			}
 		}
 	}
-	r.lastOf(fleet, "Ready 1")
-	r.lastOf(fleet, "built")
-	return fleet
 }
 
 // replaceOutside replaces text everywhere but inside the part to keep.
@@ -84,22 +115,24 @@ func replaceOutside(text, old, with, keep string) string {
 
 type store struct {
 	etcd *clientv3.Client
-	// model holds what is stored for the Runtime that gets copied, by key.
-	model map[string]string
+	// entries holds what was stored for each Runtime, by its name.
+	entries map[string][]entry
 }
 
-func (r *rig) open(server *landscape.Server, name string) *store {
+type entry struct{ key, value string }
+
+func (r *rig) open(server *landscape.Server) *store {
 	etcd, err := clientv3.New(clientv3.Config{Endpoints: []string{server.Etcd}, DialTimeout: 10 * time.Second})
 	r.Expect(err).NotTo(HaveOccurred())
 	r.b.Cleanup(func() { _ = etcd.Close() })
 	all, err := etcd.Get(r.b.Context(), "/", clientv3.WithPrefix())
 	r.Expect(err).NotTo(HaveOccurred())
-	s := &store{etcd: etcd, model: map[string]string{}}
-	for _, entry := range all.Kvs {
-		if bytes.Contains(entry.Key, []byte(name)) && !bytes.Contains(entry.Key, []byte("/events/")) {
-			s.model[string(entry.Key)] = string(entry.Value)
+	s, names := &store{etcd: etcd, entries: map[string][]entry{}}, regexp.MustCompile(`bench\d+`)
+	for _, stored := range all.Kvs {
+		if key := string(stored.Key); names.MatchString(key) && !strings.Contains(key, "/events/") {
+			name := names.FindString(key)
+			s.entries[name] = append(s.entries[name], entry{key, string(stored.Value)})
 		}
 	}
-	r.Expect(s.model).NotTo(BeEmpty(), fmt.Sprint("nothing is stored for ", name))
 	return s
 }
