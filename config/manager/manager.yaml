@@ -28,8 +28,8 @@ spec:
           args: [--leader-elect]
           env:
             # Enough for 10,000 Runtimes; see docs/performance.md.
-            - {name: GOMEMLIMIT, value: 360MiB}
-            - {name: GOGC, value: "200"}
+            - {name: GOMEMLIMIT, value: 350MiB}
+            - {name: GOGC, value: "150"}
           ports:
             - {name: metrics, containerPort: 8080}
             - {name: probes, containerPort: 8081}

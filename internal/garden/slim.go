@@ -1,6 +1,7 @@
 package garden
 
 import (
+	"bytes"
 	"strings"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
@@ -48,8 +49,10 @@ func share(s *gardener.Shoot) {
 	kube.ShareMeta(s)
 	kube.Share(&spec.CloudProfile, &spec.ControlPlane, &spec.Kubernetes.Kubelet, &spec.Maintenance, &spec.Networking,
 		&spec.Provider, &spec.Resources, &spec.SeedSelector, &spec.Tolerations)
-	for i := range spec.Extensions {
-		kube.Share(&spec.Extensions[i])
+	for i, extension := range spec.Extensions {
+		if config := extension.ProviderConfig; config == nil || !bytes.Contains(config.Raw, []byte(s.Name+".")) {
+			kube.Share(&spec.Extensions[i])
+		}
 	}
 	if server := spec.Kubernetes.KubeAPIServer; server != nil {
 		kube.Share(&server.AuditConfig)

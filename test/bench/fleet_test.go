@@ -40,7 +40,7 @@ func BenchmarkFleet(b *testing.B) {
 	}
 	r.report("A scrape, slowest of 5", slowest.Seconds(), "s", 1)
 
-	const more = 100
+	const more = 300 // Enough for more than one garbage collection.
 	before, _ := r.usage(operator)
 	r.provision(more)
 	after, peak := r.usage(operator)

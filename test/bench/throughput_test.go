@@ -1,21 +1,11 @@
 package bench_test
 
 import (
-	"context"
-	"errors"
 	"fmt"
-	"io"
-	"net/http"
-	"os"
-	"regexp"
-	"strings"
 	"testing"
 	"time"
 
 	. "github.com/onsi/gomega"
-
-	kimv1 "github.com/kyma-project/kim/api/v1"
-	"github.com/kyma-project/kim/test/landscape"
 )
 
 // BenchmarkBudget is bound by the default of 5 requests a second.
@@ -45,17 +35,12 @@ func BenchmarkBudget(b *testing.B) {
 	r.report("  and to Ready", ready.Seconds(), "s", noTarget)
 }
 
-// BenchmarkBurst is bound by the garden's admission. It then deletes the fleet, to look for leaks.
+// BenchmarkBurst is bound by the garden's admission. It then deletes the fleet, to see what the peak leaves behind.
 func BenchmarkBurst(b *testing.B) {
 	r := newRig(b, 2*time.Second)
-	profiler := r.profilerAddress()
-	operator := r.startOperator(append([]string{profilerFlag + "=" + profiler}, unlimited...)...)
-	remove := func(fleet []*kimv1.Runtime) {
-		r.forEach(fleet, func(ctx context.Context, rt *kimv1.Runtime) error { return r.KCP.Delete(ctx, rt) })
-		r.lastOf(fleet, "gone")
-	}
-	remove(r.provision(5))
-	before := r.levels(operator, profiler)
+	operator, levels := r.startWithLevels()
+	r.remove(r.provision(5))
+	before := levels()
 
 	r.Traffic.Reset()
 	cpuBefore, _ := r.usage(operator)
@@ -67,37 +52,6 @@ func BenchmarkBurst(b *testing.B) {
 	r.report("  CPU per provisioning", (cpu-cpuBefore).Seconds()*1000/float64(count), "ms", 25)
 	r.report("  peak memory", peak, "MiB", 128)
 
-	remove(fleet)
-	for i, level := range r.levels(operator, profiler) {
-		r.report(fmt.Sprintf("  %s after deleting them all (before: %.3g)", levelNames[i], before[i]), level, "", noTarget)
-	}
-}
-
-const profilerFlag = "--pprof-bind-address"
-
-// profilerAddress is the one in MANAGER_ARGS, which has the last word, or else a free one.
-func (r *rig) profilerAddress() string {
-	if given := regexp.MustCompile(profilerFlag + `[= ](\S+)`).FindStringSubmatch(os.Getenv("MANAGER_ARGS")); given != nil {
-		return given[1]
-	}
-	address, err := landscape.FreeAddress()
-	r.Expect(err).NotTo(HaveOccurred())
-	return address
-}
-
-var levelNames = []string{"goroutines", "open files and connections", "MiB of live heap"}
-
-func (r *rig) levels(operator *landscape.Operator, profiler string) []float64 {
-	// Twice, since pools keep their content for one collection. A scrape would count its own garbage.
-	var profile []byte
-	for range 2 {
-		response, err := http.Get("http://" + profiler + "/debug/pprof/heap?gc=1&debug=1")
-		r.Expect(err).NotTo(HaveOccurred())
-		profile, err = io.ReadAll(response.Body)
-		r.Expect(errors.Join(err, response.Body.Close())).To(Succeed())
-	}
-	var live float64
-	_, figure, _ := strings.Cut(string(profile), "# HeapAlloc =")
-	r.Expect(fmt.Sscan(figure, &live)).Error().NotTo(HaveOccurred())
-	return []float64{r.metric(operator, "go_goroutines"), r.metric(operator, "process_open_fds"), live / (1 << 20)}
+	r.remove(fleet)
+	r.reportLevels("after deleting them all", before, levels())
 }
