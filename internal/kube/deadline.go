@@ -26,7 +26,7 @@ func (d deadline) RoundTrip(request *http.Request) (*http.Response, error) {
 	if query.Get("watch") == "true" {
 		response, err := d.next.RoundTrip(request)
 		if err == nil {
-			response.Body = buffered{Reader: bufio.NewReaderSize(response.Body, watchBuffer), Closer: response.Body}
+			response.Body = &buffered{ReadCloser: response.Body, source: bufio.NewReaderSize(response.Body, watchBuffer)}
 		}
 		return response, err
 	}
@@ -48,8 +48,16 @@ func (d deadline) RoundTrip(request *http.Request) (*http.Response, error) {
 const watchBuffer = 128 << 10
 
 type buffered struct {
-	io.Reader
-	io.Closer
+	io.ReadCloser
+	source io.Reader
+}
+
+// Read lets go of the buffer at the end, since an informer holds on to its first watch for good.
+func (b *buffered) Read(into []byte) (n int, err error) {
+	if n, err = b.source.Read(into); err != nil {
+		b.source = b.ReadCloser
+	}
+	return n, err
 }
 
 type cancelOnClose struct {

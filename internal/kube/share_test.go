@@ -52,7 +52,7 @@ func TestEqualValuesAreHeldOnce(t *testing.T) {
 	reason := func() string {
 		return kube.ShareConditions([]metav1.Condition{{Type: fmt.Sprint("A", 1), Status: "A1", Reason: fmt.Sprint("A", 1), Message: "A1"}})[0].Reason
 	}
-	g.Expect(unsafe.StringData(reason())).To(BeIdenticalTo(unsafe.StringData(reason()))) //nolint:gosec // Only the addresses are compared.
+	g.Expect(unsafe.StringData(reason())).To(BeIdenticalTo(unsafe.StringData(reason())))
 }
 
 func TestValuesOfTheSameJSONStayApart(t *testing.T) {
