@@ -19,6 +19,8 @@ func slim(object any) (any, error) {
 	switch object := object.(type) {
 	case *gardener.Shoot:
 		shoot.Slim(object)
+		// A quantity stores its text when it is first encoded. That must happen before several passes can read it.
+		_ = object.Spec.Size()
 		// Sharing is worth its cost only for a version that stays.
 		if last := object.Status.LastOperation; last != nil && last.State != gardener.LastOperationStateProcessing && last.State != gardener.LastOperationStatePending {
 			share(object)
