@@ -62,12 +62,26 @@ var _ = Describe("Provisioning", func() {
 		Expect(requests(to(landscape.KCP), notWatch, of("secrets"))).To(Equal([]string{"kcp GET secrets", "kcp POST secrets"}), "the first visit reads no Secret back")
 	})
 
+	It("waits for no Event", func() {
+		startOperator()
+		released := make(chan struct{})
+		inject(landscape.Fault{Hang: released}, of("events"))
+		rt := create(sample("aws"))
+		Eventually(current(rt)).Should(And(beReady(), HaveField("Annotations", HaveKey(kimv1.AnnotationProvisioned))))
+		close(released)
+		Eventually(func() ([]eventsv1.Event, error) {
+			var events eventsv1.EventList
+			err := world.KCP.List(ctx, &events, client.MatchingFields{"regarding.name": rt.Name})
+			return events.Items, err
+		}).Should(ConsistOf(HaveField("Reason", kimv1.ReasonReady)), "an Event that held up its pass would have timed out")
+	})
+
 	It("becomes Ready although KCP takes no Event", func() {
 		operator := startOperator()
 		inject(landscape.Fault{Status: http.StatusInternalServerError}, of("events"))
 		rt := provision(sample("aws"))
 		Eventually(current(rt)).Should(HaveField("Annotations", HaveKey(kimv1.AnnotationProvisioned)))
-		Expect(operator.Log()).To(ContainSubstring("Could not record the Event"))
+		Eventually(operator.Log).Should(ContainSubstring("Could not record the Event"))
 	})
 
 	It("is not Ready until the cluster has the OpenIDConnect API and its logins", func() {

@@ -11,6 +11,7 @@ import (
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	corev1 "k8s.io/api/core/v1"
+	eventsv1 "k8s.io/api/events/v1"
 	"k8s.io/utils/keymutex"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
@@ -26,7 +27,7 @@ const progressInterval = 30 * time.Second
 
 // AddToManager sets up the indexes and the watches.
 func (r *Reconciler) AddToManager(ctx context.Context, mgr manager.Manager, workers int) error {
-	r.visitor, r.claims = r.newVisitor(), keymutex.NewHashed(256)
+	r.visitor, r.events, r.claims = r.newVisitor(), make(chan *eventsv1.Event, waitingEvents), keymutex.NewHashed(256)
 	for _, index := range []runtimeIndex{byID, byShoot, byACL} {
 		if err := index.Add(ctx, r.KCP, &kimv1.Runtime{}); err != nil {
 			return err
@@ -49,7 +50,11 @@ func (r *Reconciler) AddToManager(ctx context.Context, mgr manager.Manager, work
 	}
 	r.KCP.Prepare(ctx, &kimv1.Runtime{}, &kimv1.GardenerCluster{}, &corev1.Secret{})
 	r.Garden.Prepare(ctx, &gardener.Shoot{}, &corev1.ConfigMap{})
-	return errors.Join(kube.AddController(ctx, mgr, "runtime", kube.ControllerOptions(workers), r, append(sources, optional...)...), r.addPendingMarker(ctx, mgr))
+	return errors.Join(
+		kube.AddController(ctx, mgr, "runtime", kube.ControllerOptions(workers), r, append(sources, optional...)...),
+		r.addPendingMarker(ctx, mgr),
+		mgr.Add(manager.RunnableFunc(r.recordEvents)),
+	)
 }
 
 func (r *Reconciler) runtimeChanged(ctx context.Context, c kube.Change[*kimv1.Runtime], queue kube.Queue) {

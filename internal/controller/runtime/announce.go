@@ -18,6 +18,9 @@ import (
 
 // +kubebuilder:rbac:groups=events.k8s.io,namespace=kcp-system,resources=events,verbs=create
 
+// waitingEvents bounds those that KCP has not taken yet.
+const waitingEvents = 1000
+
 // announce marks a new verdict with a log line and an Event, once.
 func (p *pass) announce(ctx context.Context, before kimv1.RuntimeStatus) {
 	ready, was := meta.FindStatusCondition(p.status.Conditions, kimv1.ConditionReady), meta.FindStatusCondition(before.Conditions, kimv1.ConditionReady)
@@ -30,9 +33,25 @@ func (p *pass) announce(ctx context.Context, before kimv1.RuntimeStatus) {
 		return
 	}
 	metrics.CountVerdict(p.Runtime, before)
-	// Not through client-go's recorder. It holds on to each Event for minutes, to count repeats that we never send.
-	if err := p.KCP.Direct.Create(ctx, eventOf(p.Runtime, ready)); err != nil && ctx.Err() == nil {
-		log.FromContext(ctx).Info("Could not record the Event", "cause", err.Error())
+	select {
+	case p.events <- eventOf(p.Runtime, ready):
+	default:
+		log.FromContext(ctx).Info("Could not record the Event", "cause", "too many wait for KCP")
+	}
+}
+
+// recordEvents writes them beside the passes, so that none waits for an Event. client-go's recorder would
+// hold on to each for minutes, to count repeats that we never send.
+func (r *Reconciler) recordEvents(ctx context.Context) error {
+	for {
+		select {
+		case <-ctx.Done():
+			return nil
+		case event := <-r.events:
+			if err := r.KCP.Direct.Create(ctx, event); err != nil && ctx.Err() == nil {
+				log.FromContext(ctx).Info("Could not record the Event", "name", event.Regarding.Name, "cause", err.Error())
+			}
+		}
 	}
 }
 

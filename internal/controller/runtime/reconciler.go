@@ -11,6 +11,7 @@ import (
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	corev1 "k8s.io/api/core/v1"
+	eventsv1 "k8s.io/api/events/v1"
 	"k8s.io/utils/keymutex"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
@@ -82,6 +83,7 @@ type Reconciler struct {
 	DryRun bool
 
 	visitor  *visitor
+	events   chan *eventsv1.Event
 	memories sync.Map // Runtime name to *memory
 	// seedless holds the names of the Runtimes that wait for a Seed.
 	seedless sync.Map
