@@ -74,6 +74,20 @@ var _ = Describe("Access", func() {
 		}
 	})
 
+	It("is repaired at the end of a suspension, also of one that began before a restart", func() {
+		operator := startOperator()
+		rt := provision(sample("aws"), administrators("a", "b"))
+		awaitQuiet()
+		operator.Kill()
+		update(rt, annotate(kimv1.AnnotationSuspend, "true"))
+		Expect(clusterOf(rt).Delete(ctx, &bindingsOf(rt)[0])).To(Succeed())
+		Eventually(metricsOf(startOperator("--cluster-resync-period=80000h"))).Should(haveJudged("runtime"))
+		Expect(administratorsOf(rt)).To(HaveLen(1))
+
+		update(rt, unannotate(kimv1.AnnotationSuspend))
+		Eventually(administratorsOf).WithArguments(rt).Should(Equal([]string{"a", "b"}))
+	})
+
 	It("is repaired by the resync, as is the provisioning info", func() {
 		startOperator("--cluster-resync-period=1s")
 		rt := provision(sample("aws"), administrators("a", "b"), logins("first", "second"))

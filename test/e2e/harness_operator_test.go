@@ -63,6 +63,11 @@ func metricsOf(operator *landscape.Operator) func() (string, error) {
 	return func() (string, error) { return operator.Metrics(ctx) }
 }
 
+// haveJudged matches the metrics once a controller has made a pass and set its timer.
+func haveJudged(controller string) OmegaMatcher {
+	return MatchRegexp(`controller_runtime_reconcile_total{controller="%s",result="requeue_after"} [1-9]`, controller)
+}
+
 // Filters for requests.
 
 func isWrite(r landscape.Request) bool {

@@ -141,11 +141,14 @@ func (p *pass) attend(trip *trip, name, version string, run func(context.Context
 	default:
 		due = p.forced || !now.Before(p.visitor.nextResync(p.Runtime.UID, last.began))
 	}
-	if due {
+	// A settled fleet needs no memory. A suspension does, so that its end brings a visit.
+	if due || p.suspended() {
 		if p.memory.visits == nil {
 			p.memory.visits = map[string]*visit{}
 		}
 		p.memory.visits[name] = last
+	}
+	if due {
 		last.version, last.running, last.began = version, true, now
 		trip.jobs = append(trip.jobs, job{visit: last, run: run})
 		// A customer waits for the first attempts at something new, but not for a resync or a sick cluster.
