@@ -9,6 +9,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/rest"
@@ -179,8 +180,18 @@ spec:
 		bundle.Object["spec"] = map[string]any{"trustBundle": authority}
 		Expect(world.KCP.Create(ctx, bundle)).To(Succeed())
 
-		startOperator(append(flags, kcp, "--runtime-bootstrapper-kcp-cluster-trust-bundle=kcp", "--runtime-bootstrapper-skr-cluster-trust-bundle=skr")...)
+		By("not being ready while it may not watch the bundle, though the other controllers work")
+		everyonesRight := &rbacv1.ClusterRoleBinding{ObjectMeta: metav1.ObjectMeta{Name: "system:cluster-trust-bundle-discovery"}}
+		Expect(world.KCP.Delete(ctx, everyonesRight)).To(Succeed())
+		role := &rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: "kim-trust-bundle"}}
+		Expect(modify(world.KCP, role, func() { role.Rules[0].Verbs = []string{"get"} })).To(Succeed())
+		operator := launchOperator(append(flags, kcp, "--runtime-bootstrapper-kcp-cluster-trust-bundle=kcp", "--runtime-bootstrapper-skr-cluster-trust-bundle=skr")...)
 		rt := create(sample("aws"))
+		Eventually(current(rt)).Should(be(kimv1.StatePending, kimv1.ReasonNewGeneration))
+		Consistently(operator.Ready).WithArguments(ctx).Should(BeFalse())
+		Expect(modify(world.KCP, role, func() { role.Rules[0].Verbs = []string{"get", "list", "watch"} })).To(Succeed())
+		Eventually(operator.Ready).WithArguments(ctx).Should(BeTrue())
+
 		installed(rt)
 		inCluster := clusterOf(rt)
 		DeferCleanup(func() {

@@ -12,7 +12,6 @@ import (
 	"k8s.io/apimachinery/pkg/fields"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	ctrlcluster "sigs.k8s.io/controller-runtime/pkg/cluster"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/source"
@@ -76,7 +75,7 @@ var bootstrapper = feature{
 			}
 			var watched cache.Cache
 			if err == nil {
-				watched, err = watchOne(mgr, in.name)
+				watched, err = watchOne(mgr, in)
 			}
 			if err != nil {
 				return nil, fmt.Errorf("the runtime bootstrapper's %s %s: %w", in.what, in.name, err)
@@ -87,19 +86,25 @@ var bootstrapper = feature{
 	},
 }
 
-// watchOne makes a cache for the objects of one name. The main cache has no Secret that is not ours.
-func watchOne(mgr manager.Manager, name string) (cache.Cache, error) {
-	single, err := ctrlcluster.New(mgr.GetConfig(), func(o *ctrlcluster.Options) {
-		o.Scheme, o.HTTPClient = mgr.GetScheme(), mgr.GetHTTPClient()
-		o.Cache = cache.Options{
-			DefaultNamespaces:    map[string]cache.Config{kimv1.Namespace: {}},
-			DefaultFieldSelector: fields.OneTermEqualSelector("metadata.name", name),
-		}
+// watchOne makes a cache for one input. The main cache has no Secret that is not ours.
+func watchOne(mgr manager.Manager, in input) (cache.Cache, error) {
+	single, err := cache.New(mgr.GetConfig(), cache.Options{
+		Scheme: mgr.GetScheme(), HTTPClient: mgr.GetHTTPClient(), Mapper: mgr.GetRESTMapper(),
+		DefaultNamespaces:    map[string]cache.Config{kimv1.Namespace: {}},
+		DefaultFieldSelector: fields.OneTermEqualSelector("metadata.name", in.name),
 	})
 	if err != nil {
 		return nil, err
 	}
-	return single.GetCache(), mgr.Add(single)
+	return single, errors.Join(mgr.Add(sideCache{single}), mgr.AddReadyzCheck("bootstrapper-"+in.what+"-"+in.name, kube.CacheFilled(single)))
+}
+
+// A sideCache runs on every replica, and only the controller that uses it waits for it. If the manager
+// knew it for a cache, it would start no controller at all until it is filled.
+type sideCache struct{ manager.Runnable }
+
+func (sideCache) NeedLeaderElection() bool {
+	return false
 }
 
 // An input is an object in KCP that the bootstrapper is made of.
