@@ -48,7 +48,7 @@ func AddController(ctx context.Context, mgr manager.Manager, name string, option
 			if err := watch.Start(ctx, queue); err != nil {
 				return err
 			}
-			s = started{watch}
+			s = started{SyncingSource: watch, stopped: ctx.Done()}
 		}
 		b = b.WatchesRawSource(s)
 	}
@@ -56,10 +56,26 @@ func AddController(ctx context.Context, mgr manager.Manager, name string, option
 }
 
 // started leaves the controller only the wait for a source's first events.
-type started struct{ source.SyncingSource }
+type started struct {
+	source.SyncingSource
+
+	stopped <-chan struct{}
+}
 
 func (started) Start(context.Context, Queue) error {
 	return nil
+}
+
+// WaitForSync does not take a shutdown for a failure. The source learns of it before the controller does.
+func (s started) WaitForSync(ctx context.Context) error {
+	err := s.SyncingSource.WaitForSync(ctx)
+	select {
+	case <-s.stopped:
+		<-ctx.Done()
+		return nil
+	default:
+		return err
+	}
 }
 
 func (s started) String() string {

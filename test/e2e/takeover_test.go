@@ -2,6 +2,7 @@ package e2e_test
 
 import (
 	"encoding/json"
+	"net/http"
 	"strconv"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
@@ -96,9 +97,7 @@ var _ = Describe("Taking over", func() {
 		rt := fromEarlier()
 		world.Traffic.Reset()
 		operator := startOperator()
-		Eventually(metricsOf(operator)).Should(And(
-			MatchRegexp(`controller_runtime_reconcile_total{controller="runtime",result="requeue_after"} [1-9]`),
-			MatchRegexp(`controller_runtime_reconcile_total{controller="kubeconfig",result="requeue_after"} [1-9]`)))
+		Eventually(metricsOf(operator)).Should(And(haveJudged("runtime"), haveJudged("kubeconfig")))
 		Consistently(requests).WithArguments(notWatch, func(r landscape.Request) bool { return r.Resource != "" }).Should(BeEmpty())
 		Expect(requests(of("shoots"))).To(HaveLen(2), "one page, and the watch")
 		Expect(current(rt)()).To(beReady())
@@ -122,6 +121,14 @@ var _ = Describe("Taking over", func() {
 		Eventually(current(rt)).Should(beReady())
 		Expect(requests(to(landscape.Garden), notWatch)).To(HaveLen(3))
 		Expect(standby.Stop()).To(Succeed())
+	})
+
+	It("ends without a complaint when it is stopped before its caches are filled", func() {
+		inject(landscape.Fault{Status: http.StatusServiceUnavailable}, to(landscape.Garden))
+		operator := launchOperator()
+		Eventually(current(create(sample("aws")))).Should(be(kimv1.StatePending, kimv1.ReasonNewGeneration))
+		Expect(operator.Stop()).To(Succeed())
+		Expect(operator.Log()).NotTo(Or(ContainSubstring("Could not wait for Cache"), ContainSubstring("after stop sequence")))
 	})
 
 	It("finishes a creation", func() {
