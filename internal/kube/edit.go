@@ -24,6 +24,7 @@ func Edit(ctx context.Context, writer client.Writer, object client.Object, edit 
 }
 
 // EditMeta is Edit for a change to labels, annotations or finalizers. It spares copying and encoding the rest.
+// The object keeps the change even if the write fails.
 func EditMeta(ctx context.Context, writer client.Writer, object client.Object, edit func()) error {
 	finalizers, labels, annotations := slices.Clone(object.GetFinalizers()), maps.Clone(object.GetLabels()), maps.Clone(object.GetAnnotations())
 	edit()

@@ -46,8 +46,9 @@ func NewServer(name string, config *rest.Config, options client.Options, watched
 	return server, nil
 }
 
-// Prepare reads each kind once, in the background. The first read has Client go through the kind's whole
-// cache, and that is better done while the caches fill than when a customer waits.
+// Prepare reads each kind once, in the background, by a name that nothing has. The first read has Client go
+// through the kind's whole cache, and that is better done while the caches fill than when a customer waits.
+// Until the kind's cache is filled, Client's other calls for it wait too, whatever their deadline.
 func (s Server) Prepare(ctx context.Context, kinds ...client.Object) {
 	for _, kind := range kinds {
 		go func() { _ = s.patient.Get(ctx, client.ObjectKey{}, kind) }()

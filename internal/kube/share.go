@@ -36,12 +36,12 @@ func ShareMeta(object metav1.Object) {
 }
 
 // shareTexts makes a new map, since assigning to a full one doubles it.
-func shareTexts(texts map[string]string) map[string]string {
-	if len(texts) == 0 {
-		return texts
+func shareTexts(own map[string]string) map[string]string {
+	if len(own) == 0 {
+		return own
 	}
-	shared := make(map[string]string, len(texts))
-	for key, value := range texts {
+	shared := make(map[string]string, len(own))
+	for key, value := range own {
 		shared[shareText(key)] = shareText(value)
 	}
 	return shared
