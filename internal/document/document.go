@@ -1,5 +1,4 @@
-// Package document reads JSON and YAML files the way people save them: with a byte order mark, in
-// UTF-16, with CRLF, or as JSON that is indented with tabs.
+// Package document reads JSON and YAML files within limits, and writes YAML.
 package document
 
 import (
@@ -10,55 +9,54 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"regexp"
+	"slices"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
-	"sigs.k8s.io/yaml"
 )
 
 // The limits of one input.
 const (
-	MaxSize  = 16 << 20
-	MaxDepth = 100
+	MaxSize      = 16 << 20
+	MaxDepth     = 100
+	maxAliasSize = 4 << 20
 )
 
 // Read returns each document of the input as JSON. Documents with only comments are left out.
-func Read(r io.Reader) ([]json.RawMessage, error) {
-	text, err := decodeText(r)
+func Read(r io.Reader) (documents []json.RawMessage, err error) {
+	text, err := io.ReadAll(io.LimitReader(r, MaxSize+1))
+	if len(text) > MaxSize {
+		return nil, fmt.Errorf("larger than the limit of %d MiB", MaxSize>>20)
+	}
+	if err == nil {
+		text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
+	}
 	if err != nil {
 		return nil, err
 	}
-	var documents []json.RawMessage
-	// Without a line end, the reader drops a last line that fills its buffer exactly.
-	if !bytes.HasSuffix(text, []byte("\n")) {
-		text = append(text, '\n')
-	}
-	reader := utilyaml.NewYAMLReader(bufio.NewReader(bytes.NewReader(text)))
+	// The reader splits only at \n, and drops a last line without one if it fills the buffer exactly.
+	lines := strings.TrimSuffix(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)), "\n") + "\n"
+	reader, aliasSize := utilyaml.NewYAMLReader(bufio.NewReader(strings.NewReader(lines))), 0
 	for n := 1; ; n++ {
 		source, err := reader.Read()
 		if errors.Is(err, io.EOF) {
-			return documents, nil
+			return slices.DeleteFunc(documents, func(value json.RawMessage) bool { return bytes.Equal(value, []byte("null")) }), nil
 		}
 		var values []json.RawMessage
 		if err == nil {
-			values, err = toJSON(source)
+			values, err = toJSON(source, &aliasSize)
 		}
-		if err != nil {
-			if n > 1 {
-				err = fmt.Errorf("document %d: %w", n, err)
-			}
+		if err == nil && slices.ContainsFunc(values, tooDeep) {
+			err = errTooDeep
+		}
+		if err != nil && n > 1 {
+			return nil, fmt.Errorf("document %d: %w", n, err)
+		} else if err != nil {
 			return nil, err
 		}
-		for _, value := range values {
-			if err := checkDepth(value); err != nil {
-				return nil, err
-			}
-			if string(value) != "null" {
-				documents = append(documents, value)
-			}
-		}
+		documents = append(documents, values...)
 	}
 }
 
@@ -81,10 +79,8 @@ func LoadFrom[T any](open Opener, path string, into *T) (unknown []string, err e
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = file.Close() }()
-
 	documents, err := Read(file)
-	switch {
+	switch err = errors.Join(err, file.Close()); {
 	case err != nil:
 	case len(documents) == 0:
 		err = errors.New("the file is empty")
@@ -97,67 +93,4 @@ func LoadFrom[T any](open Opener, path string, into *T) (unknown []string, err e
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return unknown, nil
-}
-
-// decodeText returns the input as UTF-8 with Unix line ends.
-func decodeText(r io.Reader) ([]byte, error) {
-	raw, err := io.ReadAll(io.LimitReader(r, MaxSize+1))
-	if err != nil {
-		return nil, err
-	}
-	if len(raw) > MaxSize {
-		return nil, fmt.Errorf("larger than the limit of %d MiB", MaxSize>>20)
-	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
-	if err != nil {
-		return nil, err
-	}
-	for i, line := range bytes.Split(text, []byte("\n")) {
-		if len(bytes.ToValidUTF8(line, nil)) != len(line) || bytes.IndexByte(line, 0) >= 0 {
-			return nil, fmt.Errorf("line %d is not UTF-8 text: save the file as UTF-8", i+1)
-		}
-	}
-	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
-	return bytes.ReplaceAll(text, []byte("\r"), []byte("\n")), nil
-}
-
-func toJSON(source []byte) ([]json.RawMessage, error) {
-	// JSON skips the YAML parser, which refuses some of it: tabs, and the escape \/.
-	if json.Valid(source) {
-		return []json.RawMessage{bytes.TrimSpace(source)}, nil
-	}
-	if values, err := splitJSON(preamble.ReplaceAllFunc(source, onlyLineEnds)); values != nil || err != nil {
-		return values, err
-	}
-	converted, err := yaml.YAMLToJSONStrict(source)
-	if err != nil {
-		return nil, explainSyntax(source, err)
-	}
-	return []json.RawMessage{converted}, nil
-}
-
-// preamble is what may stand above JSON in a YAML file.
-var preamble = regexp.MustCompile(`^(\s*(#.*|---))+`)
-
-func onlyLineEnds(text []byte) []byte {
-	return bytes.Repeat([]byte("\n"), bytes.Count(text, []byte("\n")))
-}
-
-func checkDepth(source []byte) error {
-	depth := 0
-	for decoder := json.NewDecoder(bytes.NewReader(source)); ; {
-		token, err := decoder.Token()
-		switch {
-		case errors.Is(err, io.EOF):
-			return nil
-		case err != nil:
-			return err
-		case token == json.Delim('{') || token == json.Delim('['):
-			if depth++; depth > MaxDepth {
-				return fmt.Errorf("nested deeper than the limit of %d levels", MaxDepth)
-			}
-		case token == json.Delim('}') || token == json.Delim(']'):
-			depth--
-		}
-	}
 }
