@@ -78,6 +78,8 @@ type RuntimeSpec struct {
 	ImageRegistryCache []ImageRegistryCache `json:"imageRegistryCache,omitempty"`
 	// AuditLogAccessEnabled asks for an audit log tenant of the cluster's own. Clearing it later does not go back.
 	AuditLogAccessEnabled *bool `json:"auditLogAccessEnabled,omitempty"`
+	// Unreadable names the first stored field that could not be decoded, and the cause. The other fields are decoded.
+	Unreadable string `json:"-"`
 }
 
 // RuntimeShoot describes the Gardener cluster.

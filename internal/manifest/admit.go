@@ -102,6 +102,9 @@ func decode(content map[string]any) (*kimv1.Runtime, error) {
 	if err != nil {
 		return nil, fmt.Errorf("  %w", err)
 	}
+	if rt.Spec.Unreadable != "" {
+		return nil, errors.New("  " + rt.Spec.Unreadable)
+	}
 	// What a server has added to an exported Runtime must not change the result.
 	rt.ObjectMeta = metav1.ObjectMeta{
 		Name: rt.Name, Namespace: cmp.Or(rt.Namespace, kimv1.Namespace), Labels: rt.Labels, Annotations: rt.Annotations, Generation: 1,

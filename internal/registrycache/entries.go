@@ -49,6 +49,7 @@ func Parse(source json.RawMessage) (spec kimv1.RegistryCacheConfigSpec, err erro
 	if volume := spec.Volume; volume != nil {
 		volume.Size = cmp.Or(volume.Size, new(resource.MustParse("10Gi")))
 		require(volume.Size.Sign() > 0, "volume.size", "must be positive")
+		require(volume.Size.CmpInt64(1<<60) <= 0, "volume.size", "must be at most 1Ei")
 		require(isName(volume.StorageClassName), "volume.storageClassName", "want the name of a StorageClass")
 	}
 	if collection := spec.GarbageCollection; collection != nil {
