@@ -58,6 +58,7 @@ generate: $(BIN)/controller-gen ## Generate the deep-copy functions.
 
 manifests: $(BIN)/controller-gen ## Generate the CRDs and the roles in KCP.
 	$(BIN)/controller-gen crd:allowDangerousTypes=true paths=./api/... output:crd:dir=config/crd/bases
+	go run ./hack/tighten-crds config/crd/bases/*.yaml
 	$(BIN)/controller-gen rbac:roleName=kim paths=./cmd paths=./internal/controller/... output:rbac:dir=config/rbac
 
 lint: $(BIN)/golangci-lint ## Run golangci-lint and go vet on all code.

@@ -49,7 +49,7 @@ type RegistryCacheGarbageCollection struct {
 	// TTL is how long an image is kept; 0s is for ever.
 	// +kubebuilder:default="168h"
 	// +kubebuilder:validation:Type=string
-	// +kubebuilder:validation:Pattern=`^(0|([0-9]{1,6}(\.[0-9]+)?(ns|us|µs|ms|s|m|h)){1,6})$`
+	// +kubebuilder:validation:Pattern=`^[^-]`
 	TTL *metav1.Duration `json:"ttl,omitempty"`
 }
 

@@ -90,10 +90,12 @@ spec:
                             kept.
                           properties:
                             ttl:
+                              allOf:
+                              - pattern: ^[^-]
                               default: 168h
                               description: TTL is how long an image is kept; 0s is
                                 for ever.
-                              pattern: ^(0|([0-9]{1,6}(\.[0-9]+)?(ns|us|µs|ms|s|m|h)){1,6})$
+                              pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                               type: string
                           type: object
                         http:
@@ -134,7 +136,8 @@ spec:
                               - type: string
                               default: 10Gi
                               description: Size of the disk.
-                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                              maxLength: 64
+                              pattern: ^[-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d{1,3})?$
                               x-kubernetes-int-or-string: true
                             storageClassName:
                               description: StorageClassName of the disk.
@@ -320,6 +323,8 @@ spec:
                                   description: JWKS holds the provider's public keys,
                                     for a provider that the cluster cannot reach.
                                   format: byte
+                                  maxItems: 0
+                                  minItems: 1
                                   type: string
                                 requiredClaims:
                                   additionalProperties:
@@ -529,6 +534,7 @@ spec:
                                 maxNodeProvisionTime:
                                   description: MaxNodeProvisionTime defines how long
                                     CA waits for node to be provisioned.
+                                  pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                   type: string
                                 scaleDownGpuUtilizationThreshold:
                                   description: ScaleDownGpuUtilizationThreshold defines
@@ -539,11 +545,13 @@ spec:
                                   description: ScaleDownUnneededTime defines how long
                                     a node should be unneeded before it is eligible
                                     for scale down.
+                                  pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                   type: string
                                 scaleDownUnreadyTime:
                                   description: ScaleDownUnreadyTime defines how long
                                     an unready node should be unneeded before it is
                                     eligible for scale down.
+                                  pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                   type: string
                                 scaleDownUtilizationThreshold:
                                   description: ScaleDownUtilizationThreshold defines
@@ -738,6 +746,8 @@ spec:
                                     type: string
                                   size:
                                     description: VolumeSize is the size of the volume.
+                                    maxLength: 64
+                                    pattern: ^([-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d{1,3})?)?$
                                     type: string
                                   type:
                                     description: Type is the type of the volume.
@@ -764,6 +774,8 @@ spec:
                                       description: Maximum number of container log
                                         files that can be present for a container.
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     containerLogMaxSize:
                                       anyOf:
@@ -772,7 +784,8 @@ spec:
                                       description: |-
                                         A quantity defines the maximum size of the container log file before it is rotated. For example: "5Mi" or "256Ki".
                                         Default: 100Mi
-                                      pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                      maxLength: 64
+                                      pattern: ^[-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d{1,3})?$
                                       x-kubernetes-int-or-string: true
                                     cpuCFSQuota:
                                       description: CPUCFSQuota allows you to disable/enable
@@ -824,6 +837,8 @@ spec:
                                         EvictionMaxPodGracePeriod describes the maximum allowed grace period (in seconds) to use when terminating pods in response to a soft eviction threshold being met.
                                         Default: 90
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     evictionMinimumReclaim:
                                       description: |-
@@ -838,7 +853,8 @@ spec:
                                             for the disk space reclaim in the imagefs
                                             filesystem (docker images and container
                                             writable layers).
-                                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                          maxLength: 64
+                                          pattern: ^[-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d{1,3})?$
                                           x-kubernetes-int-or-string: true
                                         imageFSInodesFree:
                                           anyOf:
@@ -847,7 +863,8 @@ spec:
                                           description: ImageFSInodesFree is the threshold
                                             for the inodes reclaim in the imagefs
                                             filesystem.
-                                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                          maxLength: 64
+                                          pattern: ^[-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d{1,3})?$
                                           x-kubernetes-int-or-string: true
                                         memoryAvailable:
                                           anyOf:
@@ -855,7 +872,8 @@ spec:
                                           - type: string
                                           description: MemoryAvailable is the threshold
                                             for the memory reclaim on the host server.
-                                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                          maxLength: 64
+                                          pattern: ^[-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d{1,3})?$
                                           x-kubernetes-int-or-string: true
                                         nodeFSAvailable:
                                           anyOf:
@@ -864,7 +882,8 @@ spec:
                                           description: NodeFSAvailable is the threshold
                                             for the disk space reclaim in the nodefs
                                             filesystem (docker volumes, logs, etc).
-                                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                          maxLength: 64
+                                          pattern: ^[-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d{1,3})?$
                                           x-kubernetes-int-or-string: true
                                         nodeFSInodesFree:
                                           anyOf:
@@ -872,13 +891,15 @@ spec:
                                           - type: string
                                           description: NodeFSInodesFree is the threshold
                                             for the inodes reclaim in the nodefs filesystem.
-                                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                          maxLength: 64
+                                          pattern: ^[-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d{1,3})?$
                                           x-kubernetes-int-or-string: true
                                       type: object
                                     evictionPressureTransitionPeriod:
                                       description: |-
                                         EvictionPressureTransitionPeriod is the duration for which the kubelet has to wait before transitioning out of an eviction pressure condition.
                                         Default: 4m0s
+                                      pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                       type: string
                                     evictionSoft:
                                       description: |-
@@ -930,26 +951,31 @@ spec:
                                           description: ImageFSAvailable is the grace
                                             period for the ImageFSAvailable eviction
                                             threshold.
+                                          pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                           type: string
                                         imageFSInodesFree:
                                           description: ImageFSInodesFree is the grace
                                             period for the ImageFSInodesFree eviction
                                             threshold.
+                                          pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                           type: string
                                         memoryAvailable:
                                           description: MemoryAvailable is the grace
                                             period for the MemoryAvailable eviction
                                             threshold.
+                                          pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                           type: string
                                         nodeFSAvailable:
                                           description: NodeFSAvailable is the grace
                                             period for the NodeFSAvailable eviction
                                             threshold.
+                                          pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                           type: string
                                         nodeFSInodesFree:
                                           description: NodeFSInodesFree is the grace
                                             period for the NodeFSInodesFree eviction
                                             threshold.
+                                          pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                           type: string
                                       type: object
                                     failSwapOn:
@@ -968,22 +994,28 @@ spec:
                                         ImageGCHighThresholdPercent describes the percent of the disk usage which triggers image garbage collection.
                                         Default: 50
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     imageGCLowThresholdPercent:
                                       description: |-
                                         ImageGCLowThresholdPercent describes the percent of the disk to which garbage collection attempts to free.
                                         Default: 40
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     imageMaximumGCAge:
                                       description: |-
                                         ImageMaximumGCAge is the maximum age of an unused image before it can be garbage collected.
                                         Default: 0s
+                                      pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                       type: string
                                     imageMinimumGCAge:
                                       description: |-
                                         ImageMinimumGCAge is the minimum age of an unused image before it can be garbage collected.
                                         Default: 2m0s
+                                      pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                       type: string
                                     imagePullCredentialsVerificationPolicy:
                                       description: |-
@@ -1003,7 +1035,8 @@ spec:
                                           - type: integer
                                           - type: string
                                           description: CPU is the reserved cpu.
-                                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                          maxLength: 64
+                                          pattern: ^[-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d{1,3})?$
                                           x-kubernetes-int-or-string: true
                                         ephemeralStorage:
                                           anyOf:
@@ -1011,21 +1044,24 @@ spec:
                                           - type: string
                                           description: EphemeralStorage is the reserved
                                             ephemeral-storage.
-                                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                          maxLength: 64
+                                          pattern: ^[-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d{1,3})?$
                                           x-kubernetes-int-or-string: true
                                         memory:
                                           anyOf:
                                           - type: integer
                                           - type: string
                                           description: Memory is the reserved memory.
-                                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                          maxLength: 64
+                                          pattern: ^[-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d{1,3})?$
                                           x-kubernetes-int-or-string: true
                                         pid:
                                           anyOf:
                                           - type: integer
                                           - type: string
                                           description: PID is the reserved process-ids.
-                                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                          maxLength: 64
+                                          pattern: ^[-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d{1,3})?$
                                           x-kubernetes-int-or-string: true
                                       type: object
                                     maxParallelImagePulls:
@@ -1035,12 +1071,16 @@ spec:
                                         Setting it to nil means no limit.
                                         Default: nil
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     maxPods:
                                       description: |-
                                         MaxPods is the maximum number of Pods that are allowed by the Kubelet.
                                         Default: 110
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     memorySwap:
                                       description: MemorySwap configures swap memory
@@ -1079,6 +1119,8 @@ spec:
                                         Only used if registryPullQPS is greater than 0.
                                         Default: 10
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     registryPullQPS:
                                       description: |-
@@ -1086,6 +1128,8 @@ spec:
                                         Setting it to 0 means no limit.
                                         Default: 5
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     seccompDefault:
                                       description: SeccompDefault enables the use
@@ -1108,6 +1152,7 @@ spec:
                                         StreamingConnectionIdleTimeout is the maximum time a streaming connection can be idle before the connection is automatically closed.
                                         This field cannot be set lower than "30s" or greater than "4h".
                                         Default: "5m".
+                                      pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                       type: string
                                   type: object
                                 version:
@@ -1169,6 +1214,8 @@ spec:
                                     AutoPreserveFailedMachineMax is the maximum number of machines that can be auto-preserved by MCM for the worker pool.
                                     This value is distributed across zones like Minimum and Maximum.
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 disableHealthTimeout:
                                   description: |-
@@ -1179,19 +1226,23 @@ spec:
                                   description: MachineInPlaceUpdateTimeout is the
                                     timeout after which in-place update is declared
                                     failed.
+                                  pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                   type: string
                                 machineCreationTimeout:
                                   description: MachineCreationTimeout is the period
                                     after which creation of the machine is declared
                                     failed.
+                                  pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                   type: string
                                 machineDrainTimeout:
                                   description: MachineDrainTimeout is the period after
                                     which machine is forcefully deleted.
+                                  pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                   type: string
                                 machineHealthTimeout:
                                   description: MachineHealthTimeout is the period
                                     after which machine is declared failed.
+                                  pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                   type: string
                                 machinePreserveTimeout:
                                   description: |-
@@ -1200,12 +1251,15 @@ spec:
                                     to the Terminating phase. For machines in any other phase, disabling preservation does not
                                     alter the current phase, and normal behavior and phase transitions continue as usual.
                                     However, the Cluster Autoscaler (CA) may scale down the machine if required.
+                                  pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                   type: string
                                 maxEvictRetries:
                                   description: MaxEvictRetries are the number of eviction
                                     retries on a pod after which drain is declared
                                     failed, and forceful deletion is triggered.
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 nodeConditions:
                                   description: NodeConditions are the set of conditions
@@ -1221,6 +1275,8 @@ spec:
                               - type: string
                               description: MaxSurge is how many extra nodes an update
                                 may add.
+                              maximum: 2147483647
+                              minimum: -2147483648
                               x-kubernetes-int-or-string: true
                             maxUnavailable:
                               anyOf:
@@ -1228,17 +1284,21 @@ spec:
                               - type: string
                               description: MaxUnavailable is how many nodes an update
                                 may take away.
+                              maximum: 2147483647
+                              minimum: -2147483648
                               x-kubernetes-int-or-string: true
                             maximum:
                               description: Maximum is the most nodes that the pool
                                 scales to.
                               format: int32
+                              maximum: 2147483647
                               minimum: 0
                               type: integer
                             minimum:
                               description: Minimum is the fewest nodes that the pool
                                 scales to.
                               format: int32
+                              maximum: 2147483647
                               minimum: 0
                               type: integer
                             name:
@@ -1249,6 +1309,8 @@ spec:
                             priority:
                               description: Priority orders the pools for scaling up.
                               format: int32
+                              maximum: 2147483647
+                              minimum: -2147483648
                               type: integer
                             providerConfig:
                               description: ProviderConfig is the provider's WorkerConfig.
@@ -1294,6 +1356,9 @@ spec:
                                     description: TimeAdded represents the time at
                                       which the taint was added.
                                     format: date-time
+                                    maxItems: 0
+                                    minItems: 1
+                                    pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d([.,]\d+)?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)$
                                     type: string
                                   value:
                                     description: The taint value corresponding to
@@ -1321,6 +1386,8 @@ spec:
                                   type: string
                                 size:
                                   description: VolumeSize is the size of the volume.
+                                  maxLength: 64
+                                  pattern: ^([-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d{1,3})?)?$
                                   type: string
                                 type:
                                   description: Type is the type of the volume.
@@ -1390,6 +1457,7 @@ spec:
                                 maxNodeProvisionTime:
                                   description: MaxNodeProvisionTime defines how long
                                     CA waits for node to be provisioned.
+                                  pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                   type: string
                                 scaleDownGpuUtilizationThreshold:
                                   description: ScaleDownGpuUtilizationThreshold defines
@@ -1400,11 +1468,13 @@ spec:
                                   description: ScaleDownUnneededTime defines how long
                                     a node should be unneeded before it is eligible
                                     for scale down.
+                                  pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                   type: string
                                 scaleDownUnreadyTime:
                                   description: ScaleDownUnreadyTime defines how long
                                     an unready node should be unneeded before it is
                                     eligible for scale down.
+                                  pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                   type: string
                                 scaleDownUtilizationThreshold:
                                   description: ScaleDownUtilizationThreshold defines
@@ -1599,6 +1669,8 @@ spec:
                                     type: string
                                   size:
                                     description: VolumeSize is the size of the volume.
+                                    maxLength: 64
+                                    pattern: ^([-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d{1,3})?)?$
                                     type: string
                                   type:
                                     description: Type is the type of the volume.
@@ -1625,6 +1697,8 @@ spec:
                                       description: Maximum number of container log
                                         files that can be present for a container.
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     containerLogMaxSize:
                                       anyOf:
@@ -1633,7 +1707,8 @@ spec:
                                       description: |-
                                         A quantity defines the maximum size of the container log file before it is rotated. For example: "5Mi" or "256Ki".
                                         Default: 100Mi
-                                      pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                      maxLength: 64
+                                      pattern: ^[-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d{1,3})?$
                                       x-kubernetes-int-or-string: true
                                     cpuCFSQuota:
                                       description: CPUCFSQuota allows you to disable/enable
@@ -1685,6 +1760,8 @@ spec:
                                         EvictionMaxPodGracePeriod describes the maximum allowed grace period (in seconds) to use when terminating pods in response to a soft eviction threshold being met.
                                         Default: 90
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     evictionMinimumReclaim:
                                       description: |-
@@ -1699,7 +1776,8 @@ spec:
                                             for the disk space reclaim in the imagefs
                                             filesystem (docker images and container
                                             writable layers).
-                                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                          maxLength: 64
+                                          pattern: ^[-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d{1,3})?$
                                           x-kubernetes-int-or-string: true
                                         imageFSInodesFree:
                                           anyOf:
@@ -1708,7 +1786,8 @@ spec:
                                           description: ImageFSInodesFree is the threshold
                                             for the inodes reclaim in the imagefs
                                             filesystem.
-                                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                          maxLength: 64
+                                          pattern: ^[-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d{1,3})?$
                                           x-kubernetes-int-or-string: true
                                         memoryAvailable:
                                           anyOf:
@@ -1716,7 +1795,8 @@ spec:
                                           - type: string
                                           description: MemoryAvailable is the threshold
                                             for the memory reclaim on the host server.
-                                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                          maxLength: 64
+                                          pattern: ^[-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d{1,3})?$
                                           x-kubernetes-int-or-string: true
                                         nodeFSAvailable:
                                           anyOf:
@@ -1725,7 +1805,8 @@ spec:
                                           description: NodeFSAvailable is the threshold
                                             for the disk space reclaim in the nodefs
                                             filesystem (docker volumes, logs, etc).
-                                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                          maxLength: 64
+                                          pattern: ^[-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d{1,3})?$
                                           x-kubernetes-int-or-string: true
                                         nodeFSInodesFree:
                                           anyOf:
@@ -1733,13 +1814,15 @@ spec:
                                           - type: string
                                           description: NodeFSInodesFree is the threshold
                                             for the inodes reclaim in the nodefs filesystem.
-                                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                          maxLength: 64
+                                          pattern: ^[-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d{1,3})?$
                                           x-kubernetes-int-or-string: true
                                       type: object
                                     evictionPressureTransitionPeriod:
                                       description: |-
                                         EvictionPressureTransitionPeriod is the duration for which the kubelet has to wait before transitioning out of an eviction pressure condition.
                                         Default: 4m0s
+                                      pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                       type: string
                                     evictionSoft:
                                       description: |-
@@ -1791,26 +1874,31 @@ spec:
                                           description: ImageFSAvailable is the grace
                                             period for the ImageFSAvailable eviction
                                             threshold.
+                                          pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                           type: string
                                         imageFSInodesFree:
                                           description: ImageFSInodesFree is the grace
                                             period for the ImageFSInodesFree eviction
                                             threshold.
+                                          pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                           type: string
                                         memoryAvailable:
                                           description: MemoryAvailable is the grace
                                             period for the MemoryAvailable eviction
                                             threshold.
+                                          pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                           type: string
                                         nodeFSAvailable:
                                           description: NodeFSAvailable is the grace
                                             period for the NodeFSAvailable eviction
                                             threshold.
+                                          pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                           type: string
                                         nodeFSInodesFree:
                                           description: NodeFSInodesFree is the grace
                                             period for the NodeFSInodesFree eviction
                                             threshold.
+                                          pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                           type: string
                                       type: object
                                     failSwapOn:
@@ -1829,22 +1917,28 @@ spec:
                                         ImageGCHighThresholdPercent describes the percent of the disk usage which triggers image garbage collection.
                                         Default: 50
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     imageGCLowThresholdPercent:
                                       description: |-
                                         ImageGCLowThresholdPercent describes the percent of the disk to which garbage collection attempts to free.
                                         Default: 40
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     imageMaximumGCAge:
                                       description: |-
                                         ImageMaximumGCAge is the maximum age of an unused image before it can be garbage collected.
                                         Default: 0s
+                                      pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                       type: string
                                     imageMinimumGCAge:
                                       description: |-
                                         ImageMinimumGCAge is the minimum age of an unused image before it can be garbage collected.
                                         Default: 2m0s
+                                      pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                       type: string
                                     imagePullCredentialsVerificationPolicy:
                                       description: |-
@@ -1864,7 +1958,8 @@ spec:
                                           - type: integer
                                           - type: string
                                           description: CPU is the reserved cpu.
-                                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                          maxLength: 64
+                                          pattern: ^[-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d{1,3})?$
                                           x-kubernetes-int-or-string: true
                                         ephemeralStorage:
                                           anyOf:
@@ -1872,21 +1967,24 @@ spec:
                                           - type: string
                                           description: EphemeralStorage is the reserved
                                             ephemeral-storage.
-                                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                          maxLength: 64
+                                          pattern: ^[-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d{1,3})?$
                                           x-kubernetes-int-or-string: true
                                         memory:
                                           anyOf:
                                           - type: integer
                                           - type: string
                                           description: Memory is the reserved memory.
-                                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                          maxLength: 64
+                                          pattern: ^[-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d{1,3})?$
                                           x-kubernetes-int-or-string: true
                                         pid:
                                           anyOf:
                                           - type: integer
                                           - type: string
                                           description: PID is the reserved process-ids.
-                                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                          maxLength: 64
+                                          pattern: ^[-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d{1,3})?$
                                           x-kubernetes-int-or-string: true
                                       type: object
                                     maxParallelImagePulls:
@@ -1896,12 +1994,16 @@ spec:
                                         Setting it to nil means no limit.
                                         Default: nil
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     maxPods:
                                       description: |-
                                         MaxPods is the maximum number of Pods that are allowed by the Kubelet.
                                         Default: 110
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     memorySwap:
                                       description: MemorySwap configures swap memory
@@ -1940,6 +2042,8 @@ spec:
                                         Only used if registryPullQPS is greater than 0.
                                         Default: 10
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     registryPullQPS:
                                       description: |-
@@ -1947,6 +2051,8 @@ spec:
                                         Setting it to 0 means no limit.
                                         Default: 5
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     seccompDefault:
                                       description: SeccompDefault enables the use
@@ -1969,6 +2075,7 @@ spec:
                                         StreamingConnectionIdleTimeout is the maximum time a streaming connection can be idle before the connection is automatically closed.
                                         This field cannot be set lower than "30s" or greater than "4h".
                                         Default: "5m".
+                                      pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                       type: string
                                   type: object
                                 version:
@@ -2030,6 +2137,8 @@ spec:
                                     AutoPreserveFailedMachineMax is the maximum number of machines that can be auto-preserved by MCM for the worker pool.
                                     This value is distributed across zones like Minimum and Maximum.
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 disableHealthTimeout:
                                   description: |-
@@ -2040,19 +2149,23 @@ spec:
                                   description: MachineInPlaceUpdateTimeout is the
                                     timeout after which in-place update is declared
                                     failed.
+                                  pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                   type: string
                                 machineCreationTimeout:
                                   description: MachineCreationTimeout is the period
                                     after which creation of the machine is declared
                                     failed.
+                                  pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                   type: string
                                 machineDrainTimeout:
                                   description: MachineDrainTimeout is the period after
                                     which machine is forcefully deleted.
+                                  pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                   type: string
                                 machineHealthTimeout:
                                   description: MachineHealthTimeout is the period
                                     after which machine is declared failed.
+                                  pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                   type: string
                                 machinePreserveTimeout:
                                   description: |-
@@ -2061,12 +2174,15 @@ spec:
                                     to the Terminating phase. For machines in any other phase, disabling preservation does not
                                     alter the current phase, and normal behavior and phase transitions continue as usual.
                                     However, the Cluster Autoscaler (CA) may scale down the machine if required.
+                                  pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                   type: string
                                 maxEvictRetries:
                                   description: MaxEvictRetries are the number of eviction
                                     retries on a pod after which drain is declared
                                     failed, and forceful deletion is triggered.
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 nodeConditions:
                                   description: NodeConditions are the set of conditions
@@ -2082,6 +2198,8 @@ spec:
                               - type: string
                               description: MaxSurge is how many extra nodes an update
                                 may add.
+                              maximum: 2147483647
+                              minimum: -2147483648
                               x-kubernetes-int-or-string: true
                             maxUnavailable:
                               anyOf:
@@ -2089,17 +2207,21 @@ spec:
                               - type: string
                               description: MaxUnavailable is how many nodes an update
                                 may take away.
+                              maximum: 2147483647
+                              minimum: -2147483648
                               x-kubernetes-int-or-string: true
                             maximum:
                               description: Maximum is the most nodes that the pool
                                 scales to.
                               format: int32
+                              maximum: 2147483647
                               minimum: 0
                               type: integer
                             minimum:
                               description: Minimum is the fewest nodes that the pool
                                 scales to.
                               format: int32
+                              maximum: 2147483647
                               minimum: 0
                               type: integer
                             name:
@@ -2110,6 +2232,8 @@ spec:
                             priority:
                               description: Priority orders the pools for scaling up.
                               format: int32
+                              maximum: 2147483647
+                              minimum: -2147483648
                               type: integer
                             providerConfig:
                               description: ProviderConfig is the provider's WorkerConfig.
@@ -2155,6 +2279,9 @@ spec:
                                     description: TimeAdded represents the time at
                                       which the taint was added.
                                     format: date-time
+                                    maxItems: 0
+                                    minItems: 1
+                                    pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d([.,]\d+)?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)$
                                     type: string
                                   value:
                                     description: The taint value corresponding to
@@ -2182,6 +2309,8 @@ spec:
                                   type: string
                                 size:
                                   description: VolumeSize is the size of the volume.
+                                  maxLength: 64
+                                  pattern: ^([-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d{1,3})?)?$
                                   type: string
                                 type:
                                   description: Type is the type of the volume.
@@ -2286,6 +2415,9 @@ spec:
                         lastTransitionTime is the last time the condition transitioned from one status to another.
                         This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
                       format: date-time
+                      maxItems: 0
+                      minItems: 1
+                      pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d([.,]\d+)?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)$
                       type: string
                     message:
                       description: |-
@@ -2360,6 +2492,9 @@ spec:
                     lastUpdateTime:
                       description: Last time the error was reported
                       format: date-time
+                      maxItems: 0
+                      minItems: 1
+                      pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d([.,]\d+)?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)$
                       type: string
                     taskID:
                       description: ID of the task which caused this last error
@@ -2380,10 +2515,15 @@ spec:
                     description: Last time the operation state transitioned from one
                       to another.
                     format: date-time
+                    maxItems: 0
+                    minItems: 1
+                    pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d([.,]\d+)?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)$
                     type: string
                   progress:
                     description: The progress in percentage (0-100) of the last operation.
                     format: int32
+                    maximum: 2147483647
+                    minimum: -2147483648
                     type: integer
                   state:
                     description: Status of the last operation, one of Aborted, Processing,
@@ -2497,10 +2637,12 @@ spec:
                             kept.
                           properties:
                             ttl:
+                              allOf:
+                              - pattern: ^[^-]
                               default: 168h
                               description: TTL is how long an image is kept; 0s is
                                 for ever.
-                              pattern: ^(0|([0-9]{1,6}(\.[0-9]+)?(ns|us|µs|ms|s|m|h)){1,6})$
+                              pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                               type: string
                           type: object
                         http:
@@ -2541,7 +2683,8 @@ spec:
                               - type: string
                               default: 10Gi
                               description: Size of the disk.
-                              pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                              maxLength: 64
+                              pattern: ^[-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d{1,3})?$
                               x-kubernetes-int-or-string: true
                             storageClassName:
                               description: StorageClassName of the disk.
@@ -2727,6 +2870,8 @@ spec:
                                   description: JWKS holds the provider's public keys,
                                     for a provider that the cluster cannot reach.
                                   format: byte
+                                  maxItems: 0
+                                  minItems: 1
                                   type: string
                                 requiredClaims:
                                   additionalProperties:
@@ -2936,6 +3081,7 @@ spec:
                                 maxNodeProvisionTime:
                                   description: MaxNodeProvisionTime defines how long
                                     CA waits for node to be provisioned.
+                                  pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                   type: string
                                 scaleDownGpuUtilizationThreshold:
                                   description: ScaleDownGpuUtilizationThreshold defines
@@ -2946,11 +3092,13 @@ spec:
                                   description: ScaleDownUnneededTime defines how long
                                     a node should be unneeded before it is eligible
                                     for scale down.
+                                  pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                   type: string
                                 scaleDownUnreadyTime:
                                   description: ScaleDownUnreadyTime defines how long
                                     an unready node should be unneeded before it is
                                     eligible for scale down.
+                                  pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                   type: string
                                 scaleDownUtilizationThreshold:
                                   description: ScaleDownUtilizationThreshold defines
@@ -3145,6 +3293,8 @@ spec:
                                     type: string
                                   size:
                                     description: VolumeSize is the size of the volume.
+                                    maxLength: 64
+                                    pattern: ^([-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d{1,3})?)?$
                                     type: string
                                   type:
                                     description: Type is the type of the volume.
@@ -3171,6 +3321,8 @@ spec:
                                       description: Maximum number of container log
                                         files that can be present for a container.
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     containerLogMaxSize:
                                       anyOf:
@@ -3179,7 +3331,8 @@ spec:
                                       description: |-
                                         A quantity defines the maximum size of the container log file before it is rotated. For example: "5Mi" or "256Ki".
                                         Default: 100Mi
-                                      pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                      maxLength: 64
+                                      pattern: ^[-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d{1,3})?$
                                       x-kubernetes-int-or-string: true
                                     cpuCFSQuota:
                                       description: CPUCFSQuota allows you to disable/enable
@@ -3231,6 +3384,8 @@ spec:
                                         EvictionMaxPodGracePeriod describes the maximum allowed grace period (in seconds) to use when terminating pods in response to a soft eviction threshold being met.
                                         Default: 90
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     evictionMinimumReclaim:
                                       description: |-
@@ -3245,7 +3400,8 @@ spec:
                                             for the disk space reclaim in the imagefs
                                             filesystem (docker images and container
                                             writable layers).
-                                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                          maxLength: 64
+                                          pattern: ^[-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d{1,3})?$
                                           x-kubernetes-int-or-string: true
                                         imageFSInodesFree:
                                           anyOf:
@@ -3254,7 +3410,8 @@ spec:
                                           description: ImageFSInodesFree is the threshold
                                             for the inodes reclaim in the imagefs
                                             filesystem.
-                                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                          maxLength: 64
+                                          pattern: ^[-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d{1,3})?$
                                           x-kubernetes-int-or-string: true
                                         memoryAvailable:
                                           anyOf:
@@ -3262,7 +3419,8 @@ spec:
                                           - type: string
                                           description: MemoryAvailable is the threshold
                                             for the memory reclaim on the host server.
-                                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                          maxLength: 64
+                                          pattern: ^[-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d{1,3})?$
                                           x-kubernetes-int-or-string: true
                                         nodeFSAvailable:
                                           anyOf:
@@ -3271,7 +3429,8 @@ spec:
                                           description: NodeFSAvailable is the threshold
                                             for the disk space reclaim in the nodefs
                                             filesystem (docker volumes, logs, etc).
-                                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                          maxLength: 64
+                                          pattern: ^[-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d{1,3})?$
                                           x-kubernetes-int-or-string: true
                                         nodeFSInodesFree:
                                           anyOf:
@@ -3279,13 +3438,15 @@ spec:
                                           - type: string
                                           description: NodeFSInodesFree is the threshold
                                             for the inodes reclaim in the nodefs filesystem.
-                                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                          maxLength: 64
+                                          pattern: ^[-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d{1,3})?$
                                           x-kubernetes-int-or-string: true
                                       type: object
                                     evictionPressureTransitionPeriod:
                                       description: |-
                                         EvictionPressureTransitionPeriod is the duration for which the kubelet has to wait before transitioning out of an eviction pressure condition.
                                         Default: 4m0s
+                                      pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                       type: string
                                     evictionSoft:
                                       description: |-
@@ -3337,26 +3498,31 @@ spec:
                                           description: ImageFSAvailable is the grace
                                             period for the ImageFSAvailable eviction
                                             threshold.
+                                          pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                           type: string
                                         imageFSInodesFree:
                                           description: ImageFSInodesFree is the grace
                                             period for the ImageFSInodesFree eviction
                                             threshold.
+                                          pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                           type: string
                                         memoryAvailable:
                                           description: MemoryAvailable is the grace
                                             period for the MemoryAvailable eviction
                                             threshold.
+                                          pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                           type: string
                                         nodeFSAvailable:
                                           description: NodeFSAvailable is the grace
                                             period for the NodeFSAvailable eviction
                                             threshold.
+                                          pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                           type: string
                                         nodeFSInodesFree:
                                           description: NodeFSInodesFree is the grace
                                             period for the NodeFSInodesFree eviction
                                             threshold.
+                                          pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                           type: string
                                       type: object
                                     failSwapOn:
@@ -3375,22 +3541,28 @@ spec:
                                         ImageGCHighThresholdPercent describes the percent of the disk usage which triggers image garbage collection.
                                         Default: 50
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     imageGCLowThresholdPercent:
                                       description: |-
                                         ImageGCLowThresholdPercent describes the percent of the disk to which garbage collection attempts to free.
                                         Default: 40
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     imageMaximumGCAge:
                                       description: |-
                                         ImageMaximumGCAge is the maximum age of an unused image before it can be garbage collected.
                                         Default: 0s
+                                      pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                       type: string
                                     imageMinimumGCAge:
                                       description: |-
                                         ImageMinimumGCAge is the minimum age of an unused image before it can be garbage collected.
                                         Default: 2m0s
+                                      pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                       type: string
                                     imagePullCredentialsVerificationPolicy:
                                       description: |-
@@ -3410,7 +3582,8 @@ spec:
                                           - type: integer
                                           - type: string
                                           description: CPU is the reserved cpu.
-                                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                          maxLength: 64
+                                          pattern: ^[-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d{1,3})?$
                                           x-kubernetes-int-or-string: true
                                         ephemeralStorage:
                                           anyOf:
@@ -3418,21 +3591,24 @@ spec:
                                           - type: string
                                           description: EphemeralStorage is the reserved
                                             ephemeral-storage.
-                                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                          maxLength: 64
+                                          pattern: ^[-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d{1,3})?$
                                           x-kubernetes-int-or-string: true
                                         memory:
                                           anyOf:
                                           - type: integer
                                           - type: string
                                           description: Memory is the reserved memory.
-                                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                          maxLength: 64
+                                          pattern: ^[-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d{1,3})?$
                                           x-kubernetes-int-or-string: true
                                         pid:
                                           anyOf:
                                           - type: integer
                                           - type: string
                                           description: PID is the reserved process-ids.
-                                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                          maxLength: 64
+                                          pattern: ^[-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d{1,3})?$
                                           x-kubernetes-int-or-string: true
                                       type: object
                                     maxParallelImagePulls:
@@ -3442,12 +3618,16 @@ spec:
                                         Setting it to nil means no limit.
                                         Default: nil
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     maxPods:
                                       description: |-
                                         MaxPods is the maximum number of Pods that are allowed by the Kubelet.
                                         Default: 110
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     memorySwap:
                                       description: MemorySwap configures swap memory
@@ -3486,6 +3666,8 @@ spec:
                                         Only used if registryPullQPS is greater than 0.
                                         Default: 10
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     registryPullQPS:
                                       description: |-
@@ -3493,6 +3675,8 @@ spec:
                                         Setting it to 0 means no limit.
                                         Default: 5
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     seccompDefault:
                                       description: SeccompDefault enables the use
@@ -3515,6 +3699,7 @@ spec:
                                         StreamingConnectionIdleTimeout is the maximum time a streaming connection can be idle before the connection is automatically closed.
                                         This field cannot be set lower than "30s" or greater than "4h".
                                         Default: "5m".
+                                      pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                       type: string
                                   type: object
                                 version:
@@ -3576,6 +3761,8 @@ spec:
                                     AutoPreserveFailedMachineMax is the maximum number of machines that can be auto-preserved by MCM for the worker pool.
                                     This value is distributed across zones like Minimum and Maximum.
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 disableHealthTimeout:
                                   description: |-
@@ -3586,19 +3773,23 @@ spec:
                                   description: MachineInPlaceUpdateTimeout is the
                                     timeout after which in-place update is declared
                                     failed.
+                                  pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                   type: string
                                 machineCreationTimeout:
                                   description: MachineCreationTimeout is the period
                                     after which creation of the machine is declared
                                     failed.
+                                  pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                   type: string
                                 machineDrainTimeout:
                                   description: MachineDrainTimeout is the period after
                                     which machine is forcefully deleted.
+                                  pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                   type: string
                                 machineHealthTimeout:
                                   description: MachineHealthTimeout is the period
                                     after which machine is declared failed.
+                                  pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                   type: string
                                 machinePreserveTimeout:
                                   description: |-
@@ -3607,12 +3798,15 @@ spec:
                                     to the Terminating phase. For machines in any other phase, disabling preservation does not
                                     alter the current phase, and normal behavior and phase transitions continue as usual.
                                     However, the Cluster Autoscaler (CA) may scale down the machine if required.
+                                  pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                   type: string
                                 maxEvictRetries:
                                   description: MaxEvictRetries are the number of eviction
                                     retries on a pod after which drain is declared
                                     failed, and forceful deletion is triggered.
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 nodeConditions:
                                   description: NodeConditions are the set of conditions
@@ -3628,6 +3822,8 @@ spec:
                               - type: string
                               description: MaxSurge is how many extra nodes an update
                                 may add.
+                              maximum: 2147483647
+                              minimum: -2147483648
                               x-kubernetes-int-or-string: true
                             maxUnavailable:
                               anyOf:
@@ -3635,17 +3831,21 @@ spec:
                               - type: string
                               description: MaxUnavailable is how many nodes an update
                                 may take away.
+                              maximum: 2147483647
+                              minimum: -2147483648
                               x-kubernetes-int-or-string: true
                             maximum:
                               description: Maximum is the most nodes that the pool
                                 scales to.
                               format: int32
+                              maximum: 2147483647
                               minimum: 0
                               type: integer
                             minimum:
                               description: Minimum is the fewest nodes that the pool
                                 scales to.
                               format: int32
+                              maximum: 2147483647
                               minimum: 0
                               type: integer
                             name:
@@ -3656,6 +3856,8 @@ spec:
                             priority:
                               description: Priority orders the pools for scaling up.
                               format: int32
+                              maximum: 2147483647
+                              minimum: -2147483648
                               type: integer
                             providerConfig:
                               description: ProviderConfig is the provider's WorkerConfig.
@@ -3701,6 +3903,9 @@ spec:
                                     description: TimeAdded represents the time at
                                       which the taint was added.
                                     format: date-time
+                                    maxItems: 0
+                                    minItems: 1
+                                    pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d([.,]\d+)?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)$
                                     type: string
                                   value:
                                     description: The taint value corresponding to
@@ -3728,6 +3933,8 @@ spec:
                                   type: string
                                 size:
                                   description: VolumeSize is the size of the volume.
+                                  maxLength: 64
+                                  pattern: ^([-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d{1,3})?)?$
                                   type: string
                                 type:
                                   description: Type is the type of the volume.
@@ -3797,6 +4004,7 @@ spec:
                                 maxNodeProvisionTime:
                                   description: MaxNodeProvisionTime defines how long
                                     CA waits for node to be provisioned.
+                                  pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                   type: string
                                 scaleDownGpuUtilizationThreshold:
                                   description: ScaleDownGpuUtilizationThreshold defines
@@ -3807,11 +4015,13 @@ spec:
                                   description: ScaleDownUnneededTime defines how long
                                     a node should be unneeded before it is eligible
                                     for scale down.
+                                  pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                   type: string
                                 scaleDownUnreadyTime:
                                   description: ScaleDownUnreadyTime defines how long
                                     an unready node should be unneeded before it is
                                     eligible for scale down.
+                                  pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                   type: string
                                 scaleDownUtilizationThreshold:
                                   description: ScaleDownUtilizationThreshold defines
@@ -4006,6 +4216,8 @@ spec:
                                     type: string
                                   size:
                                     description: VolumeSize is the size of the volume.
+                                    maxLength: 64
+                                    pattern: ^([-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d{1,3})?)?$
                                     type: string
                                   type:
                                     description: Type is the type of the volume.
@@ -4032,6 +4244,8 @@ spec:
                                       description: Maximum number of container log
                                         files that can be present for a container.
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     containerLogMaxSize:
                                       anyOf:
@@ -4040,7 +4254,8 @@ spec:
                                       description: |-
                                         A quantity defines the maximum size of the container log file before it is rotated. For example: "5Mi" or "256Ki".
                                         Default: 100Mi
-                                      pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                      maxLength: 64
+                                      pattern: ^[-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d{1,3})?$
                                       x-kubernetes-int-or-string: true
                                     cpuCFSQuota:
                                       description: CPUCFSQuota allows you to disable/enable
@@ -4092,6 +4307,8 @@ spec:
                                         EvictionMaxPodGracePeriod describes the maximum allowed grace period (in seconds) to use when terminating pods in response to a soft eviction threshold being met.
                                         Default: 90
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     evictionMinimumReclaim:
                                       description: |-
@@ -4106,7 +4323,8 @@ spec:
                                             for the disk space reclaim in the imagefs
                                             filesystem (docker images and container
                                             writable layers).
-                                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                          maxLength: 64
+                                          pattern: ^[-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d{1,3})?$
                                           x-kubernetes-int-or-string: true
                                         imageFSInodesFree:
                                           anyOf:
@@ -4115,7 +4333,8 @@ spec:
                                           description: ImageFSInodesFree is the threshold
                                             for the inodes reclaim in the imagefs
                                             filesystem.
-                                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                          maxLength: 64
+                                          pattern: ^[-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d{1,3})?$
                                           x-kubernetes-int-or-string: true
                                         memoryAvailable:
                                           anyOf:
@@ -4123,7 +4342,8 @@ spec:
                                           - type: string
                                           description: MemoryAvailable is the threshold
                                             for the memory reclaim on the host server.
-                                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                          maxLength: 64
+                                          pattern: ^[-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d{1,3})?$
                                           x-kubernetes-int-or-string: true
                                         nodeFSAvailable:
                                           anyOf:
@@ -4132,7 +4352,8 @@ spec:
                                           description: NodeFSAvailable is the threshold
                                             for the disk space reclaim in the nodefs
                                             filesystem (docker volumes, logs, etc).
-                                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                          maxLength: 64
+                                          pattern: ^[-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d{1,3})?$
                                           x-kubernetes-int-or-string: true
                                         nodeFSInodesFree:
                                           anyOf:
@@ -4140,13 +4361,15 @@ spec:
                                           - type: string
                                           description: NodeFSInodesFree is the threshold
                                             for the inodes reclaim in the nodefs filesystem.
-                                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                          maxLength: 64
+                                          pattern: ^[-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d{1,3})?$
                                           x-kubernetes-int-or-string: true
                                       type: object
                                     evictionPressureTransitionPeriod:
                                       description: |-
                                         EvictionPressureTransitionPeriod is the duration for which the kubelet has to wait before transitioning out of an eviction pressure condition.
                                         Default: 4m0s
+                                      pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                       type: string
                                     evictionSoft:
                                       description: |-
@@ -4198,26 +4421,31 @@ spec:
                                           description: ImageFSAvailable is the grace
                                             period for the ImageFSAvailable eviction
                                             threshold.
+                                          pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                           type: string
                                         imageFSInodesFree:
                                           description: ImageFSInodesFree is the grace
                                             period for the ImageFSInodesFree eviction
                                             threshold.
+                                          pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                           type: string
                                         memoryAvailable:
                                           description: MemoryAvailable is the grace
                                             period for the MemoryAvailable eviction
                                             threshold.
+                                          pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                           type: string
                                         nodeFSAvailable:
                                           description: NodeFSAvailable is the grace
                                             period for the NodeFSAvailable eviction
                                             threshold.
+                                          pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                           type: string
                                         nodeFSInodesFree:
                                           description: NodeFSInodesFree is the grace
                                             period for the NodeFSInodesFree eviction
                                             threshold.
+                                          pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                           type: string
                                       type: object
                                     failSwapOn:
@@ -4236,22 +4464,28 @@ spec:
                                         ImageGCHighThresholdPercent describes the percent of the disk usage which triggers image garbage collection.
                                         Default: 50
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     imageGCLowThresholdPercent:
                                       description: |-
                                         ImageGCLowThresholdPercent describes the percent of the disk to which garbage collection attempts to free.
                                         Default: 40
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     imageMaximumGCAge:
                                       description: |-
                                         ImageMaximumGCAge is the maximum age of an unused image before it can be garbage collected.
                                         Default: 0s
+                                      pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                       type: string
                                     imageMinimumGCAge:
                                       description: |-
                                         ImageMinimumGCAge is the minimum age of an unused image before it can be garbage collected.
                                         Default: 2m0s
+                                      pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                       type: string
                                     imagePullCredentialsVerificationPolicy:
                                       description: |-
@@ -4271,7 +4505,8 @@ spec:
                                           - type: integer
                                           - type: string
                                           description: CPU is the reserved cpu.
-                                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                          maxLength: 64
+                                          pattern: ^[-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d{1,3})?$
                                           x-kubernetes-int-or-string: true
                                         ephemeralStorage:
                                           anyOf:
@@ -4279,21 +4514,24 @@ spec:
                                           - type: string
                                           description: EphemeralStorage is the reserved
                                             ephemeral-storage.
-                                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                          maxLength: 64
+                                          pattern: ^[-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d{1,3})?$
                                           x-kubernetes-int-or-string: true
                                         memory:
                                           anyOf:
                                           - type: integer
                                           - type: string
                                           description: Memory is the reserved memory.
-                                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                          maxLength: 64
+                                          pattern: ^[-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d{1,3})?$
                                           x-kubernetes-int-or-string: true
                                         pid:
                                           anyOf:
                                           - type: integer
                                           - type: string
                                           description: PID is the reserved process-ids.
-                                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                          maxLength: 64
+                                          pattern: ^[-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d{1,3})?$
                                           x-kubernetes-int-or-string: true
                                       type: object
                                     maxParallelImagePulls:
@@ -4303,12 +4541,16 @@ spec:
                                         Setting it to nil means no limit.
                                         Default: nil
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     maxPods:
                                       description: |-
                                         MaxPods is the maximum number of Pods that are allowed by the Kubelet.
                                         Default: 110
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     memorySwap:
                                       description: MemorySwap configures swap memory
@@ -4347,6 +4589,8 @@ spec:
                                         Only used if registryPullQPS is greater than 0.
                                         Default: 10
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     registryPullQPS:
                                       description: |-
@@ -4354,6 +4598,8 @@ spec:
                                         Setting it to 0 means no limit.
                                         Default: 5
                                       format: int32
+                                      maximum: 2147483647
+                                      minimum: -2147483648
                                       type: integer
                                     seccompDefault:
                                       description: SeccompDefault enables the use
@@ -4376,6 +4622,7 @@ spec:
                                         StreamingConnectionIdleTimeout is the maximum time a streaming connection can be idle before the connection is automatically closed.
                                         This field cannot be set lower than "30s" or greater than "4h".
                                         Default: "5m".
+                                      pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                       type: string
                                   type: object
                                 version:
@@ -4437,6 +4684,8 @@ spec:
                                     AutoPreserveFailedMachineMax is the maximum number of machines that can be auto-preserved by MCM for the worker pool.
                                     This value is distributed across zones like Minimum and Maximum.
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 disableHealthTimeout:
                                   description: |-
@@ -4447,19 +4696,23 @@ spec:
                                   description: MachineInPlaceUpdateTimeout is the
                                     timeout after which in-place update is declared
                                     failed.
+                                  pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                   type: string
                                 machineCreationTimeout:
                                   description: MachineCreationTimeout is the period
                                     after which creation of the machine is declared
                                     failed.
+                                  pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                   type: string
                                 machineDrainTimeout:
                                   description: MachineDrainTimeout is the period after
                                     which machine is forcefully deleted.
+                                  pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                   type: string
                                 machineHealthTimeout:
                                   description: MachineHealthTimeout is the period
                                     after which machine is declared failed.
+                                  pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                   type: string
                                 machinePreserveTimeout:
                                   description: |-
@@ -4468,12 +4721,15 @@ spec:
                                     to the Terminating phase. For machines in any other phase, disabling preservation does not
                                     alter the current phase, and normal behavior and phase transitions continue as usual.
                                     However, the Cluster Autoscaler (CA) may scale down the machine if required.
+                                  pattern: ^[-+]?(0|(\d{1,6}(\.\d*)?h)?(\d{1,5}(\.\d*)?h|\d{1,7}(\.\d*)?m|\d{1,9}(\.\d*)?s|\d{1,12}(\.\d*)?ms|\d{1,15}(\.\d*)?[nuµμ]s|\.\d+(h|m|[mnuµμ]?s)){0,5})\b$
                                   type: string
                                 maxEvictRetries:
                                   description: MaxEvictRetries are the number of eviction
                                     retries on a pod after which drain is declared
                                     failed, and forceful deletion is triggered.
                                   format: int32
+                                  maximum: 2147483647
+                                  minimum: -2147483648
                                   type: integer
                                 nodeConditions:
                                   description: NodeConditions are the set of conditions
@@ -4489,6 +4745,8 @@ spec:
                               - type: string
                               description: MaxSurge is how many extra nodes an update
                                 may add.
+                              maximum: 2147483647
+                              minimum: -2147483648
                               x-kubernetes-int-or-string: true
                             maxUnavailable:
                               anyOf:
@@ -4496,17 +4754,21 @@ spec:
                               - type: string
                               description: MaxUnavailable is how many nodes an update
                                 may take away.
+                              maximum: 2147483647
+                              minimum: -2147483648
                               x-kubernetes-int-or-string: true
                             maximum:
                               description: Maximum is the most nodes that the pool
                                 scales to.
                               format: int32
+                              maximum: 2147483647
                               minimum: 0
                               type: integer
                             minimum:
                               description: Minimum is the fewest nodes that the pool
                                 scales to.
                               format: int32
+                              maximum: 2147483647
                               minimum: 0
                               type: integer
                             name:
@@ -4517,6 +4779,8 @@ spec:
                             priority:
                               description: Priority orders the pools for scaling up.
                               format: int32
+                              maximum: 2147483647
+                              minimum: -2147483648
                               type: integer
                             providerConfig:
                               description: ProviderConfig is the provider's WorkerConfig.
@@ -4562,6 +4826,9 @@ spec:
                                     description: TimeAdded represents the time at
                                       which the taint was added.
                                     format: date-time
+                                    maxItems: 0
+                                    minItems: 1
+                                    pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d([.,]\d+)?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)$
                                     type: string
                                   value:
                                     description: The taint value corresponding to
@@ -4589,6 +4856,8 @@ spec:
                                   type: string
                                 size:
                                   description: VolumeSize is the size of the volume.
+                                  maxLength: 64
+                                  pattern: ^([-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d{1,3})?)?$
                                   type: string
                                 type:
                                   description: Type is the type of the volume.
@@ -4693,6 +4962,9 @@ spec:
                         lastTransitionTime is the last time the condition transitioned from one status to another.
                         This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
                       format: date-time
+                      maxItems: 0
+                      minItems: 1
+                      pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d([.,]\d+)?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)$
                       type: string
                     message:
                       description: |-
@@ -4767,6 +5039,9 @@ spec:
                     lastUpdateTime:
                       description: Last time the error was reported
                       format: date-time
+                      maxItems: 0
+                      minItems: 1
+                      pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d([.,]\d+)?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)$
                       type: string
                     taskID:
                       description: ID of the task which caused this last error
@@ -4787,10 +5062,15 @@ spec:
                     description: Last time the operation state transitioned from one
                       to another.
                     format: date-time
+                    maxItems: 0
+                    minItems: 1
+                    pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d([.,]\d+)?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)$
                     type: string
                   progress:
                     description: The progress in percentage (0-100) of the last operation.
                     format: int32
+                    maximum: 2147483647
+                    minimum: -2147483648
                     type: integer
                   state:
                     description: Status of the last operation, one of Aborted, Processing,
