@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"flag"
 	"fmt"
@@ -10,38 +9,26 @@ import (
 	"strings"
 	"time"
 
-	ctrl "sigs.k8s.io/controller-runtime"
-
-	cachecontroller "github.com/kyma-project/kim/internal/controller/registrycache"
-	runtimecontroller "github.com/kyma-project/kim/internal/controller/runtime"
-	"github.com/kyma-project/kim/internal/garden"
-	"github.com/kyma-project/kim/internal/kube"
-	"github.com/kyma-project/kim/internal/shoot"
+	"github.com/kyma-project/kim/internal/config"
+	"github.com/kyma-project/kim/internal/controller/incluster"
 )
 
-// featureFlags are those of the features that are off by default.
+// featureFlags are the settings of the features that are off by default.
 type featureFlags struct {
 	cacheListener string
 	cachePeriod   time.Duration
-
-	bootstrapperEnabled bool
-	bootstrapper        runtimecontroller.Bootstrapper
+	bootstrapper  incluster.Bootstrapper
 }
 
-func (f *featureFlags) bind(set *flag.FlagSet, builder *shoot.Builder) {
-	set.BoolVar(&builder.DedicatedAudit, "dedicated-audit-logging-enabled", false, "Give an AuditLog of its own to each Runtime that asks for one.")
-
-	set.BoolVar(&builder.RegistryCache, "registry-cache-config-controller-enabled", false, "Turn the clusters' RegistryCacheConfigs into registry caches.")
+func (f *featureFlags) bind(set *flag.FlagSet) {
 	set.StringVar(&f.cacheListener, "registry-cache-listener-port", "8082", "Port, or host:port, for the clusters' events; 0 turns the listener off.")
 	set.DurationVar(&f.cachePeriod, "registry-cache-reconcile-period", time.Hour, "How often each cluster's RegistryCacheConfigs are read without an event.")
 
 	const prefix = "runtime-bootstrapper-"
 	b := &f.bootstrapper
-	set.BoolVar(&f.bootstrapperEnabled, prefix+"enabled", false, "Install the runtime bootstrapper in every cluster.")
 	set.StringVar(&b.Manifests, prefix+"manifests-config-map-name", "runtime-bootstrapper-manifests", "The ConfigMap in KCP with the key manifests.yaml.")
 	set.StringVar(&b.Config, prefix+"kcp-config-name", "rt-bootstrapper-config", "The ConfigMap in KCP with the bootstrapper's configuration.")
 	set.StringVar(&b.PullSecret, prefix+"kcp-pull-secret-name", "", "The pull Secret in KCP, if any.")
-	set.StringVar(&b.TrustBundle, prefix+"kcp-cluster-trust-bundle", "", "The ClusterTrustBundle in KCP, if any; turns on that API in all Shoots.")
 	set.StringVar(&b.InCluster.Config, prefix+"skr-config-name", "rt-bootstrapper-config", "Name of the configuration's copy in each cluster.")
 	set.StringVar(&b.InCluster.PullSecret, prefix+"skr-pull-secret-name", "registry-credentials", "Name of the pull Secret's copy in each cluster.")
 	set.StringVar(&b.InCluster.TrustBundle, prefix+"skr-cluster-trust-bundle", "", "Name of the ClusterTrustBundle's copy in each cluster.")
@@ -49,11 +36,11 @@ func (f *featureFlags) bind(set *flag.FlagSet, builder *shoot.Builder) {
 	set.StringVar(&b.InCluster.Deployment, prefix+"skr-deployment-name", "rt-bootstrapper-controller-manager", "The Deployment that shows whether the bootstrapper is ready.")
 }
 
-func (f *featureFlags) validate(require func(ok bool, problem string)) {
+func (f *featureFlags) validate(on config.Features, require func(ok bool, problem string)) {
 	require(f.cachePeriod >= time.Second, "--registry-cache-reconcile-period must be at least 1s")
 	_, err := f.listenAddress()
 	require(err == nil, fmt.Sprintf("--registry-cache-listener-port: %v", err))
-	if b := &f.bootstrapper; f.bootstrapperEnabled {
+	if b := &f.bootstrapper; on.Bootstrapper {
 		for name, missing := range map[string]bool{
 			"manifests-config-map-name": b.Manifests == "",
 			"kcp-config-name":           b.Config == "",
@@ -61,7 +48,7 @@ func (f *featureFlags) validate(require func(ok bool, problem string)) {
 			"skr-namespace":             b.InCluster.Namespace == "",
 			"skr-deployment-name":       b.InCluster.Deployment == "",
 			"skr-pull-secret-name":      b.InCluster.PullSecret == "" && b.PullSecret != "",
-			"skr-cluster-trust-bundle":  b.InCluster.TrustBundle == "" && b.TrustBundle != "",
+			"skr-cluster-trust-bundle":  b.InCluster.TrustBundle == "" && on.TrustBundle != "",
 		} {
 			require(!missing, "--runtime-bootstrapper-"+name+" needs a name")
 		}
@@ -83,21 +70,4 @@ func (f *featureFlags) listenAddress() (string, error) {
 		return "", nil
 	}
 	return address, nil
-}
-
-// runtimeBootstrapper is nil while the feature is off.
-func (f *featureFlags) runtimeBootstrapper() *runtimecontroller.Bootstrapper {
-	if !f.bootstrapperEnabled {
-		return nil
-	}
-	return &f.bootstrapper
-}
-
-func addRegistryCache(ctx context.Context, mgr ctrl.Manager, f *flags, kcp kube.Server, gardenServer *garden.Garden) error {
-	address, err := f.features.listenAddress()
-	if err != nil || !f.builder.RegistryCache {
-		return err
-	}
-	caches := &cachecontroller.Reconciler{KCP: kcp, Garden: gardenServer, Period: f.features.cachePeriod, ListenAddress: address, DryRun: f.dryRun}
-	return caches.AddToManager(ctx, mgr)
 }

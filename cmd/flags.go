@@ -9,20 +9,17 @@ import (
 	"github.com/kyma-project/kim/internal/config"
 	"github.com/kyma-project/kim/internal/garden"
 	"github.com/kyma-project/kim/internal/kubeconfig"
-	"github.com/kyma-project/kim/internal/shoot"
 )
 
-const projectFlag = "gardener-project-name"
-
 type flags struct {
+	config.Flags
+
 	metricsAddress, probeAddress string
 	pprofAddress                 string
 	leaderElect, dryRun          bool
-	configPath, project          string
 
-	garden  garden.Options
-	builder shoot.Builder
-	policy  kubeconfig.Policy
+	garden garden.Options
+	policy kubeconfig.Policy
 
 	features featureFlags
 
@@ -31,14 +28,13 @@ type flags struct {
 }
 
 func (f *flags) bind(set *flag.FlagSet) {
+	f.Bind(set)
 	set.StringVar(&f.metricsAddress, "metrics-bind-address", ":8080", "Address of the metrics endpoint; 0 turns it off.")
 	set.StringVar(&f.probeAddress, "health-probe-bind-address", ":8081", "Address of /healthz and /readyz; 0 turns them off.")
 	set.StringVar(&f.pprofAddress, "pprof-bind-address", "0", "Address of Go's profiler; 0 turns it off.")
 	set.BoolVar(&f.leaderElect, "leader-elect", false, "Work only while holding the lease, so that several replicas can run.")
 	set.BoolVar(&f.dryRun, "dry-run", false, "Write nothing and take no lease; log and count what would be written.")
-	set.StringVar(&f.configPath, "converter-config-filepath", "/converter-config/converter_config.json", "The configuration file, in JSON or YAML.")
 
-	set.StringVar(&f.project, projectFlag, "gardener-project", "The Gardener project, if the configuration does not name it.")
 	set.StringVar(&f.garden.KubeconfigPath, "gardener-kubeconfig-path", "/gardener/kubeconfig/kubeconfig", "The garden's kubeconfig; changes are picked up.")
 	set.DurationVar(&f.garden.RequestTimeout, "gardener-request-timeout", 3*time.Second, "Deadline of each request to the garden, after the rate limiter.")
 	set.IntVar(&f.garden.QPS, "gardener-ratelimiter-qps", 5, "Requests a second to the garden, for the whole process.")
@@ -54,10 +50,7 @@ func (f *flags) bind(set *flag.FlagSet) {
 	set.DurationVar(&f.resyncPeriod, "cluster-resync-period", time.Hour, "How often what we put inside each cluster is checked and repaired.")
 	set.Duration("status-requeue-delay", time.Second, "Has no effect.")
 
-	set.BoolVar(&f.builder.AuditLogMandatory, "audit-log-mandatory", true, "Fail a Runtime whose region has no audit log tenant.")
-	set.BoolVar(&f.builder.NetworkRestriction, "network-restriction-enabled", true, "Add the network filter extension to Shoots.")
-	set.BoolVar(&f.builder.ACL, "api-server-acl-enabled", false, "Enforce the Runtimes' API server ACLs.")
-	f.features.bind(set, &f.builder)
+	f.features.bind(set)
 }
 
 func (f *flags) validate(set *flag.FlagSet) error {
@@ -76,23 +69,21 @@ func (f *flags) validate(set *flag.FlagSet) error {
 	require(f.runtimeWorkers > 0 && f.kubeconfigWorkers > 0, "--runtime-ctrl-workers-cnt and --gardener-cluster-ctrl-workers-cnt must be at least 1")
 	require(f.retryDelay > 0, "--shoot-retry-delay must be positive")
 	require(f.resyncPeriod >= time.Second, "--cluster-resync-period must be at least 1s")
-	f.features.validate(require)
+	f.features.validate(f.Features, require)
 	return errors.Join(errs...)
 }
 
 // adopt checks the configuration against the flags, and settles the project's name.
 func (f *flags) adopt(set *flag.FlagSet, c *config.Config) error {
-	f.builder.Config = c
-	f.builder.TrustBundle = f.features.bootstrapperEnabled && f.features.bootstrapper.TrustBundle != ""
 	projectSet := false
-	set.Visit(func(given *flag.Flag) { projectSet = projectSet || given.Name == projectFlag })
+	set.Visit(func(given *flag.Flag) { projectSet = projectSet || given.Name == config.ProjectFlag })
 	if c.Gardener.ProjectName == "" {
-		c.Gardener.ProjectName = f.project
-	} else if projectSet && f.project != c.Gardener.ProjectName {
-		return fmt.Errorf("%s: converter.gardener.projectName is %q, but --%s is %q", f.configPath, c.Gardener.ProjectName, projectFlag, f.project)
+		c.Gardener.ProjectName = f.Project
+	} else if projectSet && f.Project != c.Gardener.ProjectName {
+		return fmt.Errorf("%s: converter.gardener.projectName is %q, but --%s is %q", f.Path, c.Gardener.ProjectName, config.ProjectFlag, f.Project)
 	}
-	if f.builder.ACL && c.Kubernetes.KubeAPIServer.ACL.ConfigMapName == "" {
-		return fmt.Errorf("%s: converter.kubernetes.kubeApiServer.acl.configMapName is required with --api-server-acl-enabled", f.configPath)
+	if f.ACL && c.Kubernetes.KubeAPIServer.ACL.ConfigMapName == "" {
+		return fmt.Errorf("%s: converter.kubernetes.kubeApiServer.acl.configMapName is required with --api-server-acl-enabled", f.Path)
 	}
 	return nil
 }

@@ -5,19 +5,24 @@ import (
 	"context"
 	"errors"
 	"flag"
+	"fmt"
 
 	"golang.org/x/sync/errgroup"
+	"k8s.io/utils/clock"
 	ctrl "sigs.k8s.io/controller-runtime"
 	ctrlmetrics "sigs.k8s.io/controller-runtime/pkg/metrics"
 
-	"github.com/kyma-project/kim/internal/cluster"
 	"github.com/kyma-project/kim/internal/config"
+	"github.com/kyma-project/kim/internal/controller/fleet"
+	"github.com/kyma-project/kim/internal/controller/incluster"
 	kubeconfigcontroller "github.com/kyma-project/kim/internal/controller/kubeconfig"
+	"github.com/kyma-project/kim/internal/controller/registrycache"
 	runtimecontroller "github.com/kyma-project/kim/internal/controller/runtime"
 	seedcontroller "github.com/kyma-project/kim/internal/controller/seed"
 	"github.com/kyma-project/kim/internal/garden"
 	"github.com/kyma-project/kim/internal/kube"
 	"github.com/kyma-project/kim/internal/metrics"
+	"github.com/kyma-project/kim/internal/shoot"
 )
 
 func main() {
@@ -30,7 +35,7 @@ func run(ctx context.Context, f *flags) error {
 	if err := f.validate(flag.CommandLine); err != nil {
 		return err
 	}
-	settings, unknown, err := config.Load(f.configPath)
+	settings, unknown, err := config.Load(f.Path)
 	for _, key := range unknown {
 		ctrl.Log.Info("Warning: ignoring an unknown configuration key", "file", key.File, "key", key.Key)
 	}
@@ -49,21 +54,8 @@ func run(ctx context.Context, f *flags) error {
 	if err != nil {
 		return err
 	}
-	handover := &cluster.Handover{}
-	runtimes := &runtimecontroller.Reconciler{
-		KCP: kcp, Garden: gardenServer, Builder: f.builder, RetryDelay: f.retryDelay, ResyncPeriod: f.resyncPeriod, DryRun: f.dryRun,
-		Handover: handover, Bootstrapper: f.features.runtimeBootstrapper(),
-	}
-	kubeconfigs := &kubeconfigcontroller.Reconciler{KCP: kcp, Garden: gardenServer, Policy: f.policy, Handover: handover, PassTimeout: f.kubeconfigTimeout}
-	seeds := &seedcontroller.Reconciler{KCP: kcp, Garden: gardenServer, Builder: f.builder}
-	err = errors.Join(
-		runtimes.AddToManager(ctx, mgr, f.runtimeWorkers),
-		kubeconfigs.AddToManager(ctx, mgr, f.kubeconfigWorkers),
-		seeds.AddToManager(ctx, mgr),
-		addRegistryCache(ctx, mgr, f, kcp, gardenServer),
-		metrics.Fleet{KCP: kcp.Cache, Policy: f.policy}.Register(ctrlmetrics.Registry),
-		addProbes(mgr, kcp, gardenServer),
-	)
+	shared := fleet.Fleet{KCP: kcp, Garden: gardenServer, Clock: clock.RealClock{}, DryRun: f.dryRun}
+	err = errors.Join(addControllers(ctx, mgr, f, shared, shoot.Builder{Config: settings, Features: f.Features}), addProbes(mgr, kcp, gardenServer))
 	if err != nil {
 		return err
 	}
@@ -73,4 +65,30 @@ func run(ctx context.Context, f *flags) error {
 	both.Go(func() error { return gardenServer.Cache.Start(ctx) })
 	both.Go(func() error { return mgr.Start(ctx) })
 	return both.Wait()
+}
+
+func addControllers(ctx context.Context, mgr ctrl.Manager, f *flags, shared fleet.Fleet, builder shoot.Builder) error {
+	if err := shared.AddIndexes(ctx); err != nil {
+		return err
+	}
+	if f.DedicatedAudit {
+		if err := shared.AddAuditLogIndexes(ctx); err != nil {
+			return fmt.Errorf("--dedicated-audit-logging-enabled needs the AuditLog API in KCP: %w", err)
+		}
+	}
+	content := incluster.Content{Fleet: shared, SharedTenant: builder.Config.Cluster.DefaultSharedIASTenant, DedicatedAudit: f.DedicatedAudit}
+	if f.Bootstrapper {
+		content.Bootstrapper, f.features.bootstrapper.TrustBundle = &f.features.bootstrapper, f.TrustBundle
+	}
+	address, err := f.features.listenAddress()
+	if err == nil && f.RegistryCache {
+		err = (&registrycache.Controller{Fleet: shared}).AddToManager(ctx, mgr, f.features.cachePeriod, address)
+	}
+	return errors.Join(err,
+		(&runtimecontroller.Reconciler{Fleet: shared, Builder: builder, RetryDelay: f.retryDelay}).AddToManager(ctx, mgr, f.runtimeWorkers),
+		(&kubeconfigcontroller.Reconciler{Fleet: shared, Policy: f.policy, PassTimeout: f.kubeconfigTimeout}).AddToManager(mgr, f.kubeconfigWorkers),
+		(&seedcontroller.Reconciler{Fleet: shared, Builder: builder}).AddToManager(mgr),
+		content.AddToManager(ctx, mgr, f.resyncPeriod),
+		ctrlmetrics.Registry.Register(metrics.Fleet{KCP: shared.KCP.Cache, Policy: f.policy}),
+	)
 }

@@ -38,3 +38,26 @@ func (r *Runtime) StateSince() time.Time {
 	}
 	return r.CreationTimestamp.Time
 }
+
+// StatusIsStale tells whether the status is not yet about this generation. The old operator's status has no
+// generation, and counts as current.
+func (r *Runtime) StatusIsStale() bool {
+	return r.Status.State == "" || r.Status.ObservedGeneration != 0 && r.Status.ObservedGeneration != r.Generation
+}
+
+// Settled tells whether the Runtime is Ready, and nothing has been asked of it since.
+func (r *Runtime) Settled() bool {
+	return r.Status.State == StateReady && !r.StatusIsStale() && r.DeletionTimestamp == nil &&
+		!r.Switched(AnnotationForce) && !r.Switched(AnnotationRecreate)
+}
+
+// Provisioned tells whether the cluster has been built and handed over, also after a restore from a backup.
+func (r *Runtime) Provisioned() bool {
+	return r.Status.ProvisioningCompleted || r.Switched(AnnotationProvisioned)
+}
+
+// Holds tells whether a condition is true for this generation.
+func (r *Runtime) Holds(conditionType string) bool {
+	condition := meta.FindStatusCondition(r.Status.Conditions, conditionType)
+	return condition != nil && condition.Status == metav1.ConditionTrue && condition.ObservedGeneration == r.Generation
+}

@@ -34,21 +34,65 @@ type RuntimeStatus struct {
 	AuditLogCR string `json:"auditLogCR,omitempty"`
 	// Conditions explain the state. Ready carries the reason and the message that matter most.
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
-	// Checkpoint lets a restarted operator skip finished work. It is of no use to other readers.
+	// Checkpoint is what the Runtime controller must not forget in a restart. It is of no use to other readers.
 	Checkpoint *Checkpoint `json:"checkpoint,omitempty"`
+	// InCluster says how each task inside the cluster last ended.
+	InCluster map[Task]TaskRecord `json:"inCluster,omitempty"`
 }
 
-// Checkpoint records finished work.
+// Checkpoint records the work on the Shoot.
 type Checkpoint struct {
 	// UID is the Runtime's. A copy that is restored from a backup has another, which voids the checkpoint.
 	UID types.UID `json:"uid"`
-	// Baseline holds the hashes of the inputs that a Shoot was taken over with, until the first write
-	// to the Shoot puts them there.
+	// ShootUID names the Shoot that the checkpoint is about.
+	ShootUID types.UID `json:"shootUID,omitempty"`
+	// Baseline is the last-applied record while the Shoot has no complete one for this Runtime.
 	Baseline string `json:"baseline,omitempty"`
 	// Operation is the serial number of the operator's last Shoot operation that succeeded.
 	Operation int64 `json:"operation,omitempty"`
-	// Cluster holds, for each task inside the cluster, the version of the content last put there.
+	// UnansweredCreate is when a request to create the Shoot got no answer. Gardener may still carry it out.
+	UnansweredCreate *metav1.Time `json:"unansweredCreate,omitempty"`
+	// Cluster holds the records of an earlier release, as <generation>/<hash>, until inCluster has them.
 	Cluster map[string]string `json:"cluster,omitempty"`
+}
+
+// Task names a piece of work inside the cluster.
+type Task string
+
+// The tasks. Their names are stored.
+const (
+	TaskAdministrators   Task = "administrators"
+	TaskLogins           Task = "logins"
+	TaskInfo             Task = "info"
+	TaskBootstrapper     Task = "bootstrapper"
+	TaskAuditCredentials Task = "auditCredentials"
+	TaskRegistryCache    Task = "registryCache"
+)
+
+// TaskRecord says how a task last ended.
+type TaskRecord struct {
+	// ShootUID names the cluster. It is empty if the garden could not be asked.
+	ShootUID types.UID `json:"shootUID,omitempty"`
+	// Generation is the Runtime's.
+	Generation int64 `json:"generation,omitempty"`
+	// Hash stands for the content that the task was to put in place.
+	Hash string `json:"hash,omitempty"`
+	// LastError says why that content is not in place. It is absent after a success.
+	LastError *TaskError `json:"lastError,omitempty"`
+}
+
+// TaskError says why a task is not done.
+type TaskError struct {
+	// Reason is one of those of the Runtime's conditions.
+	Reason string `json:"reason"`
+	// Message names the cause.
+	Message string `json:"message"`
+	// Terminal says that somebody has to correct something first.
+	Terminal bool `json:"terminal,omitempty"`
+}
+
+func (e *TaskError) Error() string {
+	return e.Message
 }
 
 // Condition types of a Runtime.
@@ -89,11 +133,16 @@ const (
 	ReasonConfiguring       = "Configuring"
 	ReasonSuspended         = "Suspended"
 	ReasonHibernated        = "Hibernated"
+	ReasonGrantsPending     = "GrantsPending"
 
 	// Transient errors.
 	ReasonGardenErr  = "GardenUnavailable"
 	ReasonKCPErr     = "KCPUnavailable"
 	ReasonClusterErr = "ClusterUnavailable"
+	// ReasonClusterRefused says that the cluster, such as a policy in it, does not accept one of our writes.
+	ReasonClusterRefused = "ClusterRefused"
+	// ReasonAccessNotRevoked says that a removed administrator or login still has access.
+	ReasonAccessNotRevoked = "AccessNotRevoked"
 
 	// Terminal errors.
 	ReasonSeedNotFound  = "SeedNotFound"

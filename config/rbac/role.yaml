@@ -15,6 +15,7 @@ rules:
 - apiGroups:
   - apiextensions.k8s.io
   resourceNames:
+  - gardenerclusters.infrastructuremanager.kyma-project.io
   - runtimes.infrastructuremanager.kyma-project.io
   resources:
   - customresourcedefinitions
@@ -46,13 +47,6 @@ rules:
 - apiGroups:
   - ""
   resources:
-  - events
-  verbs:
-  - create
-  - patch
-- apiGroups:
-  - ""
-  resources:
   - secrets
   verbs:
   - create
@@ -61,6 +55,14 @@ rules:
   - list
   - patch
   - watch
+- apiGroups:
+  - ""
+  - events.k8s.io
+  resources:
+  - events
+  verbs:
+  - create
+  - patch
 - apiGroups:
   - coordination.k8s.io
   resources:
@@ -76,12 +78,6 @@ rules:
   verbs:
   - get
   - update
-- apiGroups:
-  - events.k8s.io
-  resources:
-  - events
-  verbs:
-  - create
 - apiGroups:
   - infrastructuremanager.kyma-project.io
   resources:

@@ -28,6 +28,13 @@ type AuditLog struct {
 	*unstructured.Unstructured
 }
 
+// Empty returns an object of that kind to read into.
+func Empty() *unstructured.Unstructured {
+	object := &unstructured.Unstructured{}
+	object.SetGroupVersionKind(Kind)
+	return object
+}
+
 func (a AuditLog) text(path ...string) string {
 	value, _, _ := unstructured.NestedString(a.Object, path...)
 	return value
@@ -104,6 +111,12 @@ func (a AuditLog) Release() {
 	}
 	unstructured.RemoveNestedField(a.Object, "metadata", "labels", labelReservedFor)
 	unstructured.RemoveNestedField(a.Object, "metadata", "labels", labelReservedAt)
+}
+
+// Assigned returns the one that a runtime has for good.
+func Assigned(all []AuditLog, id string) (AuditLog, bool) {
+	own, found := Choose(all, id, "")
+	return own, found && own.AssignedTo() == id
 }
 
 // Choose returns the one for a runtime: that which is assigned to it, or reserved for it, or else the first that is free.

@@ -1,8 +1,10 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -11,6 +13,7 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
@@ -30,35 +33,42 @@ func AdministratorsOf(rt *kimv1.Runtime) Administrators {
 	return slices.DeleteFunc(names, func(name string) bool { return strings.TrimSpace(name) == "" })
 }
 
-// Apply adds the missing bindings before it removes any, so a change of hands never leaves the cluster without an owner.
+// Revoke only removes. If grants follow, the last administrators are left to Apply, so that the cluster is
+// never without one.
+func (a Administrators) Revoke(ctx context.Context, c *Connection, grantsFollow bool) error {
+	bindings, err := ourBindings(ctx, c)
+	if err != nil || grantsFollow && len(a) > 0 && len(a.boundBy(bindings)) == 0 {
+		return err
+	}
+	return a.trim(ctx, c, bindings)
+}
+
+// Apply adds the missing bindings, and then removes what Revoke has left.
 func (a Administrators) Apply(ctx context.Context, c *Connection) error {
 	bindings, err := ourBindings(ctx, c)
 	if err != nil {
 		return err
 	}
-	bound := map[string]bool{}
-	for _, binding := range bindings {
-		for _, subject := range a.entitled(binding) {
-			bound[subject.Name] = true
-		}
-	}
+	var failed error
+	bound := a.boundBy(bindings)
 	for _, user := range a {
-		if !bound[user] {
-			if err := bind(ctx, c, user); err != nil {
-				return fmt.Errorf("binding an administrator: %w", err)
-			}
+		if bound.Has(user) {
+			continue
+		}
+		err := bind(ctx, c, user)
+		if err == nil {
+			bound.Insert(user)
+			continue
+		}
+		// A refusal may be about this user alone. Any other error would meet each of them, perhaps after a timeout.
+		if failed = cmp.Or(failed, fmt.Errorf("binding the administrator %s: %w", user, err)); !refused(err) {
+			break
 		}
 	}
-	return a.trim(ctx, c, bindings)
-}
-
-// Revoke only removes.
-func (a Administrators) Revoke(ctx context.Context, c *Connection) error {
-	bindings, err := ourBindings(ctx, c)
-	if err != nil {
-		return err
+	if failed != nil && len(bound) == 0 && len(bindings) > 0 {
+		return Failure(kimv1.ReasonAccessNotRevoked, "a removed administrator keeps access while no other administrator is bound: %v", failed)
 	}
-	return a.trim(ctx, c, bindings)
+	return errors.Join(a.trim(ctx, c, bindings), failed)
 }
 
 func ourBindings(ctx context.Context, c *Connection) ([]rbacv1.ClusterRoleBinding, error) {
@@ -68,8 +78,7 @@ func ourBindings(ctx context.Context, c *Connection) ([]rbacv1.ClusterRoleBindin
 	}
 	// The label alone is no proof: it is copied along with a manifest.
 	return slices.DeleteFunc(list.Items, func(binding rbacv1.ClusterRoleBinding) bool {
-		onlyUsers := !slices.ContainsFunc(binding.Subjects, func(s rbacv1.Subject) bool { return s.Kind != rbacv1.UserKind })
-		ours := strings.HasPrefix(binding.Name, bindingPrefix) || binding.RoleRef == clusterAdmin && onlyUsers
+		ours := strings.HasPrefix(binding.Name, bindingPrefix) && binding.RoleRef == clusterAdmin
 		return !ours || binding.DeletionTimestamp != nil && len(binding.Subjects) == 0
 	}), nil
 }
@@ -78,11 +87,23 @@ func ourBindings(ctx context.Context, c *Connection) ([]rbacv1.ClusterRoleBindin
 func (a Administrators) entitled(binding rbacv1.ClusterRoleBinding) []rbacv1.Subject {
 	return slices.DeleteFunc(slices.Clone(binding.Subjects), func(subject rbacv1.Subject) bool {
 		_, listed := slices.BinarySearch(a, subject.Name)
-		return !listed || subject.Kind != rbacv1.UserKind || binding.RoleRef != clusterAdmin
+		return !listed || subject.Kind != rbacv1.UserKind
 	})
 }
 
-func (a Administrators) trim(ctx context.Context, c *Connection, bindings []rbacv1.ClusterRoleBinding) error {
+// boundBy returns the administrators that have a binding.
+func (a Administrators) boundBy(bindings []rbacv1.ClusterRoleBinding) sets.Set[string] {
+	bound := sets.New[string]()
+	for _, binding := range bindings {
+		for _, subject := range a.entitled(binding) {
+			bound.Insert(subject.Name)
+		}
+	}
+	return bound
+}
+
+// trim tries every binding, whatever becomes of the others, and returns the first error.
+func (a Administrators) trim(ctx context.Context, c *Connection, bindings []rbacv1.ClusterRoleBinding) (failed error) {
 	for i := range bindings {
 		binding, keep := &bindings[i], a.entitled(bindings[i])
 		var err error
@@ -93,11 +114,11 @@ func (a Administrators) trim(ctx context.Context, c *Connection, bindings []rbac
 		if err == nil && len(keep) == 0 {
 			err = kube.Remove(ctx, c, binding)
 		}
-		if err != nil {
-			return fmt.Errorf("revoking the binding %s: %w", binding.Name, err)
+		if err != nil && failed == nil {
+			failed = Failure(kimv1.ReasonAccessNotRevoked, "a removed administrator keeps access through the binding %s: %v", binding.Name, err)
 		}
 	}
-	return nil
+	return failed
 }
 
 // bind derives the binding's name from the user's. If a binding that is not this user's has taken it, the next name is tried.
@@ -114,7 +135,7 @@ func bind(ctx context.Context, c *Connection, user string) (err error) {
 		}
 		// It may be our own after all, from an earlier request that timed out and was carried out since.
 		bindings, listErr := ourBindings(ctx, c)
-		if listErr != nil || slices.ContainsFunc(bindings, func(b rbacv1.ClusterRoleBinding) bool { return len(Administrators{user}.entitled(b)) > 0 }) {
+		if listErr != nil || (Administrators{user}).boundBy(bindings).Has(user) {
 			return listErr
 		}
 	}

@@ -80,7 +80,7 @@ func (b *Bootstrapper) configure(ctx context.Context, c *Connection) error {
 		err = copyConfigMap(ctx, c, b.Config, client.ObjectKey{Namespace: names.Namespace, Name: names.Config}, bootstrapperOwner)
 	}
 	if err == nil && b.PullSecret != nil {
-		err = copySecret(ctx, c, b.PullSecret, client.ObjectKey{Namespace: names.Namespace, Name: names.PullSecret}, nil, bootstrapperOwner)
+		err = copySecret(ctx, c, b.PullSecret, client.ObjectKey{Namespace: names.Namespace, Name: names.PullSecret}, bootstrapperOwner)
 	}
 	if err == nil && b.TrustBundle != nil {
 		err = copyTrustBundle(ctx, c, b.TrustBundle, names.TrustBundle, bootstrapperOwner)
@@ -115,7 +115,7 @@ func progressAfter(err error, action, underWay, failed string) Progress {
 	switch {
 	case err == nil:
 		return Progress{Reason: underWay, Message: "The runtime bootstrapper is being " + action}
-	case errors.Is(err, ErrNotYet):
+	case errors.Is(err, errNotYet):
 		return Progress{Reason: underWay, Message: fmt.Sprintf("The runtime bootstrapper is being %s: %v", action, err)}
 	}
 	return Progress{Reason: failed, Message: fmt.Sprintf("The runtime bootstrapper could not be %s: %v", action, err)}

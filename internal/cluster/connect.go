@@ -2,11 +2,14 @@
 package cluster
 
 import (
-	"context"
+	"bytes"
 	"crypto/tls"
+	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
+	"sync"
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -27,10 +30,13 @@ import (
 // Namespace is Kyma's own inside a cluster.
 const Namespace = "kyma-system"
 
-// labelManagedBy marks the bindings and the provisioning info as ours.
 const labelManagedBy = "reconciler.kyma-project.io/managed-by"
 
-var managed = map[string]string{labelManagedBy: kimv1.Manager}
+// The bindings and the provisioning info have the first label, and all else that is ours has the second.
+var (
+	managed  = map[string]string{labelManagedBy: kimv1.Manager}
+	operated = map[string]string{kimv1.LabelManagedBy: kimv1.Manager}
+)
 
 var (
 	scheme = runtime.NewScheme()
@@ -45,7 +51,10 @@ func init() {
 	utilruntime.Must(rbacv1.AddToScheme(scheme))
 }
 
-// Connection reaches one cluster, for one visit. It has no cache and makes no discovery requests.
+// maxReply is the most that one reply of a cluster may hold. The customer decides what it answers.
+const maxReply = 4 << 20
+
+// Connection reaches one cluster, for one sync. It has no cache and makes no discovery requests.
 type Connection struct {
 	client.Client
 
@@ -53,28 +62,21 @@ type Connection struct {
 	config    *rest.Config
 	http      *http.Client
 	dryRun    bool
+
+	// mu guards the two below, since discovery sends requests side by side.
+	mu          sync.Mutex
+	answered    bool
+	unreachable error
 }
 
-// ConnectTo reads a kubeconfig from KCP itself, since the cache holds no credentials.
-func ConnectTo(ctx context.Context, kcp client.Reader, key kimv1.SecretKey, dryRun bool) (*Connection, error) {
-	var secret corev1.Secret
-	if err := kcp.Get(ctx, client.ObjectKey{Namespace: key.Namespace, Name: key.Name}, &secret); err != nil {
-		return nil, fmt.Errorf("reading the kubeconfig: %w", err)
-	}
-	credentials, err := kubeconfig.Parse(secret.Data[key.Key])
-	if err != nil {
-		return nil, fmt.Errorf("the kubeconfig cannot be used: %w", err)
-	}
-	return connect(credentials, dryRun)
-}
-
-// connect makes no request yet. With dryRun, the connection reports writes instead of making them.
-func connect(credentials kubeconfig.Credentials, dryRun bool) (c *Connection, err error) {
+// Connect makes no request yet. With dryRun, the connection reports writes instead of making them.
+func Connect(credentials kubeconfig.Credentials, dryRun bool) (c *Connection, err error) {
 	// A transport of our own: client-go would keep one for every certificate that it has seen.
 	transport := &http.Transport{
-		Proxy:               http.ProxyFromEnvironment,
-		DialContext:         (&net.Dialer{Timeout: 5 * time.Second}).DialContext,
-		TLSHandshakeTimeout: 5 * time.Second,
+		Proxy:                  http.ProxyFromEnvironment,
+		DialContext:            (&net.Dialer{Timeout: 5 * time.Second}).DialContext,
+		TLSHandshakeTimeout:    5 * time.Second,
+		MaxResponseHeaderBytes: 256 << 10,
 		TLSClientConfig: &tls.Config{
 			MinVersion: tls.VersionTLS12, RootCAs: credentials.Roots, Certificates: []tls.Certificate{credentials.Certificate},
 		},
@@ -82,14 +84,37 @@ func connect(credentials kubeconfig.Credentials, dryRun bool) (c *Connection, er
 	c = &Connection{
 		transport: transport, dryRun: dryRun,
 		config: &rest.Config{Host: credentials.Server, QPS: -1, WarningHandler: rest.NoWarnings{}},
-		http: &http.Client{
-			Transport: kube.WithDeadline(transport, kube.RequestTimeout),
-			// The customer runs what answers here, and must not be able to send us elsewhere.
-			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-		},
 	}
+	// The customer runs what answers here, and must not be able to send us elsewhere.
+	c.http = &http.Client{Transport: c, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	c.Client, err = c.newClient(mapper)
 	return c, err
+}
+
+// RoundTrip limits the time and the size of a reply. If the first request gets none, the others fail at once.
+func (c *Connection) RoundTrip(request *http.Request) (*http.Response, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.unreachable != nil {
+		return nil, c.unreachable
+	}
+	response, err := kube.WithDeadline(c.transport, kube.RequestTimeout).RoundTrip(request)
+	if err != nil {
+		if !c.answered {
+			c.unreachable = err
+		}
+		return nil, err
+	}
+	c.answered = true
+	body, err := io.ReadAll(io.LimitReader(response.Body, maxReply+1))
+	if len(body) > maxReply {
+		err = fmt.Errorf("the reply is larger than the limit of %d MiB", maxReply>>20)
+	}
+	if err := errors.Join(err, response.Body.Close()); err != nil {
+		return nil, err
+	}
+	response.Body = io.NopCloser(bytes.NewReader(body))
+	return response, nil
 }
 
 // discovering returns a client that asks the cluster about the kinds that it meets.

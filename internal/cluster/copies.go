@@ -2,12 +2,14 @@ package cluster
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	corev1ac "k8s.io/client-go/applyconfigurations/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -27,22 +29,30 @@ func PutAuditCredentials(ctx context.Context, c *Connection, source *corev1.Secr
 	if err := EnsureNamespace(ctx, c, Namespace); err != nil {
 		return err
 	}
-	return copySecret(ctx, c, source, client.ObjectKey{Namespace: Namespace, Name: AuditCredentialsName}, labels.Set{kimv1.LabelManagedBy: kimv1.Manager}, kimv1.Manager)
+	return copySecret(ctx, c, source, client.ObjectKey{Namespace: Namespace, Name: AuditCredentialsName}, kimv1.Manager)
 }
 
-// The functions below write only when the content differs.
+// isOurs goes by our label. The old operator's copies for the bootstrapper have only its field manager.
+func isOurs(live client.Object, owner client.FieldOwner) bool {
+	return live.GetLabels()[kimv1.LabelManagedBy] == kimv1.Manager ||
+		slices.ContainsFunc(live.GetManagedFields(), func(entry metav1.ManagedFieldsEntry) bool { return entry.Manager == string(owner) })
+}
 
-func copySecret(ctx context.Context, c *Connection, source *corev1.Secret, to client.ObjectKey, marks labels.Set, owner client.FieldOwner) error {
+// The functions below write only when the content differs, and only what is ours.
+
+func copySecret(ctx context.Context, c *Connection, source *corev1.Secret, to client.ObjectKey, owner client.FieldOwner) error {
 	live, err := kube.Find[corev1.Secret](ctx, c, to.Namespace, to.Name)
 	switch {
 	case err != nil || live == nil:
+	case live.Type == source.Type && equality.Semantic.DeepEqual(live.Data, source.Data):
+		return nil
+	case !isOurs(live, owner):
+		err = errNotOurs
 	case live.Type != source.Type:
 		err = kube.Remove(ctx, c, live) // The type is immutable.
-	case equality.Semantic.DeepEqual(live.Data, source.Data) && marks.AsSelector().Matches(labels.Set(live.Labels)):
-		return nil
 	}
 	if err == nil {
-		err = c.Apply(ctx, corev1ac.Secret(to.Name, to.Namespace).WithLabels(marks).WithType(source.Type).WithData(source.Data), owner, client.ForceOwnership)
+		err = c.Apply(ctx, corev1ac.Secret(to.Name, to.Namespace).WithLabels(operated).WithType(source.Type).WithData(source.Data), owner, client.ForceOwnership)
 	}
 	if err != nil {
 		return fmt.Errorf("writing the Secret %s: %w", to, err)
@@ -52,8 +62,12 @@ func copySecret(ctx context.Context, c *Connection, source *corev1.Secret, to cl
 
 func copyConfigMap(ctx context.Context, c *Connection, data map[string]string, to client.ObjectKey, owner client.FieldOwner) error {
 	live, err := kube.Find[corev1.ConfigMap](ctx, c, to.Namespace, to.Name)
-	if err == nil && (live == nil || !equality.Semantic.DeepEqual(live.Data, data)) {
-		err = c.Apply(ctx, corev1ac.ConfigMap(to.Name, to.Namespace).WithData(data), owner, client.ForceOwnership)
+	switch {
+	case err != nil || live != nil && equality.Semantic.DeepEqual(live.Data, data):
+	case live != nil && !isOurs(live, owner):
+		err = errNotOurs
+	default:
+		err = c.Apply(ctx, corev1ac.ConfigMap(to.Name, to.Namespace).WithLabels(operated).WithData(data), owner, client.ForceOwnership)
 	}
 	if err != nil {
 		return fmt.Errorf("writing the ConfigMap %s: %w", to, err)
@@ -62,21 +76,23 @@ func copyConfigMap(ctx context.Context, c *Connection, data map[string]string, t
 }
 
 func copyTrustBundle(ctx context.Context, c *Connection, spec map[string]string, name string, owner client.FieldOwner) error {
-	live, bundle := &unstructured.Unstructured{}, &unstructured.Unstructured{}
+	live, bundle := &unstructured.Unstructured{}, &unstructured.Unstructured{Object: map[string]any{}}
 	live.SetGroupVersionKind(TrustBundleKind)
 	err := client.IgnoreNotFound(c.Get(ctx, client.ObjectKey{Name: name}, live))
-	has, exists, _ := unstructured.NestedStringMap(live.Object, "spec")
-	switch {
+	has, exists, readErr := unstructured.NestedStringMap(live.Object, "spec")
+	switch err = errors.Join(err, readErr, unstructured.SetNestedStringMap(bundle.Object, spec, "spec")); {
 	case err != nil || !exists:
-	case has["signerName"] != spec["signerName"]:
-		err = kube.Remove(ctx, c, live) // The signer is immutable.
 	case equality.Semantic.DeepEqual(has, spec):
 		return nil
+	case !isOurs(live, owner):
+		err = errNotOurs
+	case has["signerName"] != spec["signerName"]:
+		err = kube.Remove(ctx, c, live) // The signer is immutable.
 	}
 	if err == nil {
 		bundle.SetGroupVersionKind(TrustBundleKind)
 		bundle.SetName(name)
-		_ = unstructured.SetNestedStringMap(bundle.Object, spec, "spec") // Nothing is in the way.
+		bundle.SetLabels(operated)
 		err = c.Apply(ctx, client.ApplyConfigurationFromUnstructured(bundle), owner, client.ForceOwnership)
 	}
 	if err != nil {

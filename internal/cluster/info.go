@@ -5,15 +5,16 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"strings"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/yaml"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/document"
 	"github.com/kyma-project/kim/internal/kube"
 	"github.com/kyma-project/kim/internal/shoot"
 )
@@ -97,15 +98,23 @@ func InfoOf(rt *kimv1.Runtime, live *gardener.Shoot, seedRegion string) Info {
 	return info
 }
 
+// Hash leaves out the time of Gardener's last reconcile. That changes every hour, and can wait for the resync.
+func (i Info) Hash() string {
+	i.LastReconcileTime = metav1.Time{}
+	return shoot.Hash(i)
+}
+
 // Apply writes the ConfigMap, and the namespace for it.
 func (i Info) Apply(ctx context.Context, c *Connection) error {
-	details, err := yaml.Marshal(i)
+	details, err := document.YAML(i)
 	if err != nil {
 		return err
 	}
 	live, err := kube.Find[corev1.ConfigMap](ctx, c, Namespace, InfoName)
 	switch data := map[string]string{"details": string(details)}; {
 	case err != nil:
+	case live != nil && live.Labels[labelManagedBy] != kimv1.Manager && !strings.Contains(live.Data["details"], i.RuntimeID):
+		err = errNotOurs
 	case live != nil:
 		before := live.DeepCopy()
 		live.Labels, live.Data = labels.Merge(live.Labels, managed), labels.Merge(live.Data, data)

@@ -3,25 +3,25 @@ package cluster
 import (
 	"cmp"
 	"context"
-	"errors"
+	"encoding/json"
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/kube"
 )
 
-var openIDConnectKind = schema.GroupVersionKind{Group: "authentication.gardener.cloud", Version: "v1alpha1", Kind: "OpenIDConnect"}
+const loginPrefix = "kyma-oidc-"
 
-// ErrNotYet marks what a young cluster will bring about by itself, and is worth asking for again soon.
-var ErrNotYet = errors.New("not there yet")
+var openIDConnectKind = schema.GroupVersionKind{Group: "authentication.gardener.cloud", Version: "v1alpha1", Kind: "OpenIDConnect"}
 
 // Login holds the fields of an OpenIDConnect's spec that are ours.
 type Login struct {
@@ -45,19 +45,17 @@ type JWKS struct {
 // Logins are a cluster's additional OIDC providers, in the order of their names.
 type Logins []Login
 
-// LoginsOf fails for a Runtime that was stored with an incomplete entry: to skip it could lock its users out.
-func LoginsOf(rt *kimv1.Runtime, shared kimv1.OIDCConfig) (Logins, error) {
+const loginsField = "spec.shoot.kubernetes.kubeAPIServer.additionalOidcConfig"
+
+// LoginsOf returns the Runtime's list, or the shared tenant if it has none.
+func LoginsOf(rt *kimv1.Runtime, shared kimv1.OIDCConfig) (logins Logins) {
 	var entries []kimv1.AdditionalOIDCConfig
 	if listed := rt.Spec.Shoot.Kubernetes.KubeAPIServer.AdditionalOidcConfig; listed != nil {
 		entries = *listed
 	} else if shared.Complete() {
 		entries = append(entries, kimv1.AdditionalOIDCConfig{OIDCConfig: shared})
 	}
-	var logins Logins
-	for i, entry := range entries {
-		if !entry.Complete() {
-			return nil, fmt.Errorf("spec.shoot.kubernetes.kubeAPIServer.additionalOidcConfig[%d] lacks clientID or issuerURL, so the cluster's providers stay as they are", i)
-		}
+	for _, entry := range entries {
 		logins = append(logins, Login{
 			ClientID: entry.ClientID, IssuerURL: entry.IssuerURL,
 			UsernameClaim: cmp.Or(entry.UsernameClaim, "sub"), UsernamePrefix: entry.UsernamePrefix,
@@ -66,88 +64,127 @@ func LoginsOf(rt *kimv1.Runtime, shared kimv1.OIDCConfig) (Logins, error) {
 			CABundle: []byte(entry.CABundle), JWKS: JWKS{Keys: entry.JWKS},
 		})
 	}
-	return logins, nil
+	return logins
 }
 
-func loginName(index int) string {
-	return fmt.Sprintf("kyma-oidc-%d", index)
-}
-
-// Apply changes providers in place, so that no login which stays is ever interrupted.
-func (l Logins) Apply(ctx context.Context, c *Connection) error {
-	live, err := listLogins(ctx, c)
-	if err != nil {
-		return err
-	}
-	for i, login := range l {
-		at := slices.IndexFunc(live, func(object unstructured.Unstructured) bool { return object.GetName() == loginName(i) })
-		if at >= 0 {
-			err = kube.Edit(ctx, c, &live[at], func() { login.writeTo(&live[at]) })
-			live = slices.Delete(live, at, at+1)
-		} else {
-			object := &unstructured.Unstructured{}
-			object.SetGroupVersionKind(openIDConnectKind)
-			object.SetName(loginName(i))
-			login.writeTo(object)
-			if err = c.Create(ctx, object); apierrors.IsNotFound(err) {
-				return fmt.Errorf("the cluster's OpenIDConnect API is %w", ErrNotYet)
-			}
-		}
-		if err != nil {
-			return fmt.Errorf("writing the OIDC provider %s: %w", loginName(i), err)
-		}
-	}
-	return removeLogins(ctx, c, live)
-}
-
-// Revoke only removes: each provider of ours whose issuer and client are no longer listed.
-func (l Logins) Revoke(ctx context.Context, c *Connection) error {
-	live, err := listLogins(ctx, c)
-	if err != nil {
-		return err
-	}
-	return removeLogins(ctx, c, slices.DeleteFunc(live, func(object unstructured.Unstructured) bool {
-		has := readLogin(&object)
-		return slices.ContainsFunc(l, func(login Login) bool { return login.IssuerURL == has.IssuerURL && login.ClientID == has.ClientID })
-	}))
-}
-
-// listLogins finds none in a cluster that lacks the API.
-func listLogins(ctx context.Context, c *Connection) ([]unstructured.Unstructured, error) {
-	var list unstructured.UnstructuredList
-	list.SetGroupVersionKind(openIDConnectKind.GroupVersion().WithKind("OpenIDConnectList"))
-	if err := c.List(ctx, &list); err != nil && !apierrors.IsNotFound(err) {
-		return nil, fmt.Errorf("listing the OIDC providers: %w", err)
-	}
-	return list.Items, nil
-}
-
-func removeLogins(ctx context.Context, c *Connection, unwanted []unstructured.Unstructured) error {
-	for i := range unwanted {
-		if object := &unwanted[i]; object.GetLabels()[kimv1.LabelManagedBy] == kimv1.Manager {
-			if err := kube.Remove(ctx, c, object); err != nil {
-				return fmt.Errorf("removing the OIDC provider %s: %w", object.GetName(), err)
-			}
-		}
+// Incomplete names an entry that was stored before the CRD refused it. To skip it could lock its users out.
+func (l Logins) Incomplete() error {
+	if i := slices.IndexFunc(l, func(login Login) bool { return login.ClientID == "" || login.IssuerURL == "" }); i >= 0 {
+		return fmt.Errorf("%s[%d] lacks clientID or issuerURL, so no provider is added or changed in the cluster", loginsField, i)
 	}
 	return nil
 }
 
-// readLogin returns what can be read: a field of the wrong type then differs, and is written again.
-func readLogin(object *unstructured.Unstructured) (login Login) {
-	spec, _, _ := unstructured.NestedMap(object.Object, "spec")
-	_ = runtime.DefaultUnstructuredConverter.FromUnstructured(spec, &login)
-	return login
+// check finds keys that no token could be verified with, such as ones that are encoded in base64 twice.
+func (j JWKS) check(index int) error {
+	var set struct{ Keys []json.RawMessage }
+	if len(j.Keys) == 0 || json.Unmarshal(j.Keys, &set) == nil && set.Keys != nil {
+		return nil
+	}
+	return &kimv1.TaskError{Reason: kimv1.ReasonConversionErr, Terminal: true, Message: fmt.Sprintf(
+		`%s[%d].jwks: want a JSON key set such as {"keys":[…]}, encoded in base64 once`, loginsField, index)}
 }
 
-// writeTo replaces the whole spec if any field of ours differs, and otherwise leaves the server's defaults be.
-func (l Login) writeTo(object *unstructured.Unstructured) {
-	object.SetLabels(labels.Merge(object.GetLabels(), labels.Set{kimv1.LabelManagedBy: kimv1.Manager}))
-	has := readLogin(object)
-	if len(l.SupportedSigningAlgs) == 0 && slices.Equal(has.SupportedSigningAlgs, []string{"RS256"}) {
-		has.SupportedSigningAlgs = nil // The API's default.
+// Apply follows Revoke, so each provider that it finds is still wanted. Providers are named by their position.
+// One that has to make way for another, or is left over, goes only after all other writes have worked.
+func (l Logins) Apply(ctx context.Context, c *Connection) error {
+	if l.Incomplete() != nil {
+		return nil
 	}
-	if !equality.Semantic.DeepEqual(has, l) {
-		object.Object["spec"], _ = runtime.DefaultUnstructuredConverter.ToUnstructured(&l) // A plain struct always converts.
+	live, err := ourLogins(ctx, c)
+	if err != nil {
+		return err
 	}
+	var (
+		failed error
+		later  []func() error
+		number int
+	)
+	for i, login := range l {
+		object, err := nextLogin(ctx, c, live, &number)
+		if err != nil {
+			return err
+		}
+		delete(live, object.GetName())
+		if err := login.JWKS.check(i); err != nil {
+			failed = cmp.Or(failed, err)
+		} else if object.GetUID() == "" || login.mayBe(fieldOf[Login](object, "spec")) {
+			failed = cmp.Or(failed, login.write(ctx, c, object))
+		} else {
+			later = append(later, func() error { return login.write(ctx, c, object) })
+		}
+	}
+	for _, object := range live {
+		later = append(later, func() error { return kube.Remove(ctx, c, object) })
+	}
+	for i := 0; failed == nil && i < len(later); i++ {
+		failed = later[i]()
+	}
+	return failed
+}
+
+// ourLogins returns them by name. It finds none in a cluster that lacks the API.
+func ourLogins(ctx context.Context, c *Connection) (map[string]*unstructured.Unstructured, error) {
+	var list unstructured.UnstructuredList
+	list.SetGroupVersionKind(openIDConnectKind.GroupVersion().WithKind("OpenIDConnectList"))
+	if err := c.List(ctx, &list, client.MatchingLabels(operated)); client.IgnoreNotFound(err) != nil {
+		return nil, fmt.Errorf("listing the OIDC providers: %w", err)
+	}
+	ours := map[string]*unstructured.Unstructured{}
+	for i, object := range list.Items {
+		// The authenticator drops a provider as soon as its deletion begins.
+		if strings.HasPrefix(object.GetName(), loginPrefix) && object.GetDeletionTimestamp() == nil {
+			ours[object.GetName()] = &list.Items[i]
+		}
+	}
+	return ours, nil
+}
+
+// nextLogin returns the provider of the next name that the customer has not taken: ours, or a new one.
+func nextLogin(ctx context.Context, c *Connection, ours map[string]*unstructured.Unstructured, number *int) (*unstructured.Unstructured, error) {
+	for {
+		name := loginPrefix + strconv.Itoa(*number)
+		if *number++; ours[name] != nil {
+			return ours[name], nil
+		}
+		object := &unstructured.Unstructured{}
+		object.SetGroupVersionKind(openIDConnectKind)
+		if err := c.Get(ctx, client.ObjectKey{Name: name}, object); apierrors.IsNotFound(err) {
+			object.SetName(name)
+			object.SetLabels(operated)
+			return object, nil
+		} else if err != nil {
+			return nil, fmt.Errorf("reading the OIDC provider %s: %w", name, err)
+		}
+	}
+}
+
+// write replaces the whole spec if any field of ours differs, and otherwise leaves the server's defaults be.
+func (l Login) write(ctx context.Context, c *Connection, object *unstructured.Unstructured) error {
+	has, before := fieldOf[Login](object, "spec"), object.DeepCopy()
+	if slices.Equal(has.algorithms(), l.algorithms()) {
+		has.SupportedSigningAlgs = l.SupportedSigningAlgs
+	}
+	err := setField(object, "spec", l)
+	switch {
+	case err != nil || equality.Semantic.DeepEqual(has, l):
+	case object.GetUID() != "":
+		err = c.Patch(ctx, object, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{}))
+	default:
+		if err = c.Create(ctx, object); apierrors.IsNotFound(err) {
+			return fmt.Errorf("the cluster's OpenIDConnect API is %w", errNotYet)
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("writing the OIDC provider %s: %w", object.GetName(), err)
+	}
+	return nil
+}
+
+// algorithms includes the API's default.
+func (l Login) algorithms() []string {
+	if len(l.SupportedSigningAlgs) == 0 {
+		return []string{"RS256"}
+	}
+	return l.SupportedSigningAlgs
 }

@@ -21,7 +21,7 @@ import (
 
 var deploymentKind = appsv1.SchemeGroupVersion.WithKind("Deployment")
 
-// Manifests install one Deployment and what it needs. All visits share them, so nothing may change them.
+// Manifests install one Deployment and what it needs. All syncs share them, so nothing may change them.
 type Manifests struct {
 	// Hash stands for their meaning: comments and layout do not count.
 	Hash string
@@ -89,7 +89,7 @@ func (m Manifests) apply(ctx context.Context, c *Connection, owner client.FieldO
 			err = server.Apply(ctx, client.ApplyConfigurationFromUnstructured(object), owner, client.ForceOwnership)
 		}
 		if _, own := m.definedAt[shared.GroupVersionKind().GroupKind()]; own && meta.IsNoMatchError(err) {
-			return fmt.Errorf("the API for the %s %s is %w", shared.GetKind(), shared.GetName(), ErrNotYet)
+			return fmt.Errorf("the API for the %s %s is %w", shared.GetKind(), shared.GetName(), errNotYet)
 		} else if err != nil {
 			return fmt.Errorf("applying the %s %s: %w", shared.GetKind(), shared.GetName(), err)
 		}

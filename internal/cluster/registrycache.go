@@ -11,7 +11,6 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -63,11 +62,11 @@ func hasModule(ctx context.Context, c *Connection, name string) (bool, error) {
 	if err := c.Get(ctx, client.ObjectKey{Namespace: Namespace, Name: "default"}, kyma); client.IgnoreNotFound(err) != nil {
 		return false, fmt.Errorf("reading the list of modules: %w", err)
 	}
-	modules, _, _ := unstructured.NestedSlice(kyma.Object, "spec", "modules")
+	modules, _, err := unstructured.NestedSlice(kyma.Object, "spec", "modules")
 	return slices.ContainsFunc(modules, func(module any) bool {
 		fields, _ := module.(map[string]any)
 		return fields["name"] == name
-	}), nil
+	}), err
 }
 
 // read returns an error only for what is not the customer's fault.
@@ -90,6 +89,8 @@ func (r *CacheConfig) read(ctx context.Context, c *Connection) error {
 		return fmt.Errorf("reading the Secret %s/%s: %w", r.Entry.Namespace, name, err)
 	case secret == nil || len(secret.Data) == 0:
 		r.Refuse(kimv1.ReasonCacheSecretErr, "spec.secretReferenceName: the Secret %s/%s is missing or empty", r.Entry.Namespace, name)
+	case secret.Size() > registrycache.MaxSecretSize:
+		r.Refuse(kimv1.ReasonCacheSecretErr, "spec.secretReferenceName: the Secret %s/%s is larger than the limit of %d KiB", r.Entry.Namespace, name, registrycache.MaxSecretSize>>10)
 	default:
 		r.Credentials = secret.Data
 	}
@@ -101,11 +102,8 @@ type cacheConfigStatus struct {
 	Conditions []metav1.Condition `json:"conditions"`
 }
 
-// status returns what can be read: a field of the wrong type then differs, and is written again.
-func (r *CacheConfig) status() (status cacheConfigStatus) {
-	fields, _, _ := unstructured.NestedMap(r.object.Object, "status")
-	_ = runtime.DefaultUnstructuredConverter.FromUnstructured(fields, &status)
-	return status
+func (r *CacheConfig) status() cacheConfigStatus {
+	return fieldOf[cacheConfigStatus](r.object, "status")
 }
 
 // Ready tells whether that is its state now.
@@ -117,7 +115,7 @@ func (r *CacheConfig) Ready() bool {
 func (r *CacheConfig) Report(ctx context.Context, c *Connection, ready bool) error {
 	state, condition := kimv1.StatePending, metav1.Condition{Status: metav1.ConditionUnknown, Message: "The cache is being set up"}
 	if r.Refusal != nil {
-		state, condition = kimv1.StateFailed, metav1.Condition{Status: metav1.ConditionFalse, Reason: r.Refusal.Reason, Message: kube.Message(r.Refusal.Message)}
+		state, condition = kimv1.StateFailed, metav1.Condition{Status: metav1.ConditionFalse, Reason: r.Refusal.Reason, Message: kimv1.Shorten(r.Refusal.Message, kimv1.MessageLimit)}
 	} else if ready {
 		state, condition = kimv1.StateReady, metav1.Condition{Status: metav1.ConditionTrue, Message: "The cache is set up"}
 	}
@@ -130,8 +128,11 @@ func (r *CacheConfig) Report(ctx context.Context, c *Connection, ready bool) err
 	}
 	status.State = state
 	before := r.object.DeepCopy()
-	r.object.Object["status"], _ = runtime.DefaultUnstructuredConverter.ToUnstructured(&status) // A plain struct always converts.
-	if err := c.Status().Patch(ctx, r.object, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{})); client.IgnoreNotFound(err) != nil {
+	err := setField(r.object, "status", status)
+	if err == nil {
+		err = c.Status().Patch(ctx, r.object, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{}))
+	}
+	if client.IgnoreNotFound(err) != nil {
 		return fmt.Errorf("writing the status of the RegistryCacheConfig %s/%s: %w", r.Entry.Namespace, r.Entry.Name, err)
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/kube"
@@ -13,7 +14,7 @@ import (
 	"github.com/kyma-project/kim/internal/shoot"
 )
 
-var byRuntime = kube.Index[*corev1.Secret]{Name: "cacheSecretsByRuntime", Value: CacheSecretOwner}
+const byRuntime = "runtime"
 
 // CacheSecretOwner names the Runtime whose registry credentials a Secret holds, or is empty for any other Secret.
 func CacheSecretOwner(secret *corev1.Secret) string {
@@ -25,14 +26,12 @@ func CacheSecretOwner(secret *corev1.Secret) string {
 
 // WatchCacheSecrets adds the watch that CacheSecrets needs. Without it, we need no right to list Secrets.
 func (g *Garden) WatchCacheSecrets(ctx context.Context) error {
-	return byRuntime.Add(ctx, g.Server, &corev1.Secret{})
+	return kube.Index(ctx, g.Cache, &corev1.Secret{}, byRuntime, CacheSecretOwner)
 }
 
 // CacheSecrets lists the Secrets of a Runtime's registry caches, and names the current one of each cache. The Shoot may be nil.
 func (g *Garden) CacheSecrets(ctx context.Context, runtime string, live *gardener.Shoot) (all []corev1.Secret, current map[string]string, err error) {
-	cached, err := byRuntime.Lookup(ctx, g.Server, runtime)
-	for _, secret := range cached {
-		all = append(all, *secret.DeepCopy())
-	}
-	return all, registrycache.Current(all, func(name string) bool { return live != nil && shoot.RefersTo(live, name) }), err
+	var list corev1.SecretList
+	err = g.Cache.List(ctx, &list, client.MatchingFields{byRuntime: runtime})
+	return list.Items, registrycache.Current(list.Items, func(name string) bool { return live != nil && shoot.RefersTo(live, name) }), err
 }

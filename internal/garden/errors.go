@@ -11,6 +11,9 @@ import (
 var refusal = regexp.MustCompile(`\b(spec|metadata)\.\S+: (Invalid value|Unsupported value|Required value|Duplicate value|Forbidden|Too long|Too many)` +
 	`|uses non-registered|not allowed to change the referenced Secret`)
 
+// tooLarge matches the errors of etcd, which come as a 500.
+var tooLarge = regexp.MustCompile(`request is too large|message larger than max`)
+
 // Refused tells whether the garden finds the object invalid, so that sending it again cannot help. Most
 // 403s are not that: they come from caches that lag, from a server that is starting, or from RBAC.
 func Refused(err error) bool {
@@ -25,7 +28,7 @@ func Refused(err error) bool {
 	case apierrors.IsForbidden(err):
 		return refusal.MatchString(status.Error())
 	}
-	return apierrors.IsBadRequest(err) || apierrors.IsRequestEntityTooLargeError(err)
+	return apierrors.IsBadRequest(err) || apierrors.IsRequestEntityTooLargeError(err) || tooLarge.MatchString(status.Error())
 }
 
 // Unanswered tells whether a write may still take effect although it returned an error.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"time"
 
 	authenticationv1alpha1 "github.com/gardener/gardener/pkg/apis/authentication/v1alpha1"
@@ -19,6 +20,7 @@ import (
 	"k8s.io/apimachinery/pkg/selection"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/rest"
+	toolscache "k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
@@ -43,18 +45,14 @@ type Garden struct {
 	kube.Server
 	// Namespace is the project's.
 	Namespace string
+	// Rotations and Reloads bound the workers that wait for the budget with work that no customer waits for.
+	// Reloads has one slot less than Shoot writes may be in flight, so a customer never waits behind them.
+	Rotations, Reloads kube.Slots
 
-	project    string
-	usage      usage
-	background chan struct{}
-	reloads    chan struct{}
+	project string
+	usage   usage
+	synced  []toolscache.InformerSynced
 }
-
-// backgroundPasses bounds the workers that background work can tie up while it waits for the budget.
-const backgroundPasses = 8
-
-// reloadPasses is one less than the Shoot writes that may be in flight, so a customer never waits behind a reload.
-const reloadPasses = 3
 
 // New makes no request, so the operator can start while the garden is down.
 func New(ctx context.Context, options Options, project config.Gardener, dryRun bool) (*Garden, error) {
@@ -78,20 +76,18 @@ func New(ctx context.Context, options Options, project config.Gardener, dryRun b
 	// The transport fills in the address, and limits the rate.
 	restConfig := &rest.Config{Host: "https://garden", QPS: -1, WarningHandler: rest.NoWarnings{}}
 
-	notGardeners, err := labels.NewRequirement(constants.GardenRole, selection.DoesNotExist, nil)
+	notGardeners, err := labels.NewRequirement(constants.GardenRole, selection.NotIn, PublishedRoles)
 	if err != nil {
 		return nil, err
 	}
-	informers := &kube.Informers{Make: newInformer}
 	watched, err := cache.New(restConfig, cache.Options{
 		Scheme: scheme, HTTPClient: clientOptions.HTTPClient, Mapper: clientOptions.Mapper,
 		DefaultNamespaces:           map[string]cache.Config{project.Namespace(): {}},
 		DefaultTransform:            slim,
-		NewInformer:                 informers.New,
+		NewInformer:                 newInformer,
 		SyncPeriod:                  new(time.Duration(0)),
 		ReaderFailOnMissingInformer: true,
 		ByObject: map[client.Object]cache.ByObject{
-			// Without those that Gardener publishes for each Shoot.
 			&corev1.ConfigMap{}: {Label: labels.NewSelector().Add(*notGardeners)},
 			&corev1.Secret{}:    {Label: labels.SelectorFromSet(labels.Set{LabelManagedBy: kimv1.Manager})},
 		},
@@ -99,14 +95,16 @@ func New(ctx context.Context, options Options, project config.Gardener, dryRun b
 	if err != nil {
 		return nil, err
 	}
-	g := &Garden{Namespace: project.Namespace(), project: project.ProjectName, background: make(chan struct{}, backgroundPasses), reloads: make(chan struct{}, reloadPasses)}
-	if g.Server, err = kube.NewServer("garden", restConfig, clientOptions, watched, informers, dryRun); err != nil {
+	g := &Garden{Namespace: project.Namespace(), project: project.ProjectName, Rotations: make(kube.Slots, 8), Reloads: make(kube.Slots, 3)}
+	if g.Server, err = kube.NewServer("garden", restConfig, clientOptions, watched, dryRun); err != nil {
 		return nil, err
 	}
-	for _, kind := range []client.Object{&gardener.Seed{}, &gardener.CloudProfile{}, &corev1.ConfigMap{}} {
-		if _, err := watched.GetInformer(ctx, kind); err != nil {
+	for _, kind := range []client.Object{&gardener.Shoot{}, &gardener.Seed{}, &gardener.CloudProfile{}, &corev1.ConfigMap{}} {
+		informer, err := watched.GetInformer(ctx, kind)
+		if err != nil {
 			return nil, err
 		}
+		g.synced = append(g.synced, informer.HasSynced)
 	}
 	return g, g.usage.follow(ctx, watched)
 }
@@ -114,24 +112,17 @@ func New(ctx context.Context, options Options, project config.Gardener, dryRun b
 // LabelManagedBy marks the Secrets that we put in the garden. No others are ever cached.
 const LabelManagedBy = "app.kubernetes.io/managed-by"
 
-// TryBackground admits a pass that nobody waits for. If too many are under way, the caller should come
-// back after the returned pause, and leave its worker to the customers.
-func (g *Garden) TryBackground() (release func(), pause time.Duration) {
-	return tryPlace(g.background)
+// PublishedRoles label the ConfigMaps that Gardener publishes for each Shoot. They are not cached.
+var PublishedRoles = []string{constants.GardenRoleCACluster, constants.GardenRoleCAKubelet}
+
+// Pause is how long a reconcile that found no free slot stays away.
+func Pause() time.Duration {
+	return wait.Jitter(time.Second, 4)
 }
 
-// TryReload is TryBackground for a pass that writes a Shoot.
-func (g *Garden) TryReload() (release func(), pause time.Duration) {
-	return tryPlace(g.reloads)
-}
-
-func tryPlace(places chan struct{}) (release func(), pause time.Duration) {
-	select {
-	case places <- struct{}{}:
-		return func() { <-places }, 0
-	default:
-		return nil, wait.Jitter(time.Second, 4)
-	}
+// Synced tells whether the caches have been filled. Until then, a read from them blocks.
+func (g *Garden) Synced() bool {
+	return !slices.ContainsFunc(g.synced, func(synced toolscache.InformerSynced) bool { return !synced() })
 }
 
 // AdminKubeconfig asks for a new kubeconfig. Gardener may shorten its lifetime.

@@ -17,7 +17,7 @@ import (
 	"github.com/kyma-project/kim/internal/seed"
 )
 
-// Seeds returns the Seeds as last seen, for reading only. While the garden is unreachable that is what
+// Seeds returns the Seeds as last seen. While the garden is unreachable that is what
 // was there before; until it has been reached once, Seeds waits rather than answer with none.
 func (g *Garden) Seeds(ctx context.Context) (seed.World, error) {
 	var (
@@ -25,7 +25,7 @@ func (g *Garden) Seeds(ctx context.Context) (seed.World, error) {
 		profiles gardener.CloudProfileList
 	)
 	for _, list := range []client.ObjectList{&seeds, &profiles} {
-		if err := g.Cache.List(ctx, list, client.UnsafeDisableDeepCopy); err != nil {
+		if err := g.Cache.List(ctx, list); err != nil {
 			return seed.World{}, err
 		}
 	}
@@ -55,7 +55,7 @@ func (g *Garden) OnSeedChange(changed func(kube.Queue)) []source.Source {
 		source.Func(func(ctx context.Context, queue kube.Queue) error {
 			g.usage.subscribe(func(name string) {
 				// Only a Seed with a limit can fill up.
-				if s, _ := kube.Find[gardener.Seed](ctx, g.Cache, "", name, client.UnsafeDisableDeepCopy); s != nil && s.Status.Allocatable != nil {
+				if s, err := kube.Find[gardener.Seed](ctx, g.Cache, "", name); err != nil || s != nil && s.Status.Allocatable != nil {
 					changed(queue)
 				}
 			})

@@ -24,6 +24,8 @@ var advice = map[string]string{
 	kimv1.ReasonGardenErr:         "The operator keeps trying. Check the garden, and the operator's credentials for it.",
 	kimv1.ReasonKCPErr:            "The operator keeps trying. Check what the message names in KCP, and the operator's role.",
 	kimv1.ReasonClusterErr:        "The operator keeps trying. Check that the cluster's API server is up and that its ACL admits KCP.",
+	kimv1.ReasonClusterRefused:    "The operator keeps trying. Ask the customer to lift the policy or the webhook that the message names.",
+	kimv1.ReasonAccessNotRevoked:  "Somebody who was removed still has access. The operator keeps trying; remove what blocks it in the cluster.",
 	kimv1.ReasonKubeconfigErr:     "The operator keeps trying. Check that it may create shoots/adminkubeconfig in the garden.",
 	kimv1.ReasonSeedNotFound:      "Run 'kimctl seeds NAME' to see why each Seed is ruled out. Make one usable, or order the cluster in another region.",
 	kimv1.ReasonAuditLogErr:       "Add the region to the audit log tenants in the operator's configuration, and restart the operator.",
@@ -32,7 +34,7 @@ var advice = map[string]string{
 	kimv1.ReasonCreationErr:       "Correct the Runtime, or what it refers to in the garden; the operator sends the Shoot again within 10 minutes.",
 	kimv1.ReasonUpdateErr:         "Run 'kimctl diff NAME' to see what Gardener refuses, and correct the Runtime or the configuration.",
 	kimv1.ReasonMissingLabels:     "Add the labels that the message names to the Runtime.",
-	kimv1.ReasonConflict:          "Delete or correct whichever object is wrong. The operator does not touch another Runtime's Shoot.",
+	kimv1.ReasonConflict:          "Correct what the message names. The operator writes and deletes nothing until it is clear whose the Shoot is.",
 	kimv1.ReasonShootLost:         "Find out who deleted the Shoot. For a new, empty cluster, annotate the Runtime with " + kimv1.AnnotationRecreate + "=true.",
 }
 

@@ -19,13 +19,18 @@ import (
 // operator writes nothing when it comes to the same verdict again.
 const sameFailurePatience = 15 * time.Second
 
-// edit changes an object as it is now, again if the operator was faster.
+// edit changes an object's metadata.
 func (a *app) edit(ctx context.Context, object client.Object, change func()) error {
+	return a.editWith(ctx, kube.EditMeta, object, change)
+}
+
+// editWith changes an object as it is now, again if the operator was faster.
+func (a *app) editWith(ctx context.Context, edit func(context.Context, client.Writer, client.Object, func()) error, object client.Object, change func()) error {
 	return retry.RetryOnConflict(retry.DefaultBackoff, func() error {
 		if err := a.kcp.Get(ctx, client.ObjectKeyFromObject(object), object); err != nil {
 			return err
 		}
-		return kube.Edit(ctx, a.kcp, object, change)
+		return edit(ctx, a.kcp, object, change)
 	})
 }
 

@@ -22,8 +22,8 @@ import (
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/config"
 	"github.com/kyma-project/kim/internal/kube"
+	"github.com/kyma-project/kim/internal/ownership"
 	"github.com/kyma-project/kim/internal/seed"
-	"github.com/kyma-project/kim/internal/shoot"
 )
 
 const gardenVariable = "GARDENER_KUBECONFIG"
@@ -189,7 +189,7 @@ func (g *garden) world(ctx context.Context) (seed.World, error) {
 	return world, nil
 }
 
-// owns tells whether a Shoot of the Runtime's Shoot name is its own.
+// owns tells whether a Shoot of the Runtime's Shoot name is its own, as far as these two objects show.
 func owns(rt *kimv1.Runtime, live *gardener.Shoot) bool {
-	return live != nil && (shoot.WrittenFor(live, rt) || shoot.RuntimeID(live) == rt.ID())
+	return ownership.Decide(ownership.Evidence{Claim: ownership.Claim{Runtime: rt, Shoot: live}}).Verdict == ownership.Ours
 }

@@ -91,6 +91,8 @@ func incomparable(in shoot.Input) string {
 	switch {
 	case in.Runtime.DeletionTimestamp != nil:
 		return "being deleted"
+	case in.Runtime.Spec.Unreadable != "":
+		return "its spec cannot be read"
 	case in.Live == nil:
 		return "no Shoot"
 	}

@@ -42,7 +42,7 @@ func (a *app) inputs(ctx context.Context, runtimes []kimv1.Runtime) (shoot.Build
 			shoot.Slim(live)
 			in.Live = live
 		}
-		in.Applied, _ = builder.Recall(in)
+		in.Applied, _ = builder.LastApplied(in)
 		inputs[i] = in
 	}
 	return builder, inputs, nil

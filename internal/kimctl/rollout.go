@@ -15,7 +15,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
-	"github.com/kyma-project/kim/internal/kube"
 	"github.com/kyma-project/kim/internal/shoot"
 )
 
@@ -182,7 +181,7 @@ func planForce(builder shoot.Builder, in shoot.Input) (func(*kimv1.Runtime), []s
 // listsFields tells whether a message ends in these fields and no others, as far as its length allows.
 func listsFields(message string, paths []string) bool {
 	words, _, found := strings.Cut(message, paths[0])
-	return found && !strings.Contains(words, ",") && kube.Message(words+strings.Join(paths, ", ")) == message
+	return found && !strings.Contains(words, ",") && kimv1.Shorten(words+strings.Join(paths, ", "), kimv1.MessageLimit) == message
 }
 
 func (r *rollout) confirm(ctx context.Context) error {

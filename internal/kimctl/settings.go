@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -37,30 +38,11 @@ func (a *app) bindManagerFlags(command *cobra.Command) {
 	command.Flags().StringArrayVar(&a.settings.args, "manager-flag", nil, "A flag of the manager to assume, such as --manager-flag=api-server-acl-enabled=true; can be repeated")
 }
 
-// managerFlags are those of the manager's flags that bear on a Shoot, with its defaults.
-type managerFlags struct {
-	builder             shoot.Builder
-	configPath, project string
-	bootstrapper        bool
-	trustBundle         string
-}
-
-func (m *managerFlags) flagSet() *pflag.FlagSet {
-	set := pflag.NewFlagSet("manager", pflag.ContinueOnError)
-	set.StringVar(&m.configPath, "converter-config-filepath", "/converter-config/converter_config.json", "")
-	set.StringVar(&m.project, "gardener-project-name", "gardener-project", "")
-	set.BoolVar(&m.builder.AuditLogMandatory, "audit-log-mandatory", true, "")
-	set.BoolVar(&m.builder.NetworkRestriction, "network-restriction-enabled", true, "")
-	set.BoolVar(&m.builder.ACL, "api-server-acl-enabled", false, "")
-	set.BoolVar(&m.builder.RegistryCache, "registry-cache-config-controller-enabled", false, "")
-	set.BoolVar(&m.builder.DedicatedAudit, "dedicated-audit-logging-enabled", false, "")
-	set.BoolVar(&m.bootstrapper, "runtime-bootstrapper-enabled", false, "")
-	set.StringVar(&m.trustBundle, "runtime-bootstrapper-kcp-cluster-trust-bundle", "", "")
-	return set
-}
-
-func (m *managerFlags) parse(deployed, given []string) error {
-	set := m.flagSet()
+// parseManagerFlags reads those of the manager's flags that bear on a Shoot. The given ones win over the deployed.
+func parseManagerFlags(deployed, given []string) (flags config.Flags, err error) {
+	declared, set := flag.NewFlagSet("manager", flag.ContinueOnError), pflag.NewFlagSet("manager", pflag.ContinueOnError)
+	flags.Bind(declared)
+	set.AddGoFlagSet(declared)
 	set.ParseErrorsAllowlist.UnknownFlags = true
 	deployed = slices.Clone(deployed)
 	for i, arg := range deployed {
@@ -69,18 +51,17 @@ func (m *managerFlags) parse(deployed, given []string) error {
 		}
 	}
 	if err := set.Parse(deployed); err != nil {
-		return fmt.Errorf("the arguments of the operator's Deployment: %w", err)
+		return flags, fmt.Errorf("the arguments of the operator's Deployment: %w", err)
 	}
 	set.ParseErrorsAllowlist.UnknownFlags = false
 	for _, arg := range given {
 		if err := set.Parse([]string{"--" + strings.TrimLeft(arg, "-")}); err != nil {
 			var known []string
 			set.VisitAll(func(f *pflag.Flag) { known = append(known, f.Name) })
-			return fmt.Errorf("--manager-flag: %w; these bear on a Shoot: %s", err, strings.Join(known, ", "))
+			return flags, fmt.Errorf("--manager-flag: %w; these bear on a Shoot: %s", err, strings.Join(known, ", "))
 		}
 	}
-	m.builder.TrustBundle = m.bootstrapper && m.trustBundle != ""
-	return nil
+	return flags, nil
 }
 
 // builder is the operator's.
@@ -96,26 +77,27 @@ func (a *app) builder(ctx context.Context) (shoot.Builder, error) {
 	case err != nil && !s.offline:
 		a.err.line("warning: assuming the manager's default flags: %s", err)
 	}
-	var flags managerFlags
-	if err := flags.parse(slices.Concat(manager.Command, manager.Args), s.args); err != nil {
+	flags, err := parseManagerFlags(slices.Concat(manager.Command, manager.Args), s.args)
+	if err != nil {
 		return shoot.Builder{}, err
 	}
+	builder := shoot.Builder{Features: flags.Features}
 	if s.path != "" {
 		var unknown []config.UnknownKey
-		flags.builder.Config, unknown, err = config.Load(s.path)
+		builder.Config, unknown, err = config.Load(s.path)
 		for _, key := range unknown {
 			a.err.line("warning: %s: ignoring the unknown key %s", key.File, key.Key)
 		}
 	} else {
-		flags.builder.Config, err = a.mountedConfig(ctx, pod, manager, flags.configPath)
+		builder.Config, err = a.mountedConfig(ctx, pod, manager, flags.Path)
 	}
 	if err != nil {
 		return shoot.Builder{}, err
 	}
-	project := &flags.builder.Config.Gardener.ProjectName
-	*project = cmp.Or(a.project, *project, flags.project)
-	s.loaded = &flags.builder
-	return flags.builder, nil
+	project := &builder.Config.Gardener.ProjectName
+	*project = cmp.Or(a.project, *project, flags.Project)
+	s.loaded = &builder
+	return builder, nil
 }
 
 func (a *app) deployedManager(ctx context.Context) (pod corev1.PodSpec, manager corev1.Container, err error) {

@@ -7,20 +7,18 @@ import (
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/kyma-project/kim/internal/shoot"
+	"github.com/kyma-project/kim/internal/config"
 )
 
 var _ = Describe("The operator's Deployment", func() {
-	DescribeTable("gives the builder's switches, unless the user does", func(deployed, given string, expected shoot.Builder) {
-		var flags managerFlags
-		Expect(flags.parse(strings.Fields(deployed), strings.Fields(given))).To(Succeed())
-		Expect(flags.builder).To(Equal(expected))
+	DescribeTable("gives the builder's switches, unless the user does", func(deployed, given string, expected config.Features) {
+		Expect(parseManagerFlags(strings.Fields(deployed), strings.Fields(given))).To(HaveField("Features", expected))
 	},
-		Entry(nil, "/manager --leader-elect", "", shoot.Builder{AuditLogMandatory: true, NetworkRestriction: true}),
-		Entry(nil, "--leader-elect -audit-log-mandatory=false --zap-log-level 2 --api-server-acl-enabled", "", shoot.Builder{NetworkRestriction: true, ACL: true}),
+		Entry(nil, "/manager --leader-elect", "", config.Features{AuditLogMandatory: true, NetworkRestriction: true}),
+		Entry(nil, "--leader-elect -audit-log-mandatory=false --zap-log-level 2 --api-server-acl-enabled", "", config.Features{NetworkRestriction: true, ACL: true}),
 		Entry(nil, "--registry-cache-config-controller-enabled --dedicated-audit-logging-enabled --runtime-bootstrapper-kcp-cluster-trust-bundle ours", "",
-			shoot.Builder{AuditLogMandatory: true, NetworkRestriction: true, RegistryCache: true, DedicatedAudit: true}),
-		Entry(nil, "--api-server-acl-enabled", "api-server-acl-enabled=false --network-restriction-enabled=false", shoot.Builder{AuditLogMandatory: true}),
+			config.Features{AuditLogMandatory: true, NetworkRestriction: true, RegistryCache: true, DedicatedAudit: true, TrustBundle: "ours"}),
+		Entry(nil, "--api-server-acl-enabled", "api-server-acl-enabled=false --network-restriction-enabled=false", config.Features{AuditLogMandatory: true}),
 	)
 
 	DescribeTable("says which key of which ConfigMap a file is", func(file, expected string) {

@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/kube"
 )
 
 // tally counts how a rollout's Runtimes have ended, and shows it as a bar.
@@ -109,7 +110,7 @@ func (r *rollout) start(ctx context.Context, next target) (cause string, err err
 	}
 	planned := next.runtime
 	rt := &kimv1.Runtime{ObjectMeta: metav1.ObjectMeta{Namespace: planned.Namespace, Name: planned.Name}}
-	err = r.edit(ctx, rt, func() {
+	err = r.editWith(ctx, kube.Edit, rt, func() {
 		if cause = untouchable(rt); rt.UID != planned.UID || rt.Generation != planned.Generation {
 			cause = "changed since the plan was made"
 		}

@@ -1,7 +1,6 @@
 package kube
 
 import (
-	"bufio"
 	"context"
 	"io"
 	"net/http"
@@ -24,11 +23,7 @@ type deadline struct {
 func (d deadline) RoundTrip(request *http.Request) (*http.Response, error) {
 	query := request.URL.Query()
 	if query.Get("watch") == "true" {
-		response, err := d.next.RoundTrip(request)
-		if err == nil {
-			response.Body = &buffered{ReadCloser: response.Body, source: bufio.NewReaderSize(response.Body, watchBuffer)}
-		}
-		return response, err
+		return d.next.RoundTrip(request)
 	}
 	timeout := d.timeout
 	if query.Has("limit") || query.Has("resourceVersion") {
@@ -42,22 +37,6 @@ func (d deadline) RoundTrip(request *http.Request) (*http.Response, error) {
 	}
 	response.Body = cancelOnClose{ReadCloser: response.Body, cancel: cancel}
 	return response, nil
-}
-
-// watchBuffer saves system calls while a cache fills: HTTP/2 acknowledges each read of more than 4 KiB.
-const watchBuffer = 128 << 10
-
-type buffered struct {
-	io.ReadCloser
-	source io.Reader
-}
-
-// Read lets go of the buffer at the end, since an informer holds on to its first watch for good.
-func (b *buffered) Read(into []byte) (n int, err error) {
-	if n, err = b.source.Read(into); err != nil {
-		b.source = b.ReadCloser
-	}
-	return n, err
 }
 
 type cancelOnClose struct {

@@ -8,7 +8,6 @@ import (
 	"os"
 	"time"
 
-	uberzap "go.uber.org/zap"
 	"go.uber.org/zap/zapcore"
 	"k8s.io/klog/v2"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
@@ -23,20 +22,13 @@ func Main(run func(context.Context) error) {
 	logging := zap.Options{StacktraceLevel: zapcore.PanicLevel}
 	logging.BindFlags(flag.CommandLine)
 	flag.Parse()
-	log.SetLogger(zap.New(zap.UseFlagOptions(&logging), zap.RawZapOpts(uberzap.WrapCore(func(core zapcore.Core) zapcore.Core { return lazyFields{core} }))))
+	log.SetLogger(zap.New(zap.UseFlagOptions(&logging)))
 	klog.SetLogger(log.Log.WithName("client"))
 
 	if err := run(signals.SetupSignalHandler()); err != nil {
 		log.Log.Error(err, "Stopping")
 		os.Exit(1)
 	}
-}
-
-// lazyFields encodes a logger's fields only when it logs. Each pass gets a logger, and few have anything to say.
-type lazyFields struct{ zapcore.Core }
-
-func (l lazyFields) With(fields []zapcore.Field) zapcore.Core {
-	return lazyFields{zapcore.NewLazyWith(l.Core, fields)}
 }
 
 // CacheFilled is a readiness check. It goes on passing in a later outage, since the cache still holds.

@@ -2,7 +2,6 @@ package kube
 
 import (
 	"context"
-	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -28,7 +27,7 @@ const (
 	UnderWay   Priority = 10
 )
 
-// After is the result of a pass that wants to run again.
+// After is the result of a reconcile that wants to run again.
 func (p Priority) After(delay time.Duration) reconcile.Result {
 	return reconcile.Result{RequeueAfter: max(delay, time.Millisecond), Priority: new(int(p))}
 }
@@ -41,7 +40,7 @@ func Request(name string) reconcile.Request {
 	return reconcile.Request{NamespacedName: client.ObjectKey{Namespace: kimv1.Namespace, Name: name}}
 }
 
-// Enqueue asks for a pass over an object in KCP. Of two requests, the higher priority and the shorter delay win.
+// Enqueue asks for a reconcile of an object in KCP. Of two requests, the higher priority and the shorter delay win.
 func Enqueue(queue Queue, name string, priority Priority, delay time.Duration) {
 	if prioritised, ok := queue.(priorityqueue.PriorityQueue[reconcile.Request]); ok {
 		prioritised.AddWithOpts(priorityqueue.AddOpts{Priority: new(int(priority)), After: delay}, Request(name))
@@ -81,11 +80,15 @@ func Backoff(failures int, limit time.Duration) time.Duration {
 	return wait.Jitter(min(firstRetry<<min(failures-1, 20), limit), 0.25)
 }
 
-// Message fits a text into a condition.
-func Message(text string) string {
-	const limit = 4096
-	if len(text) > limit {
-		return strings.ToValidUTF8(text[:limit], "") + "…"
+// Slots bound how many reconciles of one sort run at once.
+type Slots chan struct{}
+
+// Try takes a slot if one is free. If not, the caller should requeue, and leave its worker to others.
+func (s Slots) Try() (release func(), ok bool) {
+	select {
+	case s <- struct{}{}:
+		return func() { <-s }, true
+	default:
+		return nil, false
 	}
-	return text
 }

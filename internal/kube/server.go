@@ -18,18 +18,14 @@ type Server struct {
 	// Client writes watched kinds and reads them from the cache. A Get waits until the cache has seen
 	// our own writes to that object, so no pass acts twice on what the one before it has settled.
 	Client client.Client
-	// Cache never waits, and may be behind. It suits event handlers and metrics.
+	// Cache never waits, and may be behind. It suits lists, event handlers and metrics.
 	Cache cache.Cache
 	// Direct bypasses the cache: for kinds that are not watched, and to confirm that something is gone.
 	Direct client.Client
-
-	informers *Informers
-	// patient is Client without a deadline.
-	patient client.Reader
 }
 
-// NewServer makes the clients around a cache and its informers. With dryRun, they report writes instead of making them.
-func NewServer(name string, config *rest.Config, options client.Options, watched cache.Cache, informers *Informers, dryRun bool) (Server, error) {
+// NewServer makes the clients around a cache. With dryRun, they report writes instead of making them.
+func NewServer(name string, config *rest.Config, options client.Options, watched cache.Cache, dryRun bool) (Server, error) {
 	direct, err := client.New(config, options)
 	if err != nil {
 		return Server{}, err
@@ -39,20 +35,11 @@ func NewServer(name string, config *rest.Config, options client.Options, watched
 	if err != nil {
 		return Server{}, err
 	}
-	server := Server{Client: boundedClient{cached}, Cache: watched, Direct: direct, informers: informers, patient: cached}
+	server := Server{Client: boundedClient{cached}, Cache: watched, Direct: direct}
 	if dryRun {
 		server.Client, server.Direct = DryRun(name, server.Client), DryRun(name, server.Direct)
 	}
 	return server, nil
-}
-
-// Prepare reads each kind once, in the background, by a name that nothing has. The first read has Client go
-// through the kind's whole cache, and that is better done while the caches fill than when a customer waits.
-// Until the kind's cache is filled, Client's other calls for it wait too, whatever their deadline.
-func (s Server) Prepare(ctx context.Context, kinds ...client.Object) {
-	for _, kind := range kinds {
-		go func() { _ = s.patient.Get(ctx, client.ObjectKey{}, kind) }()
-	}
 }
 
 // boundedClient keeps a stalled watch from holding a worker for ever.
@@ -64,18 +51,13 @@ func (c boundedClient) Get(ctx context.Context, key client.ObjectKey, object cli
 	return c.Client.Get(ctx, key, object, opts...)
 }
 
-// List does not wait: it would have to for every write of that kind, by any worker.
-func (c boundedClient) List(ctx context.Context, list client.ObjectList, opts ...client.ListOption) error {
-	return c.Client.List(ctx, list, append(opts, client.DisableReadYourWritesConsistency)...)
-}
-
 // Find returns an object, or nil if it does not exist. A failed read is an error, never nil.
 func Find[T any, P interface {
 	*T
 	client.Object
-}](ctx context.Context, reader client.Reader, namespace, name string, opts ...client.GetOption) (P, error) {
+}](ctx context.Context, reader client.Reader, namespace, name string) (P, error) {
 	object := P(new(T))
-	if err := reader.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, object, opts...); err != nil {
+	if err := reader.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, object); err != nil {
 		return nil, client.IgnoreNotFound(err)
 	}
 	return object, nil

@@ -47,6 +47,8 @@ func (s Situation) Unusable() string {
 		return "it has expired"
 	case s.Shoot == nil:
 		return ""
+	case s.Authority == "" && !s.Origin.IsOf(s.Shoot):
+		return "it is for another cluster"
 	case s.Authority != "" && s.Authority != Authority(s.Shoot), s.Authority == "" && s.Issued.Before(lastChange(caRotation(s.Shoot))):
 		return "the cluster's certificate authority has changed"
 	}
@@ -78,7 +80,7 @@ func (s Situation) at(share float64) time.Time {
 // lot is a number from 0 to 1 that stays the same across restarts.
 func (s Situation) lot() float64 {
 	hash := fnv.New32a()
-	_, _ = hash.Write([]byte(checksum([]byte(s.Name), s.Expires.UTC().Format(time.RFC3339))))
+	hash.Write([]byte(checksum([]byte(s.Name), s.Expires.UTC().Format(time.RFC3339))))
 	return float64(hash.Sum32()) / math.MaxUint32
 }
 

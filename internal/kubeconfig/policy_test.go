@@ -14,16 +14,35 @@ import (
 
 var (
 	issued = time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
+	origin = kubeconfig.Origin{Cluster: "garden-kyma--a-external", Server: "https://api.a.example.org"}
 	// Ten hours are granted, of a day that was asked for.
-	stored = kubeconfig.Stored{Issued: issued, Expires: issued.Add(10 * time.Hour)}
+	stored = kubeconfig.Stored{Issued: issued, Expires: issued.Add(10 * time.Hour), Origin: origin}
 	policy = kubeconfig.Policy{Lifetime: 24 * time.Hour, RotateAfter: 0.6}
 )
 
+func shootAt(name, address string) *gardener.Shoot {
+	return &gardener.Shoot{
+		ObjectMeta: metav1.ObjectMeta{Namespace: "garden-kyma", Name: name},
+		Status:     gardener.ShootStatus{AdvertisedAddresses: []gardener.ShootAdvertisedAddress{{Name: "external", URL: address}}},
+	}
+}
+
+func TestAKubeconfigNamesOneShoot(t *testing.T) {
+	for cluster, want := range map[string]bool{
+		"garden-kyma--a-external": true, "garden-kyma--a-internal": true,
+		"garden-kyma--a-b-external": false, "garden-kyma--ab-external": false, "garden-dev--a-external": false, "": false,
+	} {
+		NewWithT(t).Expect(kubeconfig.Origin{Cluster: cluster}.Names("garden-kyma", "a")).To(Equal(want), cluster)
+	}
+}
+
 func TestWhenAKubeconfigIsDue(t *testing.T) {
 	rotatedAt := func(offset time.Duration) *gardener.Shoot {
-		return &gardener.Shoot{Status: gardener.ShootStatus{Credentials: &gardener.ShootCredentials{Rotation: &gardener.ShootCredentialsRotation{
+		live := shootAt("a", origin.Server)
+		live.Status.Credentials = &gardener.ShootCredentials{Rotation: &gardener.ShootCredentialsRotation{
 			CertificateAuthorities: &gardener.CARotation{LastCompletionTime: new(metav1.NewTime(issued.Add(offset)))},
-		}}}}
+		}}
+		return live
 	}
 	for name, c := range map[string]struct {
 		kubeconfig.Situation
@@ -36,6 +55,8 @@ func TestWhenAKubeconfigIsDue(t *testing.T) {
 		"expired":                          {kubeconfig.Situation{Stored: stored}, 11 * time.Hour, true, true},
 		"forced":                           {kubeconfig.Situation{Stored: stored, Forced: true}, 0, true, true},
 		"missing":                          {kubeconfig.Situation{Stored: kubeconfig.Inspect(nil, "config")}, 0, true, true},
+		"of another Shoot":                 {kubeconfig.Situation{Stored: stored, Shoot: shootAt("b", origin.Server)}, 0, true, true},
+		"of another address":               {kubeconfig.Situation{Stored: stored, Shoot: shootAt("a", "https://api.b.example.org")}, 0, true, true},
 		"inherited, from before a new CA":  {kubeconfig.Situation{Stored: stored, Shoot: rotatedAt(time.Minute)}, time.Hour, true, true},
 		"inherited, from after the new CA": {kubeconfig.Situation{Stored: stored, Shoot: rotatedAt(-time.Minute)}, time.Hour, false, false},
 	} {

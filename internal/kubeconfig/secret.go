@@ -3,12 +3,11 @@ package kubeconfig
 import (
 	"crypto/sha256"
 	"encoding/base64"
+	"encoding/json"
 	"strings"
 	"time"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	corev1 "k8s.io/api/core/v1"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
@@ -26,6 +25,8 @@ type Stored struct {
 	Expires time.Time `json:"expires,omitzero"`
 	// Authority is the Shoot's when we issued the kubeconfig, or empty if someone else did.
 	Authority string `json:"authority,omitempty"`
+	// Origin is known only if someone else issued it. For ours, the authority says more.
+	Origin Origin `json:"origin,omitzero"`
 }
 
 // Inspect judges one key of a Secret, which may be slimmed, or nil.
@@ -54,7 +55,7 @@ func Inspect(secret *corev1.Secret, key string) Stored {
 	if err != nil {
 		return Stored{Problem: err.Error()}
 	}
-	stored = Stored{Issued: credentials.Certificate.Leaf.NotBefore, Expires: credentials.Certificate.Leaf.NotAfter}
+	stored = Stored{Origin: credentials.Origin, Issued: credentials.Certificate.Leaf.NotBefore, Expires: credentials.Certificate.Leaf.NotAfter}
 	if issuedErr == nil && issued.Before(stored.Expires) {
 		stored.Issued = issued
 	}
@@ -69,7 +70,10 @@ func Slim(secret *corev1.Secret) {
 	}
 	summaries := make(map[string]string, len(secret.Data))
 	for key := range secret.Data {
-		summary, _ := json.Marshal(Inspect(secret, key), jsontext.AllowInvalidUTF8(true)) // Fails only for years that no certificate can hold.
+		summary, err := json.Marshal(Inspect(secret, key))
+		if err != nil {
+			summary = []byte(`{"problem":"its dates are out of range"}`)
+		}
 		summaries[key] = string(summary)
 	}
 	secret.Annotations, secret.Data, secret.StringData = nil, nil, summaries

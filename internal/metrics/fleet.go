@@ -3,10 +3,8 @@
 package metrics
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"strconv"
 	"time"
 
@@ -43,54 +41,29 @@ type Fleet struct {
 	Policy kubeconfig.Policy
 }
 
-// Register adds one collector for each kind, so that the registry can run them side by side.
-func (f Fleet) Register(registry prometheus.Registerer) error {
-	return errors.Join(
-		registry.Register(&kindCollector{[]*prometheus.Desc{runtimeState, stateDuration, outOfSync}, f.collectRuntimes}),
-		registry.Register(&kindCollector{[]*prometheus.Desc{clusterState, kubeconfigExpiration}, f.collectClusters}),
-	)
-}
-
-type kindCollector struct {
-	descriptions []*prometheus.Desc
-	collect      func(context.Context, chan<- prometheus.Metric) error
-}
-
-func (c *kindCollector) Describe(out chan<- *prometheus.Desc) {
-	for _, description := range c.descriptions {
+// Describe implements prometheus.Collector.
+func (Fleet) Describe(out chan<- *prometheus.Desc) {
+	for _, description := range []*prometheus.Desc{runtimeState, stateDuration, outOfSync, clusterState, kubeconfigExpiration} {
 		out <- description
 	}
 }
 
-// Collect reports nothing while the kind's cache is not filled.
-func (c *kindCollector) Collect(out chan<- prometheus.Metric) {
+// Collect reports nothing while the caches are not filled.
+func (f Fleet) Collect(out chan<- prometheus.Metric) {
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 	defer cancel()
-	if err := c.collect(ctx, out); err != nil {
+	if err := errors.Join(f.collectRuntimes(ctx, out), f.collectClusters(ctx, out)); err != nil {
 		log.Log.V(1).Info("Leaving metrics out of a scrape", "cause", err.Error())
 	}
 }
 
-// byName spares the registry most of its own sorting, which is far dearer.
-func byName[T any, P interface {
-	*T
-	GetName() string
-}](items []T) []P {
-	sorted := make([]P, len(items))
-	for i := range items {
-		sorted[i] = &items[i]
-	}
-	slices.SortFunc(sorted, func(a, b P) int { return cmp.Compare(a.GetName(), b.GetName()) })
-	return sorted
-}
-
 func (f Fleet) collectRuntimes(ctx context.Context, out chan<- prometheus.Metric) error {
 	var runtimes kimv1.RuntimeList
-	if err := f.KCP.List(ctx, &runtimes, client.UnsafeDisableDeepCopy); err != nil {
+	if err := f.KCP.List(ctx, &runtimes); err != nil {
 		return err
 	}
 	differing := map[kimv1.ProviderType]float64{}
-	for _, rt := range byName(runtimes.Items) {
+	for _, rt := range runtimes.Items {
 		out <- prometheus.MustNewConstMetric(runtimeState, prometheus.GaugeValue, 1, rt.ID(), rt.Name, rt.Spec.Shoot.Name,
 			string(rt.Spec.Shoot.Provider.Type), string(rt.Status.State), reasonOf(rt.Status.Conditions, kimv1.ConditionReady))
 		out <- prometheus.MustNewConstMetric(stateDuration, prometheus.GaugeValue, max(0, time.Since(rt.StateSince()).Seconds()), rt.Name,
@@ -107,18 +80,18 @@ func (f Fleet) collectRuntimes(ctx context.Context, out chan<- prometheus.Metric
 
 func (f Fleet) collectClusters(ctx context.Context, out chan<- prometheus.Metric) error {
 	var clusters kimv1.GardenerClusterList
-	if err := f.KCP.List(ctx, &clusters, client.UnsafeDisableDeepCopy); err != nil {
+	if err := f.KCP.List(ctx, &clusters); err != nil {
 		return err
 	}
 	lifetime := f.Policy.Lifetime.Seconds()
 	seconds := func(value float64) string { return strconv.FormatFloat(value, 'f', 0, 64) }
-	for _, cluster := range byName(clusters.Items) {
+	for _, cluster := range clusters.Items {
 		// A GardenerCluster is named by its runtime ID. A label could repeat, which would fail the whole scrape.
 		out <- prometheus.MustNewConstMetric(clusterState, prometheus.GaugeValue, 1, cluster.Name, cluster.Spec.Shoot.Name,
 			string(cluster.Status.State), reasonOf(cluster.Status.Conditions, kimv1.ConditionKubeconfigManagement))
 
 		target := cluster.Spec.Kubeconfig.Secret
-		secret, err := kube.Find[corev1.Secret](ctx, f.KCP, cluster.Namespace, target.Name, client.UnsafeDisableDeepCopy)
+		secret, err := kube.Find[corev1.Secret](ctx, f.KCP, cluster.Namespace, target.Name)
 		if err != nil {
 			return err
 		}

@@ -38,17 +38,17 @@ func init() {
 	metrics.Registry.MustRegister(seeds)
 }
 
-// ReportSeeds is told how each pass of the seed controller ends.
-func ReportSeeds(usable map[Region]int, err error) {
+// ReportSeeds is told how each reconcile of the seed controller ends.
+func ReportSeeds(usable map[Region]int, now time.Time, err error) {
 	seeds.mu.Lock()
 	defer seeds.mu.Unlock()
 	if err == nil || len(usable) > 0 {
 		seeds.usable = usable
 	}
 	if err == nil {
-		seeds.synced, seeds.failingSince = time.Now(), time.Time{}
+		seeds.synced, seeds.failingSince = now, time.Time{}
 	} else if seeds.failingSince.IsZero() {
-		seeds.failingSince = time.Now()
+		seeds.failingSince = now
 	}
 }
 

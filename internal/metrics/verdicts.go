@@ -33,7 +33,7 @@ func init() {
 }
 
 // CountVerdict is told when a Runtime has a new state, or is Failed for a new reason, with its status until then.
-func CountVerdict(rt *kimv1.Runtime, before kimv1.RuntimeStatus) {
+func CountVerdict(rt *kimv1.Runtime, before *kimv1.RuntimeStatus, now time.Time) {
 	if rt.Status.State == kimv1.StateFailed {
 		unexpectedStops.Inc()
 	}
@@ -41,7 +41,7 @@ func CountVerdict(rt *kimv1.Runtime, before kimv1.RuntimeStatus) {
 		return
 	}
 	observe := func(operation string, since time.Time) {
-		timeToReady.WithLabelValues(string(rt.Spec.Shoot.Provider.Type), operation).Observe(max(0, time.Since(since).Seconds()))
+		timeToReady.WithLabelValues(string(rt.Spec.Shoot.Provider.Type), operation).Observe(max(0, now.Sub(since).Seconds()))
 	}
 	// A Runtime that was restored or taken over is neither: nobody has waited for its cluster.
 	switch left := meta.FindStatusCondition(before.Conditions, kimv1.ConditionReady); {

@@ -20,6 +20,9 @@ const (
 	LabelDirty = "kyma-project.io/dirty"
 )
 
+// MaxSecretSize limits a Secret with a registry's credentials, of which a cluster can have a hundred.
+const MaxSecretSize = 256 << 10
+
 // Secret describes the garden's copy of a request's credentials. The name follows from the content, so a
 // creation that is repeated after a crash makes no second copy.
 func Secret(rt *kimv1.Runtime, request *Request) *corev1.Secret {

@@ -3,6 +3,8 @@ package shoot
 import (
 	"errors"
 
+	"k8s.io/utils/ptr"
+
 	kimv1 "github.com/kyma-project/kim/api/v1"
 )
 
@@ -19,29 +21,35 @@ type aclRule struct {
 	CIDRs  []string `json:"cidrs"`
 }
 
-// acl restricts who can reach the API server.
+// acl restricts who can reach the API server. While the feature is off, a Shoot keeps the ACL that it has.
 var acl = part{
-	name:   "acl",
-	inputs: func(b *build) any { return AllowedCIDRs(b.Runtime) },
+	name: "acl",
+	inputs: func(b *build) any {
+		if !b.ACL {
+			return unknownInputs{}
+		}
+		return AllowedCIDRs(b.Runtime)
+	},
 	apply: func(b *build) error {
 		const field = "spec.shoot.kubernetes.kubeAPIServer.acl"
-		asked := b.spec.Kubernetes.KubeAPIServer.ACL
+		asked, live := ptr.Deref(b.spec.Kubernetes.KubeAPIServer.ACL, kimv1.ACL{}).AllowedCIDRs, findExtension(b.shoot, "acl")
 		switch {
 		case b.enforcesACL():
 			return b.setACL()
-		case asked == nil || len(asked.AllowedCIDRs) == 0:
-		case !b.ACL:
+		case b.ACL:
+			if b.disableExtension("acl"); len(asked) > 0 {
+				b.note(kimv1.ReasonFeatureUnavailable, "%s is not enforced: %s has no ACL", field, b.spec.Provider.Type)
+			}
+		case live != nil && !ptr.Deref(live.Disabled, false):
+			b.note(kimv1.ReasonFeatureUnavailable, "%s is not applied, and the Shoot keeps its ACL: --api-server-acl-enabled is off", field)
+		case len(asked) > 0:
 			b.note(kimv1.ReasonFeatureUnavailable, "%s is not enforced: --api-server-acl-enabled is off", field)
-		default:
-			b.note(kimv1.ReasonFeatureUnavailable, "%s is not enforced: %s has no ACL", field, b.spec.Provider.Type)
 		}
-		b.disableExtension("acl")
 		return nil
 	},
 }
 
-// aclOperators follows the addresses that every ACL admits. It never switches an ACL off, so an
-// operator that is started without the flag opens no cluster.
+// aclOperators follows the addresses that every ACL admits.
 var aclOperators = part{
 	name:   "aclOperators",
 	reload: true,

@@ -12,7 +12,7 @@ func BenchmarkSettledPass(b *testing.B) {
 	s.Expect(s.step()).To(Succeed())
 	b.ReportAllocs()
 	for b.Loop() {
-		s.Applied, _ = s.Recall(s.Input)
+		s.Applied, _ = s.LastApplied(s.Input)
 		plan, err := s.Plan(s.Input)
 		s.Expect(plan.Shoot, err).To(BeNil())
 		s.Expect(s.Review(s.Input).Differences).To(BeEmpty())

@@ -3,6 +3,7 @@
 package shoot
 
 import (
+	"cmp"
 	"fmt"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
@@ -62,18 +63,7 @@ type part struct {
 // Builder holds what is the same for all Shoots.
 type Builder struct {
 	Config *config.Config
-	// AuditLogMandatory refuses a Runtime whose region has no audit log tenant.
-	AuditLogMandatory bool
-	// NetworkRestriction adds the network filter extension.
-	NetworkRestriction bool
-	// ACL enforces the Runtimes' lists of allowed addresses.
-	ACL bool
-	// RegistryCache applies the Runtimes' registry caches.
-	RegistryCache bool
-	// DedicatedAudit says that Runtimes can get an audit log tenant of their own.
-	DedicatedAudit bool
-	// TrustBundle turns on the ClusterTrustBundle API.
-	TrustBundle bool
+	config.Features
 }
 
 // Input holds the facts about one Runtime.
@@ -104,7 +94,7 @@ type build struct {
 	Input
 
 	spec *kimv1.RuntimeShoot
-	// shoot is the live one itself until draft is called.
+	// shoot is a copy of the live one, or a new one, which the parts change.
 	shoot *gardener.Shoot
 	// all is set when every part is applied.
 	all   bool
@@ -114,24 +104,7 @@ type build struct {
 }
 
 func (b Builder) start(in Input, all bool) *build {
-	run := &build{Builder: b, Input: in, spec: &in.Runtime.Spec.Shoot, shoot: in.Live, all: all}
-	if run.creating() {
-		run.shoot = &gardener.Shoot{}
-	}
-	return run
-}
-
-// draft returns the Shoot for changing. Most passes change nothing, and are spared the copy.
-func (b *build) draft() *gardener.Shoot {
-	if b.shoot == b.Live {
-		b.shoot = b.Live.DeepCopy()
-	}
-	return b.shoot
-}
-
-func (b *build) apply(p part) error {
-	b.draft()
-	return p.apply(b)
+	return &build{Builder: b, Input: in, spec: &in.Runtime.Spec.Shoot, shoot: cmp.Or(in.Live.DeepCopy(), &gardener.Shoot{}), all: all}
 }
 
 func (b *build) creating() bool {

@@ -32,7 +32,7 @@ type story struct {
 
 func newStory(t testing.TB, provider string) *story {
 	t.Helper()
-	s := &story{WithT: NewWithT(t), Builder: shoot.Builder{AuditLogMandatory: true, NetworkRestriction: true}, Input: shoot.Input{Runtime: &kimv1.Runtime{}}}
+	s := &story{WithT: NewWithT(t), Builder: shoot.Builder{Features: config.Features{AuditLogMandatory: true, NetworkRestriction: true}}, Input: shoot.Input{Runtime: &kimv1.Runtime{}}}
 	var err error
 	s.Config, _, err = config.Load("../../config/samples/operator/config.yaml")
 	s.Expect(err).NotTo(HaveOccurred())
@@ -45,7 +45,7 @@ func newStory(t testing.TB, provider string) *story {
 // step plans a new generation, and stores the result as the garden would: through the patch.
 func (s *story) step() error {
 	s.Runtime.Generation++
-	s.Applied, _ = s.Recall(s.Input)
+	s.Applied, _ = s.LastApplied(s.Input)
 	plan, err := s.Plan(s.Input)
 	if err != nil {
 		return err
@@ -84,7 +84,7 @@ func TestNewShoots(t *testing.T) {
 			}
 			s.Expect(os.ReadFile(golden)).To(MatchYAML(text))
 
-			s.Applied, _ = s.Recall(s.Input)
+			s.Applied, _ = s.LastApplied(s.Input)
 			s.Expect(s.Plan(s.Input)).To(HaveField("Shoot", BeNil()), "a second pass writes nothing")
 			s.Expect(s.Review(s.Input)).To(BeZero())
 		})

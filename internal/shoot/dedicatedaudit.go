@@ -36,7 +36,7 @@ var dedicatedAudit = part{
 		live, reference := AuditTenantOf(b.shoot)
 		switch {
 		case live.TenantID != own.TenantID:
-			// Whatever the record says: a baseline may have been taken between the claim and the move.
+			// Whatever the record says: the Shoot may have been taken over between the claim and the move.
 			b.setAuditTenant(*own, dedicatedAuditReference)
 			if live.TenantID == "" {
 				return auditPolicy.apply(b)

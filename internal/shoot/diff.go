@@ -1,9 +1,9 @@
 package shoot
 
 import (
-	"bytes"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -32,25 +32,14 @@ func Paths(changes []Change) []string {
 
 // Diff compares the labels, annotations and specs of two Shoots. Embedded configs are compared by meaning.
 func Diff(live, desired *gardener.Shoot) []Change {
-	if live == desired {
-		return nil
-	}
 	var d differ
-	// Most passes find no difference, and these checks spare them the conversion to JSON.
 	if !maps.Equal(live.Labels, desired.Labels) || !maps.Equal(live.Annotations, desired.Annotations) {
 		d.value("metadata", "/metadata", toTree(live.ObjectMeta), toTree(desired.ObjectMeta))
 	}
-	if !sameSpec(&live.Spec, &desired.Spec) {
+	if !reflect.DeepEqual(live.Spec, desired.Spec) {
 		d.value("spec", "/spec", toTree(live.Spec), toTree(desired.Spec))
 	}
 	return d.changes
-}
-
-// sameSpec compares the generated protobuf encodings, which is much quicker than reflection.
-func sameSpec(a, b *gardener.ShootSpec) bool {
-	first, firstErr := a.Marshal()
-	second, secondErr := b.Marshal()
-	return firstErr == nil && secondErr == nil && bytes.Equal(first, second)
 }
 
 // Patch is the JSON patch from the live Shoot to the desired one, valid for this version of the
@@ -78,7 +67,7 @@ var (
 type differ struct{ changes []Change }
 
 func (d *differ) value(path, pointer string, from, to any) {
-	if same(from, to) {
+	if reflect.DeepEqual(from, to) {
 		return
 	}
 	fromTree, _ := from.(tree)

@@ -10,11 +10,10 @@ import (
 	"github.com/gardener/gardener/pkg/api/core/v1beta1/helper"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/utils/lru"
 	"k8s.io/utils/ptr"
-	"sigs.k8s.io/yaml"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/document"
 )
 
 const (
@@ -47,7 +46,7 @@ func (b *build) ownLogin() *jwtAuthenticator {
 }
 
 // planLogin returns the ConfigMap if it has to be written, and the revision that the Shoot should run.
-func (b *build) planLogin(due bool) (write *corev1.ConfigMap, revision string) {
+func (b *build) planLogin(due bool) (write *corev1.ConfigMap, revision string, err error) {
 	name, live := LoginPrefix+b.spec.Name, b.Login
 	ours := string(b.Runtime.UID) + "/"
 	current := ours + Hash(b.ownLogin()) + "/"
@@ -57,14 +56,22 @@ func (b *build) planLogin(due bool) (write *corev1.ConfigMap, revision string) {
 		revision = live.Annotations[annotationLoginRevision]
 		due = due || !strings.HasPrefix(revision, current)
 	}
+	// An empty one locks everybody out, and an earlier release could write that.
+	due = due || live != nil && live.Data[LoginKey] == ""
 	lost := live == nil && helper.GetShootAuthenticationConfigurationConfigMapName(b.shoot.Spec.Kubernetes.KubeAPIServer) == name
 	if !due && !lost {
-		return nil, revision
+		return nil, revision, nil
 	}
 
-	text := loginText(cmp.Or(b.ownLogin(), authenticatorFor(b.Config.Kubernetes.DefaultOperatorOidc)))
-	if live != nil && sameYAML(live.Data[LoginKey], text) {
-		return nil, revision
+	text, err := document.YAML(authenticationConfiguration{
+		TypeMeta: metav1.TypeMeta{APIVersion: "apiserver.config.k8s.io/v1beta1", Kind: "AuthenticationConfiguration"},
+		JWT:      []*jwtAuthenticator{cmp.Or(b.ownLogin(), authenticatorFor(b.Config.Kubernetes.DefaultOperatorOidc))},
+	})
+	if err != nil {
+		return nil, revision, invalid("spec.shoot.kubernetes.kubeAPIServer.oidcConfig", "cannot be encoded: %v", err)
+	}
+	if live != nil && sameYAML(live.Data[LoginKey], string(text)) {
+		return nil, revision, nil
 	}
 
 	write = live.DeepCopy()
@@ -74,37 +81,22 @@ func (b *build) planLogin(due bool) (write *corev1.ConfigMap, revision string) {
 			ObjectMeta: metav1.ObjectMeta{Name: name, Namespace: b.Config.Gardener.Namespace()},
 		}
 	}
-	write.Data = union(write.Data, map[string]string{LoginKey: text})
+	write.Data = union(write.Data, map[string]string{LoginKey: string(text)})
 	if due && !b.creating() {
 		revision = current + write.ResourceVersion
 		metav1.SetMetaDataAnnotation(&write.ObjectMeta, annotationLoginRevision, revision)
 	}
-	return write, revision
+	return write, revision, nil
 }
 
-// loginTexts spares most passes the YAML encoder, their dearest part: a fleet has few distinct logins.
-var loginTexts = lru.New(256)
-
-func loginText(authenticator *jwtAuthenticator) string {
-	content := encode(authenticationConfiguration{
-		TypeMeta: metav1.TypeMeta{APIVersion: "apiserver.config.k8s.io/v1beta1", Kind: "AuthenticationConfiguration"},
-		JWT:      []*jwtAuthenticator{authenticator},
-	})
-	known, _ := loginTexts.Get(string(content))
-	if text, ok := known.(string); ok {
-		return text
-	}
-	text, _ := yaml.JSONToYAML(content) // Plain structs of strings always convert.
-	loginTexts.Add(string(content), string(text))
-	return string(text)
-}
-
+// sameYAML compares by meaning. A text that cannot be read differs from every other.
 func sameYAML(a, b string) bool {
 	if a == b {
 		return true
 	}
-	var first, second tree
-	return yaml.Unmarshal([]byte(a), &first) == nil && yaml.Unmarshal([]byte(b), &second) == nil && reflect.DeepEqual(first, second)
+	first, firstErr := document.Read(strings.NewReader(a))
+	second, secondErr := document.Read(strings.NewReader(b))
+	return firstErr == nil && secondErr == nil && len(first) == 1 && len(second) == 1 && reflect.DeepEqual(parse(first[0]), parse(second[0]))
 }
 
 func loginChange(live, desired *corev1.ConfigMap) Change {

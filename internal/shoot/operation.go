@@ -20,8 +20,8 @@ const (
 	notOurs = -1
 )
 
-// passingCodes are causes that can go away without a change to the Shoot.
-var passingCodes = []gardener.ErrorCode{
+// transientCodes are causes that can go away without a change to the Shoot.
+var transientCodes = []gardener.ErrorCode{
 	gardener.ErrorInfraQuotaExceeded,
 	gardener.ErrorInfraRateLimitsExceeded,
 	gardener.ErrorInfraDependencies,
@@ -59,9 +59,9 @@ func Unschedulable(live *gardener.Shoot) (string, bool) {
 		return "", false
 	}
 	// The scheduler also reports here when it chose a Seed and only the binding failed, such as by a timeout.
-	passing := slices.ContainsFunc([]string{"not yet ready", "Timeout", "timeout", "deadline exceeded", "Internal error", "connection refused"},
+	transient := slices.ContainsFunc([]string{"not yet ready", "Timeout", "timeout", "deadline exceeded", "Internal error", "connection refused"},
 		func(text string) bool { return strings.Contains(last.Description, text) })
-	return last.Description, !passing && strings.HasPrefix(last.Description, "Failed to schedule")
+	return last.Description, !transient && strings.HasPrefix(last.Description, "Failed to schedule")
 }
 
 // Troubled tells whether the last operation has met errors.
@@ -93,8 +93,8 @@ func RetryAt(live *gardener.Shoot, applied Record, delay time.Duration) (time.Ti
 	for _, lastError := range live.Status.LastErrors {
 		codes = append(codes, lastError.Codes...)
 	}
-	lasting := func(code gardener.ErrorCode) bool { return !slices.Contains(passingCodes, code) }
-	if applied.Retries == notOurs || applied.Retries >= MaxRetries || len(codes) == 0 || slices.ContainsFunc(codes, lasting) {
+	terminal := func(code gardener.ErrorCode) bool { return !slices.Contains(transientCodes, code) }
+	if applied.Retries == notOurs || applied.Retries >= MaxRetries || len(codes) == 0 || slices.ContainsFunc(codes, terminal) {
 		return time.Time{}, false
 	}
 	return live.Status.LastOperation.LastUpdateTime.Add(delay << applied.Retries), true

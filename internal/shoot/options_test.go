@@ -212,11 +212,11 @@ func TestForceMovesOnlyASharedAuditTenant(t *testing.T) {
 func TestTrustBundleGatesAreReloadedAndStay(t *testing.T) {
 	s := newStory(t, "aws")
 	s.Expect(s.step()).To(Succeed())
-	s.TrustBundle = true
-	s.Applied, _ = s.Recall(s.Input)
+	s.Bootstrapper, s.TrustBundle = true, "bundle"
+	s.Applied, _ = s.LastApplied(s.Input)
 	s.Expect(s.Plan(s.Input)).To(And(HaveField("Reload", true), HaveField("Changes", Not(BeEmpty()))))
 	s.Expect(s.step()).To(Succeed())
-	s.TrustBundle, s.Force = false, true
+	s.TrustBundle, s.Force = "", true
 	s.Expect(s.step()).To(Succeed())
 	s.Expect(s.Live.Spec.Kubernetes.Kubelet.FeatureGates).To(Equal(map[string]bool{"ClusterTrustBundleProjection": true}))
 }

@@ -1,6 +1,7 @@
 package shoot
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -29,43 +30,55 @@ type Plan struct {
 func (b Builder) Plan(in Input) (Plan, error) {
 	run := b.start(in, in.Force || in.Live == nil)
 	next := run.record()
+	if err := next.CheckSize(); err != nil {
+		return Plan{}, err
+	}
 	plan := Plan{Reload: !run.all && next.Generation == in.Applied.Generation && next.samePools(in.Applied)}
 	for _, p := range parts {
 		due := run.due(p, next)
 		plan.Reload = plan.Reload && (!due || p.reload)
 		if due || p.also != nil && p.also(run) {
-			if err := run.apply(p); err != nil {
+			if err := p.apply(run); err != nil {
 				return Plan{}, err
 			}
 		}
 	}
 
-	plan.Login, next.Login = run.planLogin(run.due(login, next))
+	var err error
+	if plan.Login, next.Login, err = run.planLogin(run.due(login, next)); err != nil {
+		return Plan{}, err
+	}
+	// A garden that was restored from a backup has an older count than the Runtime.
+	succeeded := in.Checkpoint().Operation
+	nextOperation := max(next.Operation, succeeded) + 1
 	if run.creating() {
-		next.Operation++
+		next.Operation = nextOperation
 		plan.Shoot = run.stamp(next)
 		return plan, nil
 	}
 
 	plan.Changes = Diff(in.Live, run.shoot)
+	if err := checkSlimmed(in.Live, run.shoot, plan.Changes); err != nil {
+		return Plan{}, err
+	}
 	operates := slices.ContainsFunc(plan.Changes, func(c Change) bool { return strings.HasPrefix(c.Path, "spec.") })
 	newLogin := next.Login != in.Applied.Login
 	again := Failed(in.Live) && in.Force
 	// A failure belongs to the generation that met it. A new generation gets an attempt of its own,
 	// or, if we inherited the failure with a working cluster, stops waiting for it.
-	if Failed(in.Live) && in.Applied.Awaited(in.Runtime) && next.Generation != in.Applied.Generation {
+	if Failed(in.Live) && in.Awaited() && next.Generation != in.Applied.Generation {
 		if in.Applied.Retries == notOurs && Built(in.Live) {
-			next.Operation = Checkpoint(in.Runtime).Operation
+			next.Operation = succeeded
 		} else {
 			again = true
 		}
 	}
 	if (newLogin || again) && (!operates || confined(in.Live)) {
-		requestOperation(run.draft())
+		requestOperation(run.shoot)
 	}
 	plan.Reload = plan.Reload && !newLogin
 	if (operates || newLogin || again) && !plan.Reload {
-		next.Operation, next.Retries = next.Operation+1, 0
+		next.Operation, next.Retries = nextOperation, 0
 	}
 	if plan.Login != nil {
 		plan.Changes = append(plan.Changes, loginChange(in.Login, plan.Login))
@@ -82,7 +95,7 @@ func (b *build) due(p part, next Record) bool {
 
 // stamp writes our bookkeeping onto the Shoot, so that it is stored with the change or not at all.
 func (b *build) stamp(next Record) *gardener.Shoot {
-	meta := &b.draft().ObjectMeta
+	meta := &b.shoot.ObjectMeta
 	metav1.SetMetaDataAnnotation(meta, kimv1.AnnotationShootRuntimeID, b.Runtime.ID())
 	metav1.SetMetaDataAnnotation(meta, kimv1.AnnotationShootGeneration, strconv.FormatInt(next.Generation, 10))
 	metav1.SetMetaDataAnnotation(meta, kimv1.AnnotationShootApplied, next.String())
@@ -104,7 +117,7 @@ func (b Builder) Review(in Input) Review {
 	var review Review
 	run := b.start(in, true)
 	for _, p := range parts {
-		if err := run.apply(p); err != nil && review.Err == nil {
+		if err := p.apply(run); err != nil && review.Err == nil {
 			review.Err = err
 		}
 	}
@@ -113,7 +126,8 @@ func (b Builder) Review(in Input) Review {
 		return review
 	}
 	review.Differences = Diff(in.Live, run.shoot)
-	if configMap, _ := run.planLogin(true); configMap != nil {
+	configMap, _, err := run.planLogin(true)
+	if review.Err = cmp.Or(review.Err, err); configMap != nil {
 		review.Differences = append(review.Differences, loginChange(in.Login, configMap))
 	}
 	return review
@@ -124,7 +138,7 @@ func (b Builder) Retry(in Input) *gardener.Shoot {
 	run := b.start(in, false)
 	next := in.Applied
 	next.Retries++
-	requestOperation(run.draft())
+	requestOperation(run.shoot)
 	return run.stamp(next)
 }
 

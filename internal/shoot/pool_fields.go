@@ -1,6 +1,7 @@
 package shoot
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
@@ -55,7 +56,7 @@ func hasFieldBelow(fields tree, keys []string) bool {
 func setIn(object tree, keys []string, value any) (changed bool) {
 	key := unescapePointer.Replace(keys[0])
 	if len(keys) == 1 {
-		changed = !same(object[key], value)
+		changed = !reflect.DeepEqual(object[key], value)
 	} else {
 		child, ok := object[key].(tree)
 		if !ok {

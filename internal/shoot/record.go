@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/base64"
+	"encoding/json"
 	"maps"
 	"reflect"
+	"slices"
 	"strconv"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
-	"github.com/go-json-experiment/json"
 	"k8s.io/apimachinery/pkg/types"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
@@ -20,11 +21,11 @@ type Record struct {
 	// UID and Generation are the Runtime's.
 	UID        types.UID `json:"uid"`
 	Generation int64     `json:"generation"`
-	// Parts holds the hash of each part's inputs, unless they are empty.
+	// Parts holds the hash of each part's inputs.
 	Parts map[string]string `json:"parts,omitempty"`
 	// Pools holds, for each worker pool, the hash of each field that the Runtime sets.
 	Pools map[string]map[string]string `json:"pools,omitempty"`
-	// Unknown is set when another operator had not finished an update: any input may have changed.
+	// Unknown is set when an update is owed and nothing says what it changed: any input may have changed.
 	Unknown bool `json:"unknown,omitempty"`
 	// Login is the revision of the authentication ConfigMap that Gardener was asked to roll out.
 	Login string `json:"login,omitempty"`
@@ -38,9 +39,16 @@ func (r Record) String() string {
 	return string(encode(r))
 }
 
-// Awaited tells whether the latest operation of ours has yet to be seen to succeed.
-func (r Record) Awaited(rt *kimv1.Runtime) bool {
-	return r.Operation > Checkpoint(rt).Operation
+// maxRecordSize leaves room for other annotations, of the 256 KiB that an object may have.
+const maxRecordSize = 200 << 10
+
+// CheckSize refuses a record that does not fit in an annotation.
+func (r Record) CheckSize() error {
+	if size := len(r.String()); size > maxRecordSize {
+		return invalid("spec.shoot.provider", "the pools have so many fields that the Shoot's annotation %s would take %d KiB, above the limit of %d KiB; remove some of their annotations or sysctls",
+			kimv1.AnnotationShootApplied, size>>10, maxRecordSize>>10)
+	}
+	return nil
 }
 
 func (r Record) samePools(other Record) bool {
@@ -53,14 +61,6 @@ func (r Record) equal(other Record) bool {
 	return sameHashes && reflect.DeepEqual(r, other)
 }
 
-// Checkpoint returns a copy of the Runtime's checkpoint, or an empty one if it has none of its own.
-func Checkpoint(rt *kimv1.Runtime) *kimv1.Checkpoint {
-	if checkpoint := rt.Status.Checkpoint; checkpoint != nil && checkpoint.UID == rt.UID {
-		return checkpoint.DeepCopy()
-	}
-	return &kimv1.Checkpoint{UID: rt.UID}
-}
-
 // RuntimeID is the ID of the Runtime that a Shoot was made for, or empty.
 func RuntimeID(live *gardener.Shoot) string {
 	return cmp.Or(live.Annotations[kimv1.AnnotationShootRuntimeID], live.Annotations[kimv1.AnnotationShootLegacyRuntimeID])
@@ -68,62 +68,31 @@ func RuntimeID(live *gardener.Shoot) string {
 
 // WrittenFor tells whether our last write to the Shoot was for this very Runtime object.
 func WrittenFor(live *gardener.Shoot, rt *kimv1.Runtime) bool {
-	_, ok := parseRecord(live.Annotations[kimv1.AnnotationShootApplied], rt)
-	return ok
+	record, ok := parseRecord(live.Annotations[kimv1.AnnotationShootApplied])
+	return ok && record.UID == rt.UID
 }
 
 // AppliedGeneration is the Runtime generation that any operator last applied to the Shoot, or 0.
 func AppliedGeneration(live *gardener.Shoot) int64 {
-	generation, _ := strconv.ParseInt(live.Annotations[kimv1.AnnotationShootGeneration], 10, 64)
-	return generation
+	if generation, err := strconv.ParseInt(live.Annotations[kimv1.AnnotationShootGeneration], 10, 64); err == nil {
+		return generation
+	}
+	return 0
 }
 
-func parseRecord(text string, rt *kimv1.Runtime) (Record, bool) {
+func parseRecord(text string) (Record, bool) {
 	var record Record
-	return record, json.Unmarshal([]byte(text), &record) == nil && record.UID == rt.UID
+	if err := json.Unmarshal([]byte(text), &record); err != nil || record.UID == "" {
+		return Record{}, false
+	}
+	return record, true
 }
 
-// Recall finds out what the live Shoot was last given. When the Shoot itself does not say, the
-// answer is a baseline, which the caller keeps in the Runtime's checkpoint: taking over a fleet
-// then costs no write to the garden.
-func (b Builder) Recall(in Input) (record Record, baseline bool) {
-	rt := in.Runtime
-	if in.Live == nil {
-		return Record{Operation: Checkpoint(rt).Operation}, false
-	}
-	// The generations disagree when the old operator has had the Shoot in between.
-	record, ok := parseRecord(in.Live.Annotations[kimv1.AnnotationShootApplied], rt)
-	if ok && record.Generation == AppliedGeneration(in.Live) {
-		return record, false
-	}
-	if record, ok = parseRecord(Checkpoint(rt).Baseline, rt); ok {
-		return record, true
-	}
-	return b.adopt(in), true
-}
-
-// adopt makes a Runtime that was taken over, or restored from a backup, its own baseline.
-func (b Builder) adopt(in Input) Record {
-	rt, live := in.Runtime, in.Live
-	record := b.start(in, false).record()
-	record.Operation = Checkpoint(rt).Operation
-
-	// Only a status that the old operator wrote for this very object is evidence of unfinished work.
-	inherited := rt.Status.Checkpoint == nil && (rt.Status.ProvisioningCompleted || rt.Status.ShootLastOperation != nil)
-	applied := AppliedGeneration(live)
-	midUpdate := inherited && applied > 0 && applied < rt.Generation
-	if midUpdate {
-		record.Generation, record.Unknown = applied, true
-	}
-	// A Runtime that failed long ago keeps its verdict until it changes, and then starts afresh.
-	unfinished := inherited && !midUpdate && rt.Status.State != kimv1.StateReady
-	if !Succeeded(live) && (unfinished || !Built(live) && !rt.Status.ProvisioningCompleted) {
-		record.Operation++
-	}
-	if Failed(live) {
-		record.Retries = notOurs
-	}
-	return record
+// firstParts are left out of a record while their inputs are empty, so never add to this list. A later part
+// is always in it, and its absence shows that the record is older than the part.
+var firstParts = []string{
+	"accounts", "licence", "purpose", "euAccess", "failureTolerance", "version", "credentials", "login", "window", "zones",
+	"filter", "dedicatedAudit", "auditPolicy", "acl", "aclOperators", "nvidia", "registryCache", "trustBundle",
 }
 
 // record hashes the Runtime's present inputs.
@@ -139,7 +108,7 @@ func (b *build) record() Record {
 		if inputs := p.inputs(b); inputs != (unknownInputs{}) {
 			sum = Hash(inputs)
 		}
-		if sum != "" {
+		if sum != "" || !slices.Contains(firstParts, p.name) {
 			next.Parts[p.name] = sum
 		}
 	}

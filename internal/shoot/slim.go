@@ -1,21 +1,23 @@
 package shoot
 
 import (
+	"fmt"
 	"slices"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
 )
+
+// maxErrors is how many of an operation's errors are kept.
+const maxErrors = 20
 
 // Slim drops from a Shoot what no part and no controller reads, so that a fleet fits in memory. A
 // slimmed Shoot must never be written back; Patch is safe, since it names only what a part changed.
 func Slim(shoot *gardener.Shoot) {
 	shoot.ManagedFields, shoot.Finalizers = nil, nil
-	// A cache may slim a Shoot twice, and the second time it shares the map with others.
-	if metav1.HasAnnotation(shoot.ObjectMeta, corev1.LastAppliedConfigAnnotation) {
-		delete(shoot.Annotations, corev1.LastAppliedConfigAnnotation)
-	}
+	delete(shoot.Annotations, corev1.LastAppliedConfigAnnotation)
 
 	spec, kubernetes := &shoot.Spec, &shoot.Spec.Kubernetes
 	spec.Addons, spec.SystemComponents, spec.Monitoring = nil, nil, nil
@@ -24,8 +26,6 @@ func Slim(shoot *gardener.Shoot) {
 	if kubelet := kubernetes.Kubelet; kubelet != nil {
 		kubernetes.Kubelet = &gardener.KubeletConfig{KubernetesConfig: kubelet.KubernetesConfig}
 	}
-	// Without the decoder's spare capacity.
-	spec.Extensions, spec.Provider.Workers = slices.Clone(spec.Extensions), slices.Clone(spec.Provider.Workers)
 	if server := kubernetes.KubeAPIServer; server != nil {
 		kubernetes.KubeAPIServer = &gardener.KubeAPIServerConfig{
 			KubernetesConfig:         server.KubernetesConfig,
@@ -36,19 +36,43 @@ func Slim(shoot *gardener.Shoot) {
 	}
 
 	status := shoot.Status
-	if last := status.LastOperation; last != nil && last.LastUpdateTime.IsZero() {
-		last.LastUpdateTime = shoot.CreationTimestamp // Gardener accepts it empty, but a Runtime's status would not.
+	if last := status.LastOperation; last != nil {
+		last.Description = kimv1.Shorten(last.Description, kimv1.MessageLimit)
+		if last.LastUpdateTime.IsZero() {
+			last.LastUpdateTime = shoot.CreationTimestamp // Gardener accepts it empty, but a Runtime's status would not.
+		}
+	}
+	// Gardener passes on what a customer's webhook answers, at any length.
+	status.LastErrors = slices.Clone(status.LastErrors[:min(len(status.LastErrors), maxErrors)])
+	for i := range status.LastErrors {
+		status.LastErrors[i].Description = kimv1.Shorten(status.LastErrors[i].Description, kimv1.MessageLimit)
 	}
 	shoot.Status = gardener.ShootStatus{
-		ObservedGeneration: status.ObservedGeneration,
-		LastOperation:      status.LastOperation,
-		LastErrors:         status.LastErrors,
-		IsHibernated:       status.IsHibernated,
-		SeedName:           status.SeedName,
+		ObservedGeneration:  status.ObservedGeneration,
+		LastOperation:       status.LastOperation,
+		LastErrors:          status.LastErrors,
+		IsHibernated:        status.IsHibernated,
+		SeedName:            status.SeedName,
+		AdvertisedAddresses: status.AdvertisedAddresses,
 	}
 	if status.Credentials != nil && status.Credentials.Rotation != nil && status.Credentials.Rotation.CertificateAuthorities != nil {
 		shoot.Status.Credentials = &gardener.ShootCredentials{
 			Rotation: &gardener.ShootCredentialsRotation{CertificateAuthorities: status.Credentials.Rotation.CertificateAuthorities},
 		}
 	}
+}
+
+// checkSlimmed refuses a change to a field that Slim drops. The part has not seen what the field holds in
+// the garden, so its patch would wipe that.
+func checkSlimmed(live, desired *gardener.Shoot, changes []Change) error {
+	live, desired = live.DeepCopy(), desired.DeepCopy()
+	Slim(live)
+	Slim(desired)
+	kept := Diff(live, desired)
+	for _, change := range changes {
+		if !slices.ContainsFunc(kept, func(c Change) bool { return c.Path == change.Path && c.To == change.To }) {
+			return fmt.Errorf("a part changes %s, of which the cache drops something: keep it in shoot.Slim", change.Path)
+		}
+	}
+	return nil
 }

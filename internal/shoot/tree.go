@@ -1,16 +1,11 @@
 package shoot
 
 import (
+	"bytes"
 	"encoding/json"
-	"maps"
 	"reflect"
-	"slices"
 
-	jsonv2 "github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/utils/lru"
-	"k8s.io/utils/ptr"
 )
 
 // tree is a JSON object. It stands in for a Go type where keys that we do not know must survive.
@@ -27,69 +22,13 @@ func encode(value any) []byte {
 
 // parse returns an empty tree for anything that is not a JSON object.
 func parse(text []byte) tree {
-	var root node
-	err := jsonv2.Unmarshal(text, &root, lenient)
-	if parsed, ok := root.value.(tree); ok && err == nil {
-		return parsed
+	var parsed tree
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	if !json.Valid(text) || decoder.Decode(&parsed) != nil || parsed == nil {
+		return tree{}
 	}
-	return tree{}
-}
-
-// lenient accepts what an API server does.
-var lenient = jsonv2.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-
-// A node is any JSON value, with its numbers as they were written. It decodes in half the time of json.Decoder.
-type node struct{ value any }
-
-func (n *node) UnmarshalJSONFrom(text *jsontext.Decoder) error {
-	token, err := text.ReadToken()
-	var child node
-	switch token.Kind() {
-	case '"':
-		n.value = token.String()
-	case '0':
-		n.value = json.Number(token.String())
-	case 't', 'f':
-		n.value = token.Bool()
-	case '{':
-		object := tree{}
-		for token, err = text.ReadToken(); err == nil && token.Kind() != '}'; token, err = text.ReadToken() {
-			key := token.String()
-			if err := child.UnmarshalJSONFrom(text); err != nil {
-				return err
-			}
-			object[key] = child.value
-		}
-		n.value = object
-	case '[':
-		items := []any{}
-		for text.PeekKind() != ']' {
-			if err := child.UnmarshalJSONFrom(text); err != nil {
-				return err
-			}
-			items = append(items, child.value)
-		}
-		n.value = items
-		_, err = text.ReadToken()
-	default:
-		n.value = nil
-	}
-	return err
-}
-
-// same is reflect.DeepEqual, but quick for what parse returns.
-func same(a, b any) bool {
-	switch a := a.(type) {
-	case string, json.Number, bool, nil:
-		return a == b
-	case tree:
-		b, ok := b.(tree)
-		return ok && (a == nil) == (b == nil) && maps.EqualFunc(a, b, same)
-	case []any:
-		b, ok := b.([]any)
-		return ok && (a == nil) == (b == nil) && slices.EqualFunc(a, b, same)
-	}
-	return reflect.DeepEqual(a, b)
+	return parsed
 }
 
 func toTree(value any) tree {
@@ -137,7 +76,7 @@ func editConfig(live *runtime.RawExtension, edit func(tree)) *runtime.RawExtensi
 	after := runtime.DeepCopyJSON(before)
 	edit(after)
 	switch {
-	case same(before, after):
+	case reflect.DeepEqual(before, after):
 		return live
 	case len(after) == 0:
 		return nil
@@ -147,20 +86,8 @@ func editConfig(live *runtime.RawExtension, edit func(tree)) *runtime.RawExtensi
 
 // mergeConfig returns an embedded config with our fields set and everyone else's kept.
 func mergeConfig(live *runtime.RawExtension, ours any) *runtime.RawExtension {
-	text := encode(ours)
-	merge := [2]string{string(ptr.Deref(live, runtime.RawExtension{}).Raw), string(text)}
-	if _, known := idleMerges.Get(merge); known {
-		return live
-	}
-	merged := editConfig(live, func(config tree) { overlay(config, parse(text)) })
-	if merged == live {
-		idleMerges.Add(merge, nil)
-	}
-	return merged
+	return editConfig(live, func(config tree) { overlay(config, toTree(ours)) })
 }
-
-// idleMerges holds the pairs of a live config and our fields that changed nothing. A fleet has few distinct ones.
-var idleMerges = lru.New(256)
 
 // readConfig decodes the fields of an embedded config that the target knows.
 func readConfig[T any](config *runtime.RawExtension, into *T) error {

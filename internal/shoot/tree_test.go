@@ -2,7 +2,6 @@ package shoot
 
 import (
 	"encoding/json"
-	"reflect"
 	"strings"
 	"testing"
 
@@ -30,16 +29,4 @@ func FuzzParse(f *testing.F) {
 		}
 		NewWithT(t).Expect(parse([]byte(text))).To(Equal(want))
 	})
-}
-
-func TestSameIsDeepEqual(t *testing.T) {
-	values := []any{nil, tree(nil), []any(nil), []any{}, []string{"a"}, "a", 1, tree{"a": []string{"a"}}}
-	for _, sample := range treeSamples {
-		values = append(values, parse([]byte(sample)))
-	}
-	for _, a := range values {
-		for _, b := range values {
-			NewWithT(t).Expect(same(a, b)).To(Equal(reflect.DeepEqual(a, b)), "%#v and %#v", a, b)
-		}
-	}
 }

@@ -6,13 +6,13 @@ var trustBundle = part{
 	name:   "trustBundle",
 	reload: true,
 	inputs: func(b *build) any {
-		if !b.TrustBundle {
+		if !b.Bootstrapper || b.TrustBundle == "" {
 			return unknownInputs{}
 		}
 		return true
 	},
 	apply: func(b *build) error {
-		if b.TrustBundle {
+		if b.Bootstrapper && b.TrustBundle != "" {
 			b.setGates(
 				map[string]bool{"ClusterTrustBundle": true, "ClusterTrustBundleProjection": true},
 				map[string]bool{"certificates.k8s.io/v1beta1/clustertrustbundles": true},

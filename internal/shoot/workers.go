@@ -1,6 +1,7 @@
 package shoot
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -55,14 +56,29 @@ func (b *build) askedPools() ([]gardener.Worker, error) {
 		if slices.ContainsFunc(pools[:i], func(earlier gardener.Worker) bool { return earlier.Name == pool.Name }) {
 			err = invalid("spec.shoot.provider.additionalWorkers", "two pools are named %q", pool.Name)
 		}
+		err = cmp.Or(err, checkSizes(pool))
 	}
 	return pools, err
+}
+
+// checkSizes keeps a size from Gardener that its API server would never finish parsing.
+func checkSizes(pool gardener.Worker) error {
+	sizes := map[string]string{"volume.size": ptr.Deref(pool.Volume, gardener.Volume{}).VolumeSize}
+	for i, volume := range pool.DataVolumes {
+		sizes[fmt.Sprintf("dataVolumes[%d].size", i)] = volume.VolumeSize
+	}
+	for _, field := range slices.Sorted(maps.Keys(sizes)) {
+		if err := kimv1.CheckQuantity(sizes[field]); err != nil && sizes[field] != "" {
+			return invalid("spec.shoot.provider: pool "+pool.Name+": "+field, "%v", err)
+		}
+	}
+	return nil
 }
 
 func (b *build) poolHashes() map[string]map[string]string {
 	if b.hashes == nil {
 		b.hashes = map[string]map[string]string{}
-		pools, _ := b.askedPools()
+		pools, _ := b.askedPools() // The part reports the error, when it is applied.
 		for _, pool := range pools {
 			pool.Zones = slices.Sorted(slices.Values(pool.Zones))
 			if b.hashes[pool.Name] != nil {

@@ -60,7 +60,7 @@ var _ = Describe("Access", func() {
 		update(rt, administrators("New.Owner+ops@example.org", "ünï/cödé: \"quoted\""), logins("stays", "changed"))
 		Eventually(current(rt)).Should(beReady())
 		Expect(requests(isWrite, to(landscape.Customer), func(r landscape.Request) bool { return r.Resource != "configmaps" })).To(Equal([]string{
-			"cluster PATCH openidconnects", "cluster POST clusterrolebindings", "cluster POST clusterrolebindings", "cluster DELETE clusterrolebindings",
+			"cluster DELETE openidconnects", "cluster POST openidconnects", "cluster POST clusterrolebindings", "cluster POST clusterrolebindings", "cluster DELETE clusterrolebindings",
 		}))
 		Expect(administratorsOf(rt)).To(Equal([]string{"New.Owner+ops@example.org", "ünï/cödé: \"quoted\""}))
 		Expect(providersOf(rt)[0]).To(Equal(stays))
@@ -81,7 +81,7 @@ var _ = Describe("Access", func() {
 		operator.Kill()
 		update(rt, annotate(kimv1.AnnotationSuspend, "true"))
 		Expect(clusterOf(rt).Delete(ctx, &bindingsOf(rt)[0])).To(Succeed())
-		Eventually(metricsOf(startOperator("--cluster-resync-period=80000h"))).Should(haveJudged("runtime"))
+		Eventually(metricsOf(startOperator("--cluster-resync-period=80000h"))).Should(And(haveJudged("runtime"), haveJudged("incluster")))
 		Expect(administratorsOf(rt)).To(HaveLen(1))
 
 		update(rt, unannotate(kimv1.AnnotationSuspend))

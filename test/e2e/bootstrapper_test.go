@@ -187,7 +187,7 @@ spec:
 		Expect(modify(world.KCP, role, func() { role.Rules[0].Verbs = []string{"get"} })).To(Succeed())
 		operator := launchOperator(append(flags, kcp, "--runtime-bootstrapper-kcp-cluster-trust-bundle=kcp", "--runtime-bootstrapper-skr-cluster-trust-bundle=skr")...)
 		rt := create(sample("aws"))
-		Eventually(current(rt)).Should(be(kimv1.StatePending, kimv1.ReasonNewGeneration))
+		Eventually(shootOf).WithArguments(rt).ShouldNot(BeNil())
 		Consistently(operator.Ready).WithArguments(ctx).Should(BeFalse())
 		Expect(modify(world.KCP, role, func() { role.Rules[0].Verbs = []string{"get", "list", "watch"} })).To(Succeed())
 		Eventually(operator.Ready).WithArguments(ctx).Should(BeTrue())

@@ -66,7 +66,7 @@ var _ = Describe("The production operator's records", func() {
 			world.Traffic.Reset()
 			operator := startOperator(flags...)
 			for _, rt := range fleet {
-				Eventually(current(rt)).Should(And(beReady(), haveCondition(kimv1.ConditionShootInSync, true, ""), beVisited()))
+				Eventually(current(rt)).Should(And(beReady(), haveCondition(kimv1.ConditionShootInSync, true, ""), beSynced()))
 				Expect(current(rt)().Status.Conditions).NotTo(ContainElement(HaveField("Type", "KymaSystemNSCreated")))
 			}
 			expectQuiet()

@@ -50,7 +50,7 @@ var _ = Describe("A failure", func() {
 		deprovision(rt)
 	})
 
-	It("for a passing cause is retried five times, counted across restarts, and heals with the Shoot", func() {
+	It("with a transient cause is retried five times, counted across restarts, and heals with the Shoot", func() {
 		operator, rt := startOperator(), sample("aws")
 		play(rt, landscape.Script{Fail: gardener.ErrorInfraQuotaExceeded})
 		patches := 0
@@ -77,7 +77,7 @@ var _ = Describe("A failure", func() {
 		Eventually(current(rt)).Should(beReady())
 	})
 
-	It("for a lasting cause is not retried, until the Runtime changes or is forced", func() {
+	It("with a terminal cause is not retried, until the Runtime changes or is forced", func() {
 		startOperator()
 		rt := provision(sample("aws"))
 		for _, again := range []edit{administrators("next"), annotate(kimv1.AnnotationForce, "true")} {

@@ -165,13 +165,13 @@ var _ = Describe("With the runtime bootstrapper", func() {
 		},
 	}
 	sweepInTurn("install the bootstrapper", installation)
-	// The condition is true from before, so only the checkpoint shows that the operator has seen the upgrade through.
+	// The condition is true from before, so only the record shows that the operator has seen the upgrade through.
 	var installed string
-	recorded := func(rt *kimv1.Runtime) string { return current(rt)().Status.Checkpoint.Cluster["bootstrapper"] }
+	recorded := func(rt *kimv1.Runtime) string { return current(rt)().Status.InCluster[kimv1.TaskBootstrapper].Hash }
 	sweepInTurn("upgrade the bootstrapper", following(installation, func(rt *kimv1.Runtime) {
 		installed = recorded(rt)
 		editManifests(replacing("1.0.0", "2.0.0"))
 	}, func(rt *kimv1.Runtime) bool {
-		return runs("2.0.0")(rt) && !slices.Contains([]string{installed, "failed", ""}, recorded(rt))
+		return runs("2.0.0")(rt) && !slices.Contains([]string{installed, ""}, recorded(rt))
 	}))
 })

@@ -72,13 +72,13 @@ func disown(rt *kimv1.Runtime) {
 	GinkgoHelper()
 	Expect(world.Garden.Patch(ctx, shootOf(rt), merge(`{"metadata":{"annotations":{"`+kimv1.AnnotationShootApplied+`":null}}}`))).To(Succeed())
 	awaitShoot(rt)
-	Expect(world.KCP.Status().Patch(ctx, rt, merge(`{"status":{"checkpoint":null,"observedGeneration":null,"auditLogCR":null}}`))).To(Succeed())
+	Expect(world.KCP.Status().Patch(ctx, rt, merge(`{"status":{"checkpoint":null,"inCluster":null,"observedGeneration":null,"auditLogCR":null}}`))).To(Succeed())
 }
 
 // awaitTakeover returns when the operator has been inside the cluster and has nothing left to do.
 func awaitTakeover(rt *kimv1.Runtime) {
 	GinkgoHelper()
-	Eventually(current(rt)).Should(And(beReady(), HaveField("Status.Checkpoint", And(Not(BeNil()), HaveField("Cluster", HaveKey("administrators"))))))
+	Eventually(current(rt)).Should(And(beReady(), beSynced()))
 	expectQuiet()
 }
 

@@ -63,9 +63,9 @@ func metricsOf(operator *landscape.Operator) func() (string, error) {
 	return func() (string, error) { return operator.Metrics(ctx) }
 }
 
-// haveJudged matches the metrics once a controller has made a pass and set its timer.
+// haveJudged matches the metrics once a controller has finished a reconcile.
 func haveJudged(controller string) OmegaMatcher {
-	return MatchRegexp(`controller_runtime_reconcile_total{controller="%s",result="requeue_after"} [1-9]`, controller)
+	return MatchRegexp(`controller_runtime_reconcile_total{controller="%s",result="(success|requeue_after)"} [1-9]`, controller)
 }
 
 // Filters for requests.

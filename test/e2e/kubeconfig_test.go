@@ -12,7 +12,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/watch"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -115,21 +114,6 @@ var _ = Describe("The kubeconfig", func() {
 		world.Traffic.Inject(nil)
 		Eventually(gardenerClusterOf).WithArguments(rt).Should(HaveField("Status.State", kimv1.ClusterReady))
 		Expect(kubeconfigOf(rt)).NotTo(Equal(old))
-	})
-
-	It("is read from KCP for the first visit, if its Secret has changed since it was issued", func() {
-		startOperator()
-		inject(landscape.Fault{Status: http.StatusInternalServerError}, isWrite, of("gardenerclusters/status"))
-		rt := create(sample("aws"))
-		Eventually(requests).WithArguments(isWrite, of("gardenerclusters/status")).ShouldNot(BeEmpty())
-		secret := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: kimv1.Namespace, Name: kimv1.KubeconfigSecret(rt.ID()).Name}}
-		Expect(world.KCP.Patch(ctx, secret, client.RawPatch(types.MergePatchType, []byte(`{"metadata":{"labels":{"kyma-project.io/region":null}}}`)))).To(Succeed())
-		Eventually(requests).WithArguments(isWrite, of("secrets")).Should(ContainElement("kcp PATCH secrets"), "the operator has seen the change")
-
-		world.Traffic.Reset()
-		world.Traffic.Inject(nil)
-		Eventually(current(rt)).Should(beReady())
-		Expect(requests(notWatch, to(landscape.KCP), of("secrets"))).To(Equal([]string{"kcp GET secrets"}))
 	})
 
 	It("can be had for a Shoot without a Runtime, and goes with its GardenerCluster", func() {

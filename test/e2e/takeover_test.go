@@ -3,6 +3,7 @@ package e2e_test
 import (
 	"encoding/json"
 	"net/http"
+	"slices"
 	"strconv"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
@@ -24,11 +25,13 @@ func newerDefaults() string {
 	return configWith(`defaultVersion: "1877.8.0"`, `defaultVersion: "1877.10.0"`, "clientID: kyma-sre", "clientID: kyma-sre-2")
 }
 
-// beVisited matches a Runtime whose cluster this operator has checked.
-func beVisited() gomegatypes.GomegaMatcher {
+// beSynced matches a Runtime whose cluster this operator has checked.
+func beSynced() gomegatypes.GomegaMatcher {
 	return statusMatcher("have its cluster checked", func(rt *kimv1.Runtime) bool {
-		done := shoot.Checkpoint(rt).Cluster
-		return done["info"] != "" && done["administrators"] != ""
+		return !slices.ContainsFunc([]kimv1.Task{kimv1.TaskInfo, kimv1.TaskAdministrators}, func(task kimv1.Task) bool {
+			record := rt.Status.InCluster[task]
+			return record.ShootUID == "" || record.LastError != nil
+		}) && rt.Holds(kimv1.ConditionConfigured)
 	})
 }
 
@@ -68,7 +71,7 @@ var _ = Describe("Taking over", func() {
 		inherit(rt, kimv1.StateReady)
 		before, kubeconfig := shootOf(rt), kubeconfigOf(rt)
 		startOperator(newerDefaults())
-		Eventually(current(rt)).Should(And(beReady(), beVisited(), haveCondition(kimv1.ConditionShootInSync, false, kimv1.ReasonDiffers,
+		Eventually(current(rt)).Should(And(beReady(), beSynced(), haveCondition(kimv1.ConditionShootInSync, false, kimv1.ReasonDiffers,
 			"spec.provider.workers[cpu-worker-0].machine.image.version", "configMap[structured-auth-config-")))
 		Expect(statesOf(rt)).To(Equal([]kimv1.State{kimv1.StateReady}))
 		Expect(requests(to(landscape.Garden), notWatch)).To(BeEmpty())
@@ -236,7 +239,7 @@ var _ = Describe("Taking over", func() {
 })
 
 var _ = Describe("After KCP is restored from a backup", func() {
-	It("a stale spec is reported and not applied, and later changes work", func() {
+	It("a stale spec is held back while the Runtime is suspended, and then applied", func() {
 		operator := startOperator()
 		rt := provision(sample("aws"))
 		backup := current(rt)()
@@ -244,17 +247,25 @@ var _ = Describe("After KCP is restored from a backup", func() {
 		Eventually(current(rt)).Should(beReady())
 		operator.Kill()
 
+		annotate(kimv1.AnnotationSuspend, "true")(backup)
 		rt = restore(backup)
 		startOperator()
-		Eventually(current(rt)).Should(And(beReady(), haveCondition(kimv1.ConditionShootInSync, false, "", "machine.type", "workers[later]", "configMap[")))
+		Eventually(current(rt)).Should(And(be(kimv1.StatePending, kimv1.ReasonSuspended),
+			haveCondition(kimv1.ConditionShootInSync, false, "", "machine.type", "workers[later]", "configMap[")))
 		Expect(requests(to(landscape.Garden), notWatch)).To(BeEmpty())
 
-		update(rt, maximum(30))
-		Eventually(current(rt)).Should(beReady())
-		Expect(shootOf(rt).Spec.Provider.Workers).To(HaveExactElements(
-			And(HaveField("Maximum", int32(30)), HaveField("Machine.Type", "m6i.xlarge")), HaveField("Name", "later")))
-		Expect(loginOf(rt)).To(ContainSubstring("later"))
+		update(rt, maximum(30), unannotate(kimv1.AnnotationSuspend))
+		Eventually(current(rt)).Should(And(beReady(), haveCondition(kimv1.ConditionShootInSync, true, "")))
+		Expect(shootOf(rt).Spec.Provider.Workers).To(HaveExactElements(And(HaveField("Maximum", int32(30)), HaveField("Machine.Type", "m6i.large"))))
+		Expect(world.Gardenlet.RolledOutLogin(rt.Name)).NotTo(ContainSubstring("later"))
 		deprovision(rt)
+	})
+
+	It("a current spec changes no Shoot", func() {
+		rt := restore(current(fromEarlier())())
+		startOperator()
+		Eventually(current(rt)).Should(And(beReady(), beSynced(), haveCondition(kimv1.ConditionShootInSync, true, "")))
+		Expect(requests(to(landscape.Garden), notWatch)).To(BeEmpty())
 	})
 
 	DescribeTable("a cluster that has gone since is not built again", func(forget func(*kimv1.Runtime)) {

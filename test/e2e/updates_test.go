@@ -43,7 +43,10 @@ var _ = Describe("An update", func() {
 		inject(landscape.Fault{Status: http.StatusServiceUnavailable}, to(landscape.Garden))
 		update(rt, maximum(11))
 		Eventually(current(rt)).Should(be(kimv1.StatePending, kimv1.ReasonGardenErr, "writing the Shoot"))
-		Expect(requests(notWatch)[0]).To(Equal("kcp PATCH runtimes/status"))
+		// The work inside the cluster begins with a read in KCP, and does not wait for the status.
+		Expect(requests(notWatch, func(r landscape.Request) bool {
+			return r.Target == landscape.Garden || r.Target == landscape.KCP && r.Write()
+		})[0]).To(Equal("kcp PATCH runtimes/status"))
 		world.Traffic.Inject(nil)
 		Eventually(current(rt)).Should(beReady())
 	})
@@ -227,6 +230,7 @@ var _ = Describe("An update", func() {
 		Eventually(current(rt)).Should(be(kimv1.StatePending, kimv1.ReasonSuspended))
 		Eventually(administratorsOf).WithArguments(rt).Should(Equal([]string{"stays"}))
 		Eventually(loginsOf).WithArguments(rt).Should(Equal([]string{"stays"}))
+		Eventually(current(rt)).Should(haveCondition(kimv1.ConditionConfigured, false, kimv1.ReasonSuspended))
 		expectQuiet()
 		Expect(requests(to(landscape.Garden), notWatch)).To(BeEmpty())
 

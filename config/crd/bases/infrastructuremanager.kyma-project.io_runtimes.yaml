@@ -2377,28 +2377,38 @@ spec:
                 description: AuditLogCR names the dedicated AuditLog in use.
                 type: string
               checkpoint:
-                description: Checkpoint lets a restarted operator skip finished work.
-                  It is of no use to other readers.
+                description: Checkpoint is what the Runtime controller must not forget
+                  in a restart. It is of no use to other readers.
                 properties:
                   baseline:
-                    description: |-
-                      Baseline holds the hashes of the inputs that a Shoot was taken over with, until the first write
-                      to the Shoot puts them there.
+                    description: Baseline is the last-applied record while the Shoot
+                      has no complete one for this Runtime.
                     type: string
                   cluster:
                     additionalProperties:
                       type: string
-                    description: Cluster holds, for each task inside the cluster,
-                      the version of the content last put there.
+                    description: Cluster holds the records of an earlier release,
+                      as <generation>/<hash>, until inCluster has them.
                     type: object
                   operation:
                     description: Operation is the serial number of the operator's
                       last Shoot operation that succeeded.
                     format: int64
                     type: integer
+                  shootUID:
+                    description: ShootUID names the Shoot that the checkpoint is about.
+                    type: string
                   uid:
                     description: UID is the Runtime's. A copy that is restored from
                       a backup has another, which voids the checkpoint.
+                    type: string
+                  unansweredCreate:
+                    description: UnansweredCreate is when a request to create the
+                      Shoot got no answer. Gardener may still carry it out.
+                    format: date-time
+                    maxItems: 0
+                    minItems: 1
+                    pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d([.,]\d+)?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)$
                     type: string
                 required:
                 - uid
@@ -2464,6 +2474,44 @@ spec:
                   - type
                   type: object
                 type: array
+              inCluster:
+                additionalProperties:
+                  description: TaskRecord says how a task last ended.
+                  properties:
+                    generation:
+                      description: Generation is the Runtime's.
+                      format: int64
+                      type: integer
+                    hash:
+                      description: Hash stands for the content that the task was to
+                        put in place.
+                      type: string
+                    lastError:
+                      description: LastError says why that content is not in place.
+                        It is absent after a success.
+                      properties:
+                        message:
+                          description: Message names the cause.
+                          type: string
+                        reason:
+                          description: Reason is one of those of the Runtime's conditions.
+                          type: string
+                        terminal:
+                          description: Terminal says that somebody has to correct
+                            something first.
+                          type: boolean
+                      required:
+                      - message
+                      - reason
+                      type: object
+                    shootUID:
+                      description: ShootUID names the cluster. It is empty if the
+                        garden could not be asked.
+                      type: string
+                  type: object
+                description: InCluster says how each task inside the cluster last
+                  ended.
+                type: object
               observedGeneration:
                 description: ObservedGeneration is the generation that state speaks
                   of.
@@ -4924,28 +4972,38 @@ spec:
                 description: AuditLogCR names the dedicated AuditLog in use.
                 type: string
               checkpoint:
-                description: Checkpoint lets a restarted operator skip finished work.
-                  It is of no use to other readers.
+                description: Checkpoint is what the Runtime controller must not forget
+                  in a restart. It is of no use to other readers.
                 properties:
                   baseline:
-                    description: |-
-                      Baseline holds the hashes of the inputs that a Shoot was taken over with, until the first write
-                      to the Shoot puts them there.
+                    description: Baseline is the last-applied record while the Shoot
+                      has no complete one for this Runtime.
                     type: string
                   cluster:
                     additionalProperties:
                       type: string
-                    description: Cluster holds, for each task inside the cluster,
-                      the version of the content last put there.
+                    description: Cluster holds the records of an earlier release,
+                      as <generation>/<hash>, until inCluster has them.
                     type: object
                   operation:
                     description: Operation is the serial number of the operator's
                       last Shoot operation that succeeded.
                     format: int64
                     type: integer
+                  shootUID:
+                    description: ShootUID names the Shoot that the checkpoint is about.
+                    type: string
                   uid:
                     description: UID is the Runtime's. A copy that is restored from
                       a backup has another, which voids the checkpoint.
+                    type: string
+                  unansweredCreate:
+                    description: UnansweredCreate is when a request to create the
+                      Shoot got no answer. Gardener may still carry it out.
+                    format: date-time
+                    maxItems: 0
+                    minItems: 1
+                    pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d([.,]\d+)?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)$
                     type: string
                 required:
                 - uid
@@ -5011,6 +5069,44 @@ spec:
                   - type
                   type: object
                 type: array
+              inCluster:
+                additionalProperties:
+                  description: TaskRecord says how a task last ended.
+                  properties:
+                    generation:
+                      description: Generation is the Runtime's.
+                      format: int64
+                      type: integer
+                    hash:
+                      description: Hash stands for the content that the task was to
+                        put in place.
+                      type: string
+                    lastError:
+                      description: LastError says why that content is not in place.
+                        It is absent after a success.
+                      properties:
+                        message:
+                          description: Message names the cause.
+                          type: string
+                        reason:
+                          description: Reason is one of those of the Runtime's conditions.
+                          type: string
+                        terminal:
+                          description: Terminal says that somebody has to correct
+                            something first.
+                          type: boolean
+                      required:
+                      - message
+                      - reason
+                      type: object
+                    shootUID:
+                      description: ShootUID names the cluster. It is empty if the
+                        garden could not be asked.
+                      type: string
+                  type: object
+                description: InCluster says how each task inside the cluster last
+                  ended.
+                type: object
               observedGeneration:
                 description: ObservedGeneration is the generation that state speaks
                   of.

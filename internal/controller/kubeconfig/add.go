@@ -3,38 +3,29 @@ package kubeconfig
 
 import (
 	"context"
-	"errors"
 	"maps"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/controller/fleet"
 	"github.com/kyma-project/kim/internal/kube"
 	"github.com/kyma-project/kim/internal/kubeconfig"
 	"github.com/kyma-project/kim/internal/shoot"
 )
 
-// byOtherCluster finds a GardenerCluster's Secrets, except one of the usual name. That spares an entry for each of the fleet.
-var byOtherCluster = kube.Index[*corev1.Secret]{Name: "secretsByCluster", Value: func(secret *corev1.Secret) string {
-	if cluster := secret.Labels[kimv1.LabelClusterName]; secret.Name != kimv1.KubeconfigSecret(cluster).Name {
-		return cluster
-	}
-	return ""
-}}
-
-// AddToManager sets up the indexes and the watches.
-func (r *Reconciler) AddToManager(ctx context.Context, mgr manager.Manager, workers int) error {
-	if err := errors.Join(kube.ClustersByShoot.Add(ctx, r.KCP, &kimv1.GardenerCluster{}), byOtherCluster.Add(ctx, r.KCP, &corev1.Secret{})); err != nil {
-		return err
-	}
+// AddToManager sets up the watches.
+func (r *Reconciler) AddToManager(mgr manager.Manager, workers int) error {
 	options := kube.ControllerOptions(workers)
 	options.ReconciliationTimeout = r.PassTimeout
-	return kube.AddController(ctx, mgr, "kubeconfig", options, r,
+	return kube.AddController(mgr, "kubeconfig", options, r,
 		kube.OnChange(r.KCP.Cache, &kimv1.GardenerCluster{}, r.clusterChanged),
 		kube.OnChange(r.KCP.Cache, &corev1.Secret{}, secretChanged),
+		kube.OnChange(r.KCP.Cache, &kimv1.Runtime{}, runtimeChanged),
 		kube.OnChange(r.Garden.Cache, &gardener.Shoot{}, r.shootChanged),
 	)
 }
@@ -54,6 +45,14 @@ func (r *Reconciler) clusterChanged(_ context.Context, c kube.Change[*kimv1.Gard
 	kube.Enqueue(queue, c.Object.Name, priority, 0)
 }
 
+// runtimeChanged follows a change in who has a runtime ID.
+func runtimeChanged(_ context.Context, c kube.Change[*kimv1.Runtime], queue kube.Queue) {
+	if c.Before != nil && (c.After == nil || c.Before.ID() != c.After.ID()) {
+		kube.Enqueue(queue, c.Before.ID(), kube.Background, 0)
+		kube.Enqueue(queue, c.Object.ID(), kube.Background, 0)
+	}
+}
+
 func secretChanged(_ context.Context, c kube.Change[*corev1.Secret], queue kube.Queue) {
 	priority := kube.UnderWay
 	if c.Initial {
@@ -68,14 +67,14 @@ func secretChanged(_ context.Context, c kube.Change[*corev1.Secret], queue kube.
 
 func (r *Reconciler) shootChanged(ctx context.Context, c kube.Change[*gardener.Shoot], queue kube.Queue) {
 	if c.Initial || c.After == nil ||
-		c.Before != nil && shoot.Built(c.Before) == shoot.Built(c.After) && kubeconfig.Authority(c.Before) == kubeconfig.Authority(c.After) {
+		c.Before != nil && shoot.Built(c.Before) == shoot.Built(c.After) && shoot.RuntimeID(c.Before) == shoot.RuntimeID(c.After) && kubeconfig.Authority(c.Before) == kubeconfig.Authority(c.After) {
 		return
 	}
-	clusters, err := kube.ClustersByShoot.Lookup(ctx, r.KCP, c.Object.Name)
-	if err != nil {
+	var clusters kimv1.GardenerClusterList
+	if err := r.KCP.Cache.List(ctx, &clusters, client.MatchingFields{fleet.ByShoot: c.Object.Name}); err != nil {
 		log.FromContext(ctx).Error(err, "Cannot find the GardenerClusters of a Shoot", "shoot", c.Object.Name)
 	}
-	for _, cluster := range clusters {
+	for _, cluster := range clusters.Items {
 		kube.Enqueue(queue, cluster.Name, kube.UnderWay, 0)
 	}
 }

@@ -14,12 +14,11 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
-	inside "github.com/kyma-project/kim/internal/cluster"
+	"github.com/kyma-project/kim/internal/controller/fleet"
 	"github.com/kyma-project/kim/internal/garden"
 	"github.com/kyma-project/kim/internal/kube"
 	"github.com/kyma-project/kim/internal/kubeconfig"
@@ -31,11 +30,8 @@ import (
 
 // Reconciler issues and rotates kubeconfigs.
 type Reconciler struct {
-	KCP    kube.Server
-	Garden *garden.Garden
+	fleet.Fleet
 	Policy kubeconfig.Policy
-	// Handover is shared with the Runtime controller.
-	Handover *inside.Handover
 	// PassTimeout bounds a pass, including its wait for the garden's budget.
 	PassTimeout time.Duration
 
@@ -60,20 +56,20 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	}
 	decision := r.Policy.Decide(situation)
 	if decision.Cause == "" {
-		if err := kube.EditMeta(ctx, r.KCP.Client, secret, func() { label(secret, cluster) }); err != nil {
+		if err := kube.Edit(ctx, r.KCP.Client, secret, func() { label(secret, cluster) }); err != nil {
 			return reconcile.Result{}, err
 		}
 		if err := r.succeed(ctx, cluster, ""); err != nil {
 			return reconcile.Result{}, err
 		}
-		return kube.Background.After(time.Until(decision.Next)), nil
+		return kube.Background.After(decision.Next.Sub(situation.Now)), nil
 	}
 
 	priority := kube.UnderWay
 	if !decision.Urgent {
-		release, pause := r.Garden.TryBackground()
-		if release == nil {
-			return kube.Background.After(pause), nil
+		release, ok := r.Garden.Rotations.Try()
+		if !ok {
+			return kube.Background.After(garden.Pause()), nil
 		}
 		defer release()
 		priority = kube.Background
@@ -97,7 +93,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 
 func (r *Reconciler) gather(ctx context.Context, cluster *kimv1.GardenerCluster) (*corev1.Secret, kubeconfig.Situation, error) {
 	target := cluster.Spec.Kubeconfig.Secret
-	situation := kubeconfig.Situation{Name: cluster.Name, Now: time.Now(), Forced: metav1.HasAnnotation(cluster.ObjectMeta, kimv1.AnnotationForceRotation)}
+	situation := kubeconfig.Situation{Name: cluster.Name, Now: r.Clock.Now(), Forced: metav1.HasAnnotation(cluster.ObjectMeta, kimv1.AnnotationForceRotation)}
 	if target.Namespace != cluster.Namespace {
 		return nil, situation, fmt.Errorf("spec.kubeconfig.secret.namespace must be %s", cluster.Namespace)
 	}
@@ -109,16 +105,11 @@ func (r *Reconciler) gather(ctx context.Context, cluster *kimv1.GardenerCluster)
 	if err != nil {
 		return nil, situation, err
 	}
-	if secret != nil {
-		if owner := secret.Labels[kimv1.LabelClusterName]; owner != "" && owner != cluster.Name {
-			other, err := kube.Find[kimv1.GardenerCluster](ctx, r.KCP.Client, cluster.Namespace, owner)
-			if err != nil || other != nil && other.Spec.Kubeconfig.Secret.Name == secret.Name {
-				return nil, situation, errors.Join(err, fmt.Errorf("the Secret %s belongs to the GardenerCluster %s", secret.Name, owner))
-			}
-		}
-	}
 	situation.Stored = kubeconfig.Inspect(secret, target.Key)
-	situation.Shoot, err = kube.Find[gardener.Shoot](ctx, r.Garden.Cache, r.Garden.Namespace, cluster.Spec.Shoot.Name, client.UnsafeDisableDeepCopy)
+	if err := errors.Join(r.checkShootOwner(ctx, cluster), r.checkSecretOwner(ctx, cluster, secret, situation.Stored)); err != nil {
+		return nil, situation, err
+	}
+	situation.Shoot, err = kube.Find[gardener.Shoot](ctx, r.Garden.Cache, r.Garden.Namespace, cluster.Spec.Shoot.Name)
 	return secret, situation, err
 }
 
@@ -137,13 +128,13 @@ func (r *Reconciler) fail(ctx context.Context, cluster *kimv1.GardenerCluster, c
 		return cause
 	}
 	return errors.Join(cause, r.report(ctx, cluster, kimv1.ClusterError, metav1.Condition{
-		Status: metav1.ConditionFalse, Reason: kimv1.ReasonKubeconfigErr, Message: kube.Message(cause.Error()),
+		Status: metav1.ConditionFalse, Reason: kimv1.ReasonKubeconfigErr, Message: kimv1.Shorten(cause.Error(), kimv1.MessageLimit),
 	}))
 }
 
 func (r *Reconciler) report(ctx context.Context, cluster *kimv1.GardenerCluster, state kimv1.ClusterState, condition metav1.Condition) error {
 	before := cluster.Status.DeepCopy()
-	condition.Type, condition.ObservedGeneration = kimv1.ConditionKubeconfigManagement, cluster.Generation
+	condition.Type, condition.ObservedGeneration, condition.LastTransitionTime = kimv1.ConditionKubeconfigManagement, cluster.Generation, metav1.NewTime(r.Clock.Now())
 	cluster.Status.State = state
 	meta.SetStatusCondition(&cluster.Status.Conditions, condition)
 	if equality.Semantic.DeepEqual(before, &cluster.Status) {

@@ -2,60 +2,65 @@ package registrycache
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	corev1 "k8s.io/api/core/v1"
-	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/controller/fleet"
+	"github.com/kyma-project/kim/internal/controller/incluster"
 	"github.com/kyma-project/kim/internal/garden"
 	"github.com/kyma-project/kim/internal/kube"
 	"github.com/kyma-project/kim/internal/shoot"
 )
 
-var byID = kube.Index[*kimv1.Runtime]{Name: "runtimesByAnyID", Value: (*kimv1.Runtime).ID}
+// Most of a sync is waiting for a cluster, and one that hangs holds a worker until its deadline.
+const workers = 50
 
-const (
-	// Most of a sync is waiting for a cluster, and one that hangs holds a worker until its deadline.
-	workers     = 50
-	syncTimeout = 2 * time.Minute
-)
-
-// AddToManager sets up the watches and the listener.
-func (r *Reconciler) AddToManager(ctx context.Context, mgr manager.Manager) error {
-	if err := errors.Join(r.Garden.WatchCacheSecrets(ctx), byID.Add(ctx, r.KCP, &kimv1.Runtime{})); err != nil {
+// AddToManager sets up the watches, and the listener unless its address is empty.
+func (c *Controller) AddToManager(ctx context.Context, mgr manager.Manager, period time.Duration, listenAddress string) error {
+	if err := c.Garden.WatchCacheSecrets(ctx); err != nil {
 		return err
 	}
-	events := newListener(r.runtimesWithID)
-	if r.ListenAddress != "" {
-		if err := mgr.Add(events.server(r.ListenAddress)); err != nil {
+	// Events that came while no operator ran are lost.
+	c.reconciler = &incluster.Reconciler{Fleet: c.Fleet, Tasks: c.tasks, Period: period, SyncAtStart: true}
+	events := newListener(c.markDue)
+	if listenAddress != "" {
+		if err := mgr.Add(events.server(listenAddress)); err != nil {
 			return fmt.Errorf("adding the registry cache listener: %w", err)
 		}
 	}
-	options := kube.ControllerOptions(workers)
-	options.ReconciliationTimeout = syncTimeout
-	return kube.AddController(ctx, mgr, "registrycache", options, r,
+	return c.reconciler.AddToManager(mgr, "registrycache", workers,
 		source.Func(events.feed),
-		kube.OnChange(r.KCP.Cache, &kimv1.Runtime{}, runtimeChanged),
-		kube.OnChange(r.KCP.Cache, &corev1.Secret{}, r.kubeconfigChanged),
-		kube.OnChange(r.Garden.Cache, &gardener.Shoot{}, r.shootChanged),
-		kube.OnChange(r.Garden.Cache, &corev1.Secret{}, credentialsChanged),
+		kube.OnChange(c.KCP.Cache, &kimv1.Runtime{}, c.runtimeChanged),
+		kube.OnChange(c.KCP.Cache, &corev1.Secret{}, c.kubeconfigChanged),
+		kube.OnChange(c.Garden.Cache, &gardener.Shoot{}, c.shootChanged),
+		kube.OnChange(c.Garden.Cache, &corev1.Secret{}, c.credentialsChanged),
 	)
 }
 
-func runtimeChanged(_ context.Context, c kube.Change[*kimv1.Runtime], queue kube.Queue) {
-	before, after := c.Before, c.After
-	switch {
-	case before == nil || after == nil:
-		kube.Enqueue(queue, c.Object.Name, kube.Background, 0)
-	case syncable(before) != syncable(after), refusalOf(before) != refusalOf(after),
-		(hasCaches(before) || hasCaches(after)) && (before.Generation != after.Generation || before.Status.State != after.Status.State):
-		kube.Enqueue(queue, after.Name, kube.NewCluster, 0)
+func (c *Controller) markDue(ctx context.Context, id string) (names []string) {
+	c.ForEach(ctx, fleet.ByID, id, func(rt *kimv1.Runtime) {
+		c.reconciler.RequestSync(rt.Name)
+		names = append(names, rt.Name)
+	})
+	return names
+}
+
+func (c *Controller) syncNow(queue kube.Queue, name string) {
+	c.reconciler.RequestSync(name)
+	kube.Enqueue(queue, name, kube.NewCluster, 0)
+}
+
+// runtimeChanged brings Gardener's refusal and the Runtime's state to the caches' status.
+func (c *Controller) runtimeChanged(_ context.Context, change kube.Change[*kimv1.Runtime], queue kube.Queue) {
+	before, after := change.Before, change.After
+	if before != nil && after != nil && (refusalOf(before) != refusalOf(after) || hasCaches(after) && before.Status.State != after.Status.State) {
+		c.syncNow(queue, after.Name)
 	}
 }
 
@@ -63,38 +68,28 @@ func hasCaches(rt *kimv1.Runtime) bool {
 	return len(rt.Spec.ImageRegistryCache) > 0
 }
 
-func (r *Reconciler) kubeconfigChanged(ctx context.Context, c kube.Change[*corev1.Secret], queue kube.Queue) {
-	if !c.Initial && c.After != nil {
-		for _, rt := range r.runtimesWithID(ctx, c.After.Labels[kimv1.LabelRuntimeID]) {
-			kube.Enqueue(queue, rt.Name, kube.Background, 0)
-		}
+func (c *Controller) kubeconfigChanged(ctx context.Context, change kube.Change[*corev1.Secret], queue kube.Queue) {
+	if change.Before != nil && change.After != nil {
+		c.ForEach(ctx, fleet.ByID, change.After.Labels[kimv1.LabelRuntimeID], func(rt *kimv1.Runtime) { c.syncNow(queue, rt.Name) })
 	}
 }
 
 // shootChanged brings the end of an operation to the caches' status.
-func (r *Reconciler) shootChanged(ctx context.Context, c kube.Change[*gardener.Shoot], queue kube.Queue) {
-	if c.Before == nil || c.After == nil || !shoot.Succeeded(c.After) || shoot.Succeeded(c.Before) && c.Before.Generation == c.After.Generation {
+func (c *Controller) shootChanged(ctx context.Context, change kube.Change[*gardener.Shoot], queue kube.Queue) {
+	before, after := change.Before, change.After
+	if before == nil || after == nil || !shoot.Succeeded(after) || shoot.Succeeded(before) && before.Generation == after.Generation {
 		return
 	}
-	for _, rt := range r.runtimesWithID(ctx, shoot.RuntimeID(c.After)) {
+	c.ForEach(ctx, fleet.ByShoot, after.Name, func(rt *kimv1.Runtime) {
 		if hasCaches(rt) {
-			kube.Enqueue(queue, rt.Name, kube.NewCluster, 0)
+			c.syncNow(queue, rt.Name)
 		}
-	}
+	})
 }
 
 // credentialsChanged replaces a garden Secret that someone has deleted.
-func credentialsChanged(_ context.Context, c kube.Change[*corev1.Secret], queue kube.Queue) {
-	if owner := garden.CacheSecretOwner(c.Object); owner != "" && c.After == nil {
-		kube.Enqueue(queue, owner, kube.Background, 0)
+func (c *Controller) credentialsChanged(_ context.Context, change kube.Change[*corev1.Secret], queue kube.Queue) {
+	if owner := garden.CacheSecretOwner(change.Object); owner != "" && change.After == nil {
+		c.syncNow(queue, owner)
 	}
-}
-
-// runtimesWithID returns them for reading only.
-func (r *Reconciler) runtimesWithID(ctx context.Context, id string) []*kimv1.Runtime {
-	runtimes, err := byID.Lookup(ctx, r.KCP, id)
-	if err != nil && ctx.Err() == nil {
-		log.FromContext(ctx).Error(err, "Cannot find the Runtime for an event")
-	}
-	return runtimes
 }

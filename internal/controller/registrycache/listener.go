@@ -18,7 +18,6 @@ import (
 	"golang.org/x/time/rate"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
-	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/kube"
 )
 
@@ -37,8 +36,9 @@ const (
 // The listener takes the clusters' word that something has changed. It cannot verify who speaks, so an
 // event carries nothing further than a request for a sync, which then reads the cluster itself.
 type listener struct {
-	runtimesWithID func(context.Context, string) []*kimv1.Runtime
-	requests       *rate.Limiter
+	// markDue notes that the clusters of a runtime ID need a sync, and returns the names of their Runtimes.
+	markDue  func(context.Context, string) []string
+	requests *rate.Limiter
 
 	mu    sync.Mutex
 	queue kube.Queue
@@ -46,8 +46,8 @@ type listener struct {
 	due map[string]time.Time
 }
 
-func newListener(runtimesWithID func(context.Context, string) []*kimv1.Runtime) *listener {
-	return &listener{runtimesWithID: runtimesWithID, requests: rate.NewLimiter(requestsPerSecond, requestsPerSecond), due: map[string]time.Time{}}
+func newListener(markDue func(context.Context, string) []string) *listener {
+	return &listener{markDue: markDue, requests: rate.NewLimiter(requestsPerSecond, requestsPerSecond), due: map[string]time.Time{}}
 }
 
 func (l *listener) server(address string) *manager.Server {
@@ -93,8 +93,8 @@ func (l *listener) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "the body is not a JSON object", http.StatusInternalServerError) // The code that the senders know.
 	default:
 		// An unknown ID gets the same answer, which then tells nobody what clusters exist.
-		for _, rt := range l.runtimesWithID(r.Context(), id) {
-			l.requestSync(rt.Name, time.Now())
+		for _, name := range l.markDue(r.Context(), id) {
+			l.requestSync(name, time.Now())
 		}
 	}
 }
@@ -109,8 +109,8 @@ func senderOf(header string) (string, error) {
 	}
 	// Not as a query, where the + of base64 would turn into a space. Some gateways do write a space as +, though.
 	for _, unescape := range []func(string) (string, error){url.PathUnescape, url.QueryUnescape} {
-		text, _ := unescape(field[1])
-		if block, _ := pem.Decode([]byte(text)); block != nil {
+		text, err := unescape(field[1])
+		if block, _ := pem.Decode([]byte(text)); err == nil && block != nil {
 			if certificate, err := x509.ParseCertificate(block.Bytes); err == nil {
 				return certificate.Subject.CommonName, nil
 			}

@@ -16,10 +16,8 @@ import (
 
 	. "github.com/onsi/gomega"
 	"golang.org/x/time/rate"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
-	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/kube"
 )
 
@@ -35,8 +33,8 @@ func (r *recorder) AddAfter(_ reconcile.Request, delay time.Duration) {
 }
 
 func recordingListener() (*listener, *recorder) {
-	l, queue := newListener(func(_ context.Context, id string) []*kimv1.Runtime {
-		return map[string][]*kimv1.Runtime{"known": {{ObjectMeta: metav1.ObjectMeta{Name: "runtime"}}}}[id]
+	l, queue := newListener(func(_ context.Context, id string) []string {
+		return map[string][]string{"known": {"runtime"}}[id]
 	}), &recorder{}
 	l.queue = queue
 	return l, queue

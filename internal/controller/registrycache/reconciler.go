@@ -8,100 +8,54 @@ import (
 	"fmt"
 	"slices"
 	"sync"
-	"time"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/api/meta"
-	"k8s.io/apimachinery/pkg/util/wait"
-	"sigs.k8s.io/controller-runtime/pkg/log"
-	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/cluster"
+	"github.com/kyma-project/kim/internal/controller/fleet"
+	"github.com/kyma-project/kim/internal/controller/incluster"
 	"github.com/kyma-project/kim/internal/garden"
 	"github.com/kyma-project/kim/internal/kube"
 	"github.com/kyma-project/kim/internal/registrycache"
 	"github.com/kyma-project/kim/internal/shoot"
 )
 
-// Reconciler syncs one Runtime at a time.
-type Reconciler struct {
-	KCP    kube.Server
-	Garden *garden.Garden
-	// Period is the longest time between two syncs of a cluster.
-	Period time.Duration
-	// ListenAddress is where the clusters' events arrive. It is empty for no listener.
-	ListenAddress string
-	// DryRun says that the clients only report their writes.
-	DryRun bool
+// Controller runs one task inside the cluster. That task waits for the garden, so it has a queue of its own, where it cannot
+// hold up a revocation.
+type Controller struct {
+	fleet.Fleet
 
-	memories sync.Map // Runtime name to *memory
-}
-
-// memory is what we know of a Runtime between syncs and can afford to lose in a restart.
-type memory struct {
-	// failures counts the syncs in a row that met an error.
-	failures int
+	reconciler *incluster.Reconciler
 	// firstSeen holds, for each Secret that we inherited, the name that our own copy would have had at the first look.
-	firstSeen map[string]string
+	firstSeen sync.Map
 }
 
 // pass holds what one sync has gathered.
 type pass struct {
-	*Reconciler
+	*Controller
 	// Input holds the Runtime, its Shoot and the names of the current garden Secrets.
 	shoot.Input
 
-	memory  *memory
 	secrets []corev1.Secret
 }
 
-// Reconcile syncs a cluster, and sets the timer for the next time.
-func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
-	rt, err := kube.Find[kimv1.Runtime](ctx, r.KCP.Client, request.Namespace, request.Name)
-	if err != nil {
-		return reconcile.Result{}, err
+func (c *Controller) tasks(_ context.Context, rt *kimv1.Runtime, live *gardener.Shoot) ([]incluster.Task, error) {
+	if live == nil || live.Status.IsHibernated || rt.Switched(kimv1.AnnotationSuspend) || !meta.IsStatusConditionTrue(rt.Status.Conditions, kimv1.ConditionKubeconfigReady) {
+		return nil, nil
 	}
-	if rt == nil || !syncable(rt) {
-		r.memories.Delete(request.Name)
-		return reconcile.Result{}, nil
-	}
-	stored, _ := r.memories.LoadOrStore(rt.Name, &memory{firstSeen: map[string]string{}})
-	p := &pass{Reconciler: r, Input: shoot.Input{Runtime: rt}}
-	p.memory, _ = stored.(*memory)
-
-	if err := p.sync(garden.WithPriority(ctx, kube.NewCluster)); err != nil {
-		p.memory.failures++
-		log.FromContext(ctx).Info("Could not sync the registry caches, trying again", "cause", err.Error(), "failures", p.memory.failures)
-		return kube.Background.After(kube.Backoff(p.memory.failures, min(r.Period, 5*time.Minute))), nil
-	}
-	p.memory.failures = 0
-	// The jitter spreads a fleet that was synced all at once, at the start.
-	return kube.Background.After(wait.Jitter(r.Period*4/5, 0.25)), nil
+	p := &pass{Controller: c, Input: shoot.Input{Runtime: rt.DeepCopy(), Live: live}}
+	return []incluster.Task{{Name: kimv1.TaskRegistryCache, Hash: shoot.Hash(rt.Spec.ImageRegistryCache), Apply: p.sync}}, nil
 }
 
-// syncable relies on KubeconfigReady, which a Runtime that names another's cluster never gets.
-func syncable(rt *kimv1.Runtime) bool {
-	return rt.DeletionTimestamp == nil && !rt.Switched(kimv1.AnnotationSuspend) &&
-		meta.IsStatusConditionTrue(rt.Status.Conditions, kimv1.ConditionKubeconfigReady)
-}
-
-func (p *pass) sync(ctx context.Context) (err error) {
-	rt := p.Runtime
-	p.Live, err = kube.Find[gardener.Shoot](ctx, p.Garden.Cache, p.Garden.Namespace, rt.Spec.Shoot.Name)
-	if err != nil || p.Live == nil || shoot.RuntimeID(p.Live) != rt.ID() || p.Live.Status.IsHibernated {
+func (p *pass) sync(ctx context.Context, connection *cluster.Connection) (err error) {
+	ctx = garden.WithPriority(ctx, kube.NewCluster)
+	if p.secrets, p.CacheSecrets, err = p.Garden.CacheSecrets(ctx, p.Runtime.Name, p.Live); err != nil {
 		return err
 	}
-	if p.secrets, p.CacheSecrets, err = p.Garden.CacheSecrets(ctx, rt.Name, p.Live); err != nil {
-		return err
-	}
-	connection, err := cluster.ConnectTo(ctx, p.KCP.Direct, kimv1.KubeconfigSecret(rt.ID()), p.DryRun)
-	if err != nil {
-		return err
-	}
-	defer connection.Close()
 	configs, err := cluster.CacheConfigs(ctx, connection)
 	if err != nil {
 		return err

@@ -41,11 +41,13 @@ func (p *pass) copyCredentials(ctx context.Context, request *registrycache.Reque
 // stillGood spares a Secret that we inherited until we see the customer change something. It may have
 // differed from the cluster's for years, and taking over must not swap credentials that work.
 func (p *pass) stillGood(current, wanted *corev1.Secret, entry kimv1.ImageRegistryCache) bool {
-	if p.memory.firstSeen[current.Name] == "" {
-		p.memory.firstSeen[current.Name] = wanted.Name
-	}
 	inherited := current.Name != registrycache.Secret(p.Runtime, &registrycache.Request{Entry: entry, Credentials: current.Data}).Name
-	return equality.Semantic.DeepEqual(current.Data, wanted.Data) || inherited && p.listed(entry) && p.memory.firstSeen[current.Name] == wanted.Name
+	unchanged := false
+	if inherited {
+		first, _ := p.firstSeen.LoadOrStore(current.Name, wanted.Name)
+		unchanged = first == wanted.Name && p.listed(entry)
+	}
+	return unchanged || equality.Semantic.DeepEqual(current.Data, wanted.Data)
 }
 
 func (p *pass) replace(ctx context.Context, current, wanted *corev1.Secret) error {
@@ -84,7 +86,7 @@ func (p *pass) retireUnused(ctx context.Context) error {
 }
 
 func (p *pass) markDirty(ctx context.Context, secret *corev1.Secret) error {
-	delete(p.memory.firstSeen, secret.Name)
+	p.firstSeen.Delete(secret.Name)
 	return kube.Edit(ctx, p.Garden.Direct, secret, func() { secret.Labels[registrycache.LabelDirty] = "true" })
 }
 

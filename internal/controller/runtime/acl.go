@@ -14,23 +14,27 @@ import (
 	"github.com/kyma-project/kim/internal/shoot"
 )
 
-var byACL = runtimeIndex{Name: "runtimesWithACL", Value: func(rt *kimv1.Runtime) string {
+// byACL finds the Runtimes that have an ACL.
+const byACL = "hasACL"
+
+func hasACL(rt *kimv1.Runtime) string {
 	if len(shoot.AllowedCIDRs(rt)) == 0 {
 		return ""
 	}
 	return "true"
-}}
+}
 
 func (r *Reconciler) readOperatorCIDRs(ctx context.Context) ([]string, error) {
 	name := r.Builder.Config.Kubernetes.KubeAPIServer.ACL.ConfigMapName
 	var configMap corev1.ConfigMap
-	if err := r.KCP.Cache.Get(ctx, client.ObjectKey{Namespace: kimv1.Namespace, Name: name}, &configMap, client.UnsafeDisableDeepCopy); err != nil {
+	if err := r.KCP.Cache.Get(ctx, client.ObjectKey{Namespace: kimv1.Namespace, Name: name}, &configMap); err != nil {
 		return nil, err
 	}
 	cidrs, err := config.OperatorCIDRs(configMap.Data)
 	if err != nil {
 		return nil, fmt.Errorf("ConfigMap %s: %w", name, err)
 	}
+	r.operatorCIDRs.Store(&cidrs)
 	return cidrs, nil
 }
 
@@ -40,7 +44,6 @@ func (r *Reconciler) currentOperatorCIDRs(ctx context.Context) []string {
 		return nil
 	}
 	if cidrs, err := r.readOperatorCIDRs(ctx); err == nil {
-		r.operatorCIDRs.Store(&cidrs)
 		return cidrs
 	}
 	if last := r.operatorCIDRs.Load(); last != nil {
@@ -49,20 +52,15 @@ func (r *Reconciler) currentOperatorCIDRs(ctx context.Context) []string {
 	return nil
 }
 
-func (r *Reconciler) aclProblem(ctx context.Context) error {
-	_, err := r.readOperatorCIDRs(ctx)
-	return err
-}
-
 // aclChanged brings a pass for each Runtime that has an ACL.
 func (r *Reconciler) aclChanged(ctx context.Context, c kube.Change[*corev1.ConfigMap], queue kube.Queue) {
 	if c.Object.Name != r.Builder.Config.Kubernetes.KubeAPIServer.ACL.ConfigMapName {
 		return
 	}
-	if r.currentOperatorCIDRs(ctx); r.aclProblem(ctx) != nil {
-		log.FromContext(ctx).Error(r.aclProblem(ctx), "Ignoring the ACL ConfigMap; the last good list stays in force")
+	if _, err := r.readOperatorCIDRs(ctx); err != nil {
+		log.FromContext(ctx).Error(err, "Ignoring the ACL ConfigMap; the last good list stays in force")
 	}
 	if !c.Initial {
-		r.enqueueWith(ctx, queue, byACL, "true", 0)
+		r.Enqueue(ctx, queue, byACL, "true", 0)
 	}
 }

@@ -11,13 +11,10 @@ import (
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	corev1 "k8s.io/api/core/v1"
-	eventsv1 "k8s.io/api/events/v1"
-	"k8s.io/utils/keymutex"
-	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
-	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/controller/fleet"
 	"github.com/kyma-project/kim/internal/kube"
 	"github.com/kyma-project/kim/internal/shoot"
 )
@@ -27,14 +24,8 @@ const progressInterval = 30 * time.Second
 
 // AddToManager sets up the indexes and the watches.
 func (r *Reconciler) AddToManager(ctx context.Context, mgr manager.Manager, workers int) error {
-	r.visitor, r.events, r.claims = r.newVisitor(), make(chan *eventsv1.Event, waitingEvents), keymutex.NewHashed(256)
-	for _, index := range []runtimeIndex{byID, byShoot, byACL} {
-		if err := index.Add(ctx, r.KCP, &kimv1.Runtime{}); err != nil {
-			return err
-		}
-	}
+	r.recorder = mgr.GetEventRecorder(kimv1.Manager)
 	sources := append(r.Garden.OnSeedChange(r.seedsChanged),
-		source.Source(r.visitor),
 		kube.OnChange(r.KCP.Cache, &kimv1.Runtime{}, r.runtimeChanged),
 		kube.OnChange(r.KCP.Cache, &kimv1.GardenerCluster{}, r.clusterChanged),
 		kube.OnChange(r.KCP.Cache, &corev1.Secret{}, r.secretChanged),
@@ -42,19 +33,18 @@ func (r *Reconciler) AddToManager(ctx context.Context, mgr manager.Manager, work
 		kube.OnChange(r.Garden.Cache, &corev1.ConfigMap{}, r.loginChanged),
 	)
 	if r.Builder.ACL {
+		if err := kube.Index(ctx, r.KCP.Cache, &kimv1.Runtime{}, byACL, hasACL); err != nil {
+			return err
+		}
 		sources = append(sources, kube.OnChange(r.KCP.Cache, &corev1.ConfigMap{}, r.aclChanged))
 	}
-	optional, err := r.watchFeatures(ctx, mgr)
-	if err != nil {
-		return err
+	if r.Builder.RegistryCache {
+		sources = append(sources, kube.OnChange(r.Garden.Cache, &corev1.Secret{}, cacheSecretChanged))
 	}
-	r.KCP.Prepare(ctx, &kimv1.Runtime{}, &kimv1.GardenerCluster{}, &corev1.Secret{})
-	r.Garden.Prepare(ctx, &gardener.Shoot{}, &corev1.ConfigMap{})
-	return errors.Join(
-		kube.AddController(ctx, mgr, "runtime", kube.ControllerOptions(workers), r, append(sources, optional...)...),
-		r.addPendingMarker(ctx, mgr),
-		mgr.Add(manager.RunnableFunc(r.recordEvents)),
-	)
+	if r.Builder.DedicatedAudit {
+		sources = append(sources, r.OnAuditLogChange())
+	}
+	return errors.Join(kube.AddController(mgr, "runtime", kube.ControllerOptions(workers), r, sources...), r.addPendingMarker(mgr))
 }
 
 func (r *Reconciler) runtimeChanged(ctx context.Context, c kube.Change[*kimv1.Runtime], queue kube.Queue) {
@@ -62,7 +52,8 @@ func (r *Reconciler) runtimeChanged(ctx context.Context, c kube.Change[*kimv1.Ru
 	if before != nil && after != nil {
 		relabelled := !maps.Equal(before.Labels, after.Labels)
 		if !relabelled && before.UID == after.UID && before.Generation == after.Generation && sameRequests(before, after) &&
-			before.Status.ObservedGeneration == after.Status.ObservedGeneration && len(before.Finalizers) <= len(after.Finalizers) {
+			before.Status.ObservedGeneration == after.Status.ObservedGeneration && len(before.Finalizers) <= len(after.Finalizers) &&
+			reflect.DeepEqual(before.Status.InCluster, after.Status.InCluster) {
 			return // Our own status, finalizer or annotation.
 		}
 		if relabelled || !sameRequests(before, after) {
@@ -72,9 +63,9 @@ func (r *Reconciler) runtimeChanged(ctx context.Context, c kube.Change[*kimv1.Ru
 	kube.Enqueue(queue, c.Object.Name, priority, 0)
 
 	// What a Runtime gives up may be what another waits for.
-	if before != nil && (after == nil || before.ID() != after.ID()) {
-		r.enqueueWith(ctx, queue, byID, before.ID(), 0)
-		r.enqueueWith(ctx, queue, byShoot, before.Spec.Shoot.Name, 0)
+	if before != nil && (after == nil || before.ID() != after.ID() || len(before.Finalizers) > len(after.Finalizers)) {
+		r.Enqueue(ctx, queue, fleet.ByID, before.ID(), 0)
+		r.Enqueue(ctx, queue, fleet.ByShoot, before.Spec.Shoot.Name, 0)
 	}
 }
 
@@ -99,7 +90,7 @@ func (r *Reconciler) shootChanged(ctx context.Context, c kube.Change[*gardener.S
 		}
 	}
 	if !c.Initial {
-		r.enqueueWith(ctx, queue, byShoot, c.Object.Name, delay)
+		r.Enqueue(ctx, queue, fleet.ByShoot, c.Object.Name, delay)
 	}
 }
 
@@ -116,41 +107,25 @@ func onlyProgress(from, to *gardener.LastOperation) bool {
 
 func (r *Reconciler) loginChanged(ctx context.Context, c kube.Change[*corev1.ConfigMap], queue kube.Queue) {
 	if name, ok := strings.CutPrefix(c.Object.Name, shoot.LoginPrefix); ok && !c.Initial {
-		r.enqueueWith(ctx, queue, byShoot, name, 0)
+		r.Enqueue(ctx, queue, fleet.ByShoot, name, 0)
 	}
 }
 
 func (r *Reconciler) clusterChanged(ctx context.Context, c kube.Change[*kimv1.GardenerCluster], queue kube.Queue) {
 	// A new one gets its status in a moment.
 	if c.Before != nil {
-		r.enqueueWith(ctx, queue, byID, c.Object.Name, 0)
+		r.Enqueue(ctx, queue, fleet.ByID, c.Object.Name, 0)
 	}
 }
 
 func (r *Reconciler) secretChanged(ctx context.Context, c kube.Change[*corev1.Secret], queue kube.Queue) {
 	if !c.Initial {
-		r.enqueueWith(ctx, queue, byID, c.Object.Labels[kimv1.LabelClusterName], 0)
+		r.Enqueue(ctx, queue, fleet.ByID, c.Object.Labels[kimv1.LabelClusterName], 0)
 	}
 }
 
 func (r *Reconciler) seedsChanged(queue kube.Queue) {
 	for name := range r.seedless.Range {
 		kube.Enqueue(queue, name.(string), kube.NewCluster, 0) //nolint:forcetypeassert // Only names are stored.
-	}
-}
-
-// enqueueWith brings a pass for the Runtimes with a value in an index.
-func (r *Reconciler) enqueueWith(ctx context.Context, queue kube.Queue, index runtimeIndex, value string, delay time.Duration) {
-	runtimes, err := r.runtimesWith(ctx, index, value)
-	if err != nil && ctx.Err() == nil {
-		log.FromContext(ctx).Error(err, "Cannot find the Runtimes for an event", "index", index.Name, "value", value)
-	}
-	for _, rt := range runtimes {
-		// News of its objects shows that a new Runtime has been started, even while its status does not.
-		priority := kube.UnderWay
-		if isSettled(rt) {
-			priority = kube.Background
-		}
-		kube.Enqueue(queue, rt.Name, priority, delay)
 	}
 }

@@ -2,15 +2,11 @@ package runtime
 
 import (
 	"context"
-	"fmt"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/auditlog"
-	"github.com/kyma-project/kim/internal/cluster"
 	"github.com/kyma-project/kim/internal/shoot"
 )
 
@@ -40,14 +36,14 @@ func claimAuditLog(ctx context.Context, p *pass) error {
 	return errAuditTenantMoving
 }
 
-var errAuditTenantMoving = &verdict{
-	severity: waiting, undecided: true, reason: kimv1.ReasonDedicatedAuditLog, message: "The audit log is being moved to the cluster's own tenant",
+var errAuditTenantMoving = &outcome{
+	severity: waiting, unknown: true, reason: kimv1.ReasonDedicatedAuditLog, message: "The audit log is being moved to the cluster's own tenant",
 }
 
 func (p *pass) awaitAuditTenant(own auditlog.AuditLog) error {
 	tenant, incomplete := own.Tenant()
 	live, _ := shoot.AuditTenantOf(p.Live)
-	write := worst(p.outcomes, func(o outcome) bool { return o.condition == kimv1.ConditionProvisioned })
+	write := worst(p.outcomes, provisioned)
 	switch {
 	case incomplete != nil:
 		return wait(kimv1.ReasonDedicatedAuditLogErr, "%v", incomplete)
@@ -57,26 +53,4 @@ func (p *pass) awaitAuditTenant(own auditlog.AuditLog) error {
 		return wait(kimv1.ReasonDedicatedAuditLogErr, "The audit log is not on the cluster's own tenant yet: %s", write.message)
 	}
 	return errAuditTenantMoving
-}
-
-// copyAuditCredentials lets the customer read the log. Each resync brings the Secret's latest content.
-func copyAuditCredentials(ctx context.Context, p *pass) error {
-	own, assigned := p.assignedAuditLog()
-	if !assigned {
-		return errSkip
-	}
-	kcp, name := p.KCP.Direct, own.ReadCredentials()
-	if name == "" {
-		return wait(kimv1.ReasonCredentialsCopyErr, "the AuditLog %s lacks spec.config.readCredsSecretName", own.GetName())
-	}
-	return p.visit(ctx, task{name: "auditCredentials", content: name, apply: func(ctx context.Context, c *cluster.Connection) error {
-		var source corev1.Secret
-		err := kcp.Get(ctx, client.ObjectKey{Namespace: kimv1.Namespace, Name: name}, &source)
-		if err != nil {
-			err = fmt.Errorf("reading them in KCP: %w", err)
-		} else if err = cluster.PutAuditCredentials(ctx, c, &source); err == nil {
-			return nil
-		}
-		return wait(kimv1.ReasonCredentialsCopyErr, "Copying the audit log's read credentials: %v", err)
-	}})
 }

@@ -8,79 +8,69 @@ import (
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/controller/fleet"
 	"github.com/kyma-project/kim/internal/kube"
+	"github.com/kyma-project/kim/internal/ownership"
 	"github.com/kyma-project/kim/internal/shoot"
 )
 
-// +kubebuilder:rbac:groups="",resources=namespaces,resourceNames=kcp-system,verbs=get
-// +kubebuilder:rbac:groups=apiextensions.k8s.io,resources=customresourcedefinitions,resourceNames=runtimes.infrastructuremanager.kyma-project.io,verbs=get
+var deprovisioned = condition{name: kimv1.ConditionDeprovisioned}
+
+var deletionSteps = []step{{run: deleteShoot, condition: deprovisioned, required: true}}
+
+// cleanupSteps run in order once the Shoot is gone, unless it was another's.
+var cleanupSteps = []step{
+	{run: findRuntimeID, condition: deprovisioned, required: true},
+	{run: releaseAuditLogs, condition: deprovisioned, required: true},
+	{run: removeCacheSecrets, condition: deprovisioned, required: true},
+	{run: removeLogin, condition: deprovisioned, required: true},
+	{run: removeKubeconfig, condition: deprovisioned, required: true},
+}
 
 // admissionTime is how long the garden may go on with a request that we have given up on.
 const admissionTime = time.Minute
 
 // finalize lets the Runtime go once nothing of it is left. KEB then frees the cloud account.
-func (p *pass) finalize(ctx context.Context) error {
+func (p *pass) finalize(ctx context.Context) (err error) {
 	rt := p.Runtime
-	if p.memory.released || !controllerutil.ContainsFinalizer(rt, kimv1.Finalizer) {
+	if p.backoff.released || !controllerutil.ContainsFinalizer(rt, kimv1.Finalizer) {
 		return nil
 	}
-	abandon, err := p.uninstalling(ctx)
+	// It is too late to spare a Shoot that is being deleted, so we see that out.
+	var uninstalling bool
+	if p.Live == nil || p.Live.DeletionTimestamp == nil {
+		uninstalling, err = p.Uninstalling(ctx, "runtimes")
+	}
 	switch {
 	case err != nil:
-		p.outcomes = append(p.outcomes, outcomeOf(kimv1.ConditionDeprovisioned, retry(kimv1.ReasonKCPErr, "checking whether the operator is being uninstalled", err)))
+		p.outcomes = []outcome{outcomeOf(retry(kimv1.ReasonKCPErr, "checking whether the operator is being uninstalled", err), 0)}
 		return p.writeStatus(ctx)
-	case abandon:
+	case uninstalling:
 		log.FromContext(ctx).Info("Leaving the Shoot in place, because the Runtime CRD or its namespace is being deleted")
-	case !p.run(ctx, deletionSteps):
+	case !p.run(ctx, deletionSteps), p.owner.Verdict == ownership.Absent && !p.run(ctx, cleanupSteps):
 		return p.writeStatus(ctx)
 	}
 	err = client.IgnoreNotFound(kube.EditMeta(ctx, p.KCP.Client, rt, func() { controllerutil.RemoveFinalizer(rt, kimv1.Finalizer) }))
-	p.memory.released = err == nil
+	p.backoff.released = err == nil
 	return err
-}
-
-// uninstalling tells whether the Runtime goes only because its CRD or its namespace does.
-func (p *pass) uninstalling(ctx context.Context) (bool, error) {
-	if p.Live != nil && p.Live.DeletionTimestamp != nil {
-		return false, nil // Too late to spare it, so see it out.
-	}
-	for name, kind := range map[string]schema.GroupVersionKind{
-		kimv1.Namespace:                        corev1.SchemeGroupVersion.WithKind("Namespace"),
-		"runtimes." + kimv1.GroupVersion.Group: {Group: "apiextensions.k8s.io", Version: "v1", Kind: "CustomResourceDefinition"},
-	} {
-		container := &metav1.PartialObjectMetadata{}
-		container.SetGroupVersionKind(kind)
-		if err := p.KCP.Direct.Get(ctx, client.ObjectKey{Name: name}, container); err != nil || container.DeletionTimestamp != nil {
-			return err == nil, err
-		}
-	}
-	return false, nil
 }
 
 // deleteShoot is done when the garden itself says that no Shoot of ours is there.
 func deleteShoot(ctx context.Context, p *pass) error {
-	if p.Live == nil && p.foreign == nil {
-		if err := p.confirmShoot(ctx); err != nil {
+	if p.owner.Verdict == ownership.Absent || p.owner.Verdict == ownership.Anothers {
+		if err := p.decideOwner(ctx, p.Garden.Direct); err != nil {
 			return err
 		}
 	}
-	live := p.Live
-	if live == nil {
-		if until := p.memory.unansweredCreate.Add(admissionTime); time.Now().Before(until) {
-			p.wakeAt(until)
-			return wait(kimv1.ReasonShootDeleting, "Waiting to see whether Gardener still creates the Shoot: the request for it got no answer")
-		}
-		return nil
+	if p.Live == nil {
+		return p.awaitAbsence()
 	}
-	p.memory.unansweredCreate = time.Time{}
-
-	desired := live.DeepCopy()
+	live, desired := p.Live, p.Live.DeepCopy()
 	switch {
 	case live.DeletionTimestamp == nil:
 		log.FromContext(ctx).Info("Deleting the Shoot")
@@ -93,7 +83,7 @@ func deleteShoot(ctx context.Context, p *pass) error {
 			return retry(kimv1.ReasonGardenErr, "deleting the Shoot", err)
 		}
 	case shoot.Failed(live):
-		if at := shoot.RetryDeletionAt(live, p.RetryDelay); time.Now().Before(at) {
+		if at := shoot.RetryDeletionAt(live, p.RetryDelay); p.Clock.Now().Before(at) {
 			p.wakeAt(at)
 		} else {
 			metav1.SetMetaDataAnnotation(&desired.ObjectMeta, constants.GardenerOperation, constants.ShootOperationRetry)
@@ -108,11 +98,35 @@ func deleteShoot(ctx context.Context, p *pass) error {
 	return wait(kimv1.ReasonShootDeleting, "Gardener is deleting the cluster")
 }
 
+// awaitAbsence holds a Runtime without a Shoot of its own while a cluster may still run on its cloud account.
+func (p *pass) awaitAbsence() error {
+	if p.owner.Verdict == ownership.Disputed {
+		return wait(kimv1.ReasonConflict, "Nothing is deleted while it is not clear whose the Shoot is: %s", p.owner.Conflict)
+	}
+	if sent := p.checkpoint.UnansweredCreate; sent != nil && p.Clock.Since(sent.Time) < admissionTime {
+		p.wakeAt(sent.Add(admissionTime))
+		return wait(kimv1.ReasonShootDeleting, "Waiting to see whether Gardener still creates the Shoot: the request for it got no answer")
+	}
+	return nil
+}
+
+// findRuntimeID prefers the name of the GardenerCluster that we made for the Shoot, since the label may have changed.
+func findRuntimeID(ctx context.Context, p *pass) error {
+	var clusters kimv1.GardenerClusterList
+	err := p.KCP.Cache.List(ctx, &clusters, client.MatchingFields{fleet.ByShoot: p.Runtime.Spec.Shoot.Name})
+	for i := range clusters.Items {
+		if cluster := &clusters.Items[i]; cluster.Name == p.Runtime.ID() {
+			p.owner.ID = cluster.Name
+			break
+		} else if isOurs(cluster) {
+			p.owner.ID = cluster.Name
+		}
+	}
+	return retry(kimv1.ReasonKCPErr, "looking for the GardenerCluster", err)
+}
+
 // removeLogin deletes the authentication ConfigMap, which belongs to the Shoot of its name.
 func removeLogin(ctx context.Context, p *pass) error {
-	if p.shootIsAnothers() {
-		return nil
-	}
 	// By name, since one that was created by a request without an answer may not be in the cache yet.
 	login := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: p.Garden.Namespace, Name: shoot.LoginPrefix + p.Runtime.Spec.Shoot.Name}}
 	return retry(kimv1.ReasonGardenErr, "removing the authentication ConfigMap", client.IgnoreNotFound(p.Garden.Direct.Delete(ctx, login)))
@@ -120,40 +134,17 @@ func removeLogin(ctx context.Context, p *pass) error {
 
 // removeKubeconfig comes last: modules need the kubeconfig to clean up while the Shoot is being deleted.
 func removeKubeconfig(ctx context.Context, p *pass) error {
-	if p.shootIsAnothers() {
-		return nil
-	}
-	id := p.Runtime.ID()
-	cluster, err := p.ownGardenerCluster(ctx)
-	if cluster != nil {
-		id, err = cluster.Name, kube.Remove(ctx, p.KCP.Direct, cluster)
+	id, name := p.owner.ID, p.Runtime.Spec.Shoot.Name
+	cluster, err := kube.Find[kimv1.GardenerCluster](ctx, p.KCP.Direct, kimv1.Namespace, id)
+	if cluster != nil && cluster.Spec.Shoot.Name == name && isOurs(cluster) {
+		err = kube.Remove(ctx, p.KCP.Direct, cluster)
 	}
 	if err != nil {
 		return retry(kimv1.ReasonKCPErr, "removing the GardenerCluster", err)
 	}
 	secret, err := kube.Find[corev1.Secret](ctx, p.KCP.Direct, kimv1.Namespace, kimv1.KubeconfigSecret(id).Name)
-	if secret != nil && secret.Labels[kimv1.LabelClusterName] == id && secret.Labels[kimv1.LabelShootName] == p.Runtime.Spec.Shoot.Name {
+	if secret != nil && secret.Labels[kimv1.LabelClusterName] == id && secret.Labels[kimv1.LabelShootName] == name {
 		err = kube.Remove(ctx, p.KCP.Direct, secret)
 	}
 	return retry(kimv1.ReasonKCPErr, "removing the kubeconfig", err)
-}
-
-func (p *pass) shootIsAnothers() bool {
-	return p.foreign != nil || p.rival != nil && p.rival.Spec.Shoot.Name == p.Runtime.Spec.Shoot.Name
-}
-
-// ownGardenerCluster falls back on the labels that we gave it, in case the Runtime has lost its ID.
-func (p *pass) ownGardenerCluster(ctx context.Context) (*kimv1.GardenerCluster, error) {
-	name := p.Runtime.Spec.Shoot.Name
-	cluster, err := kube.Find[kimv1.GardenerCluster](ctx, p.KCP.Direct, kimv1.Namespace, p.Runtime.ID())
-	if err != nil || cluster != nil && cluster.Spec.Shoot.Name == name {
-		return cluster, err
-	}
-	candidates, err := kube.ClustersByShoot.Lookup(ctx, p.KCP, name)
-	for _, cluster := range candidates {
-		if labels := cluster.Labels; labels[kimv1.LabelShootName] == name && labels[kimv1.LabelManagedBy] == kimv1.Manager && labels[kimv1.LabelRuntimeID] == cluster.Name {
-			return cluster.DeepCopy(), nil
-		}
-	}
-	return nil, err
 }

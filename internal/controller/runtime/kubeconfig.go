@@ -3,17 +3,13 @@ package runtime
 import (
 	"cmp"
 	"context"
-	"time"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/kube"
-	"github.com/kyma-project/kim/internal/kubeconfig"
 )
 
 // ensureKubeconfig keeps the GardenerCluster, and waits until the kubeconfig controller has filled its Secret.
@@ -33,20 +29,20 @@ func ensureKubeconfig(ctx context.Context, p *pass) error {
 		err = p.KCP.Client.Create(ctx, cluster)
 	case cluster.Spec.Shoot.Name != p.Live.Name:
 		return stall(kimv1.ReasonConflict, "the GardenerCluster %s is for the Shoot %s, not %s; delete it", cluster.Name, cluster.Spec.Shoot.Name, p.Live.Name)
-	case cluster.Spec != spec:
-		err = kube.Edit(ctx, p.KCP.Client, cluster, func() { p.label(cluster); cluster.Spec = spec })
+	case cluster.Spec != spec && !isOurs(cluster):
+		return stall(kimv1.ReasonConflict, "the GardenerCluster %s is not ours, and fills another Secret; delete it", cluster.Name)
 	default:
-		err = kube.EditMeta(ctx, p.KCP.Client, cluster, func() { p.label(cluster) })
+		err = kube.Edit(ctx, p.KCP.Client, cluster, func() { p.label(cluster); cluster.Spec = spec })
 	}
 	if err != nil {
 		return retry(kimv1.ReasonKCPErr, "writing the GardenerCluster", err)
 	}
 
-	problem, err := p.kubeconfigProblem(ctx)
+	usable, err := p.HasKubeconfig(ctx, rt, p.Live)
 	switch condition := meta.FindStatusCondition(cluster.Status.Conditions, kimv1.ConditionKubeconfigManagement); {
 	case err != nil:
 		return err
-	case problem == "" && (p.provisioned || cluster.Status.State == kimv1.ClusterReady):
+	case usable && (p.provisioned || cluster.Status.State == kimv1.ClusterReady):
 		return nil
 	case condition != nil && condition.Status == metav1.ConditionFalse:
 		return wait(kimv1.ReasonKubeconfigErr, "Waiting for a kubeconfig: %s", condition.Message)
@@ -54,11 +50,10 @@ func ensureKubeconfig(ctx context.Context, p *pass) error {
 	return wait(kimv1.ReasonKubeconfigPending, "Waiting for a kubeconfig")
 }
 
-// kubeconfigProblem says why the cluster cannot be visited with the published kubeconfig, or is empty.
-func (p *pass) kubeconfigProblem(ctx context.Context) (string, error) {
-	target := kimv1.KubeconfigSecret(p.Runtime.ID())
-	secret, err := kube.Find[corev1.Secret](ctx, p.KCP.Client, target.Namespace, target.Name, client.UnsafeDisableDeepCopy)
-	return kubeconfig.Situation{Stored: kubeconfig.Inspect(secret, target.Key), Shoot: p.Live, Now: time.Now()}.Unusable(), err
+// isOurs tells whether a GardenerCluster was made for a Runtime: it has our labels, or our annotation and Secret.
+func isOurs(cluster *kimv1.GardenerCluster) bool {
+	labelled := cluster.Labels[kimv1.LabelManagedBy] == kimv1.Manager && cluster.Labels[kimv1.LabelRuntimeID] == cluster.Name
+	return labelled || cluster.Spec.Kubeconfig.Secret == kimv1.KubeconfigSecret(cluster.Name) && metav1.HasAnnotation(cluster.ObjectMeta, kimv1.AnnotationDomain)
 }
 
 func (p *pass) label(cluster *kimv1.GardenerCluster) {

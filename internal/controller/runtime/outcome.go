@@ -3,6 +3,7 @@ package runtime
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
@@ -21,51 +22,53 @@ const (
 	busy
 	// waiting: someone else has to act, and an event or a timer will bring the next pass.
 	waiting
-	// transient: an error that may pass. The Runtime is not Failed, and we back off.
+	// transient: an error that may go away by itself. The Runtime is not Failed, and we back off.
 	transient
 	// stalled: an error that stays until the Runtime or the world changes. The Runtime is Failed.
 	stalled
 )
 
-// A verdict is why a step is not done.
-type verdict struct {
+// An outcome is how one step ended.
+type outcome struct {
 	severity        severity
 	reason, message string
 	// cause is the error to log and back off from, if any.
 	cause error
-	// undecided shows the step's condition as Unknown instead of False.
-	undecided bool
+	// unknown shows the step's condition as Unknown instead of False.
+	unknown   bool
+	condition condition
 }
 
-func (v *verdict) Error() string {
-	return v.message
+func (o *outcome) Error() string {
+	return o.message
 }
 
-var errSkip = &verdict{severity: skipped, message: "does not apply"}
+func (o *outcome) done() bool {
+	return o.severity <= done
+}
+
+var errSkip = &outcome{severity: skipped, message: "does not apply"}
 
 func wait(reason, format string, args ...any) error {
-	return &verdict{severity: waiting, reason: reason, message: fmt.Sprintf(format, args...)}
+	return &outcome{severity: waiting, reason: reason, message: fmt.Sprintf(format, args...)}
 }
 
 func stall(reason, format string, args ...any) error {
-	return &verdict{severity: stalled, reason: reason, message: fmt.Sprintf(format, args...)}
+	return &outcome{severity: stalled, reason: reason, message: fmt.Sprintf(format, args...)}
 }
 
-// warn ends a step with a false condition, and leaves the Runtime's state alone. It is for provisioned Runtimes.
+// warn ends a step with a false condition, and leaves the Runtime's state alone.
 func warn(reason, format string, args ...any) error {
-	return &verdict{severity: done, reason: reason, message: fmt.Sprintf(format, args...)}
+	return &outcome{severity: done, reason: reason, message: fmt.Sprintf(format, args...)}
 }
 
-// retry makes a transient verdict of an error, which may be nil.
+// retry makes a transient outcome of an error, which may be nil.
 func retry(reason, doing string, err error) error {
 	if err == nil {
 		return nil
 	}
 	err = fmt.Errorf("%s: %w", doing, err)
-	if isRace(err) {
-		return &verdict{severity: busy, reason: kimv1.ReasonNewGeneration, message: doing, cause: err}
-	}
-	return &verdict{severity: transient, reason: reason, message: err.Error(), cause: err}
+	return &outcome{severity: transient, reason: reason, message: err.Error(), cause: err}
 }
 
 // isRace tells whether we acted on an old copy of something. The next pass will have the new one.
@@ -73,33 +76,31 @@ func isRace(err error) bool {
 	return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err)
 }
 
-// An outcome is how one step ended.
-type outcome struct {
-	verdict
-	condition string
-}
-
-func (o outcome) done() bool {
-	return o.severity <= done
-}
+// quietRaces is how many passes in a row may lose a race before the status says so.
+const quietRaces = 5
 
 // outcomeOf takes every error as transient, unless it says otherwise.
-func outcomeOf(condition string, err error) outcome {
-	o := outcome{condition: condition, verdict: verdict{severity: done}}
-	if v, ok := errors.AsType[*verdict](err); ok {
-		o.verdict = *v
+func outcomeOf(err error, failures int) outcome {
+	o := outcome{severity: done}
+	if known, ok := errors.AsType[*outcome](err); ok {
+		o = *known
 	} else if invalid, ok := errors.AsType[*shoot.Invalid](err); ok {
-		o.verdict = verdict{severity: stalled, reason: invalid.Reason, message: invalid.Message}
+		o = outcome{severity: stalled, reason: invalid.Reason, message: invalid.Message}
 	} else if err != nil {
-		o.verdict = verdict{severity: transient, reason: kimv1.ReasonKCPErr, message: err.Error(), cause: err}
+		o = outcome{severity: transient, reason: kimv1.ReasonKCPErr, message: err.Error(), cause: err}
+	}
+	if isRace(o.cause) && failures < quietRaces {
+		o.severity, o.reason = busy, kimv1.ReasonNewGeneration
 	}
 	return o
 }
 
-// worst returns the first of the worst outcomes that match. It is "skipped" if none does.
-func worst(outcomes []outcome, matches func(outcome) bool) (result outcome) {
+// worst returns the first of the worst outcomes of the given conditions, or of all. It is "skipped" if there is none.
+func worst(outcomes []outcome, of ...condition) (result outcome) {
 	for _, o := range outcomes {
-		if matches(o) && o.severity > result.severity {
+		// Of two that are done, one with a warning has more to say.
+		worse := o.severity > result.severity || o.severity == result.severity && result.reason == ""
+		if worse && (len(of) == 0 || slices.Contains(of, o.condition)) {
 			result = o
 		}
 	}

@@ -15,13 +15,13 @@ import (
 
 // addPendingMarker adds a controller that talks only to KCP. KEB trusts the state 4 seconds after an
 // update, so a new generation must show as Pending even when every other worker waits for the garden.
-func (r *Reconciler) addPendingMarker(ctx context.Context, mgr manager.Manager) error {
+func (r *Reconciler) addPendingMarker(mgr manager.Manager) error {
 	changed := func(_ context.Context, c kube.Change[*kimv1.Runtime], queue kube.Queue) {
 		switch {
 		case c.After == nil:
 		case c.Before != nil && c.Before.Generation != c.After.Generation:
-			kube.Enqueue(queue, c.After.Name, kube.UnderWay, 0) // This one shows a stale verdict.
-		case unmarked(c.After):
+			kube.Enqueue(queue, c.After.Name, kube.UnderWay, 0) // This one shows a stale state.
+		case c.After.StatusIsStale():
 			kube.Enqueue(queue, c.After.Name, priorityOf(c.After), 0)
 		}
 	}
@@ -30,18 +30,12 @@ func (r *Reconciler) addPendingMarker(ctx context.Context, mgr manager.Manager) 
 		if err != nil || rt == nil || rt.Status.ObservedGeneration == rt.Generation && rt.Status.State != "" {
 			return reconcile.Result{}, err
 		}
-		if err = markPending(ctx, r.KCP.Client, rt); isRace(err) {
+		if err = r.markPending(ctx, rt); isRace(err) {
 			return kube.UnderWay.After(50 * time.Millisecond), nil
 		}
 		return reconcile.Result{}, client.IgnoreNotFound(err)
 	}
-	return kube.AddController(ctx, mgr, "pending", kube.ControllerOptions(10), reconcile.Func(mark), kube.OnChange(r.KCP.Cache, &kimv1.Runtime{}, changed))
-}
-
-// unmarked tells whether the status is not yet about this generation. The old operator's has no
-// generation at all, and is taken to be current unless its Shoot says otherwise.
-func unmarked(rt *kimv1.Runtime) bool {
-	return rt.Status.State == "" || rt.Status.ObservedGeneration != 0 && rt.Status.ObservedGeneration != rt.Generation
+	return kube.AddController(mgr, "pending", kube.ControllerOptions(10), reconcile.Func(mark), kube.OnChange(r.KCP.Cache, &kimv1.Runtime{}, changed))
 }
 
 // inheritedUpdate tells whether the old operator's status is about an earlier generation.
@@ -50,11 +44,11 @@ func (p *pass) inheritedUpdate() bool {
 		shoot.AppliedGeneration(p.Live) > 0 && shoot.AppliedGeneration(p.Live) < p.Runtime.Generation
 }
 
-func markPending(ctx context.Context, kcp client.Client, rt *kimv1.Runtime) error {
+func (r *Reconciler) markPending(ctx context.Context, rt *kimv1.Runtime) error {
 	state, message := kimv1.StatePending, "The operator has seen the change"
 	if rt.DeletionTimestamp != nil {
 		state, message = kimv1.StateTerminating, "The operator has seen the deletion"
 	}
-	summarise(&rt.Status, rt.Generation, state, kimv1.ReasonNewGeneration, message)
-	return kube.PatchStatus(ctx, kcp, rt, &rt.Status)
+	conditions{&rt.Status, rt.Generation, r.Clock.Now()}.summarise(state, kimv1.ReasonNewGeneration, message)
+	return kube.PatchStatus(ctx, r.KCP.Client, rt, &rt.Status)
 }

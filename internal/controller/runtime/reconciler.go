@@ -1,98 +1,78 @@
-// Package runtime turns each Runtime into a working cluster, keeps it so, and deletes it.
+// Package runtime turns each Runtime into a Shoot and a GardenerCluster, deletes them again, and derives the Runtime's state.
 package runtime
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	corev1 "k8s.io/api/core/v1"
-	eventsv1 "k8s.io/api/events/v1"
-	"k8s.io/utils/keymutex"
-	"sigs.k8s.io/controller-runtime/pkg/client"
+	"k8s.io/client-go/tools/events"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/auditlog"
-	"github.com/kyma-project/kim/internal/cluster"
+	"github.com/kyma-project/kim/internal/controller/fleet"
 	"github.com/kyma-project/kim/internal/garden"
 	"github.com/kyma-project/kim/internal/kube"
+	"github.com/kyma-project/kim/internal/ownership"
 	"github.com/kyma-project/kim/internal/shoot"
 )
 
 // steps bring a Runtime to Ready. Until it has been Ready once, the first step that is not done ends
 // the pass. From then on they all run, so that trouble in one cannot hold up the repairs of another.
 var steps = []step{
-	{run: claim, condition: kimv1.ConditionProvisioned, vital: true},
-	{run: recall, condition: kimv1.ConditionProvisioned, vital: true},
-	{run: revokeEarly},
-	{run: writeShoot, condition: kimv1.ConditionProvisioned},
-	{run: awaitShoot, condition: kimv1.ConditionProvisioned},
-	{run: ensureKubeconfig, condition: kimv1.ConditionKubeconfigReady},
-	{run: installBootstrapper, condition: kimv1.ConditionBootstrapper},
-	{run: settleCaches, condition: kimv1.ConditionRegistryCache},
-	{run: configureCluster, condition: kimv1.ConditionConfigured},
-	{run: claimAuditLog, condition: kimv1.ConditionDedicatedAuditLog},
-	{run: copyAuditCredentials, condition: kimv1.ConditionAuditLogCredentials},
+	{run: checkInput, condition: provisioned, required: true},
+	{run: claim, condition: provisioned, required: true},
+	{run: loadLastApplied, condition: provisioned, required: true},
+	{run: writeShoot, condition: provisioned},
+	{run: awaitShoot, condition: provisioned},
+	{run: ensureKubeconfig, condition: condition{kimv1.ConditionKubeconfigReady, "GardenerClusterCRReady", "The kubeconfig is published"}},
+	{run: awaitBootstrapper, condition: condition{kimv1.ConditionBootstrapper, kimv1.ReasonBootstrapperConfigured, "The runtime bootstrapper is ready"}},
+	{run: settleCaches, condition: condition{kimv1.ConditionRegistryCache, kimv1.ReasonCacheConfigured, "The Shoot has the registry caches"}},
+	{run: awaitConfiguration, condition: condition{kimv1.ConditionConfigured, "AdministratorsConfigured", "The administrators, the logins and the provisioning info are in place"}},
+	{run: claimAuditLog, condition: condition{kimv1.ConditionDedicatedAuditLog, kimv1.ReasonDedicatedAuditLog, "The audit log goes to the cluster's own tenant"}},
+	{run: awaitAuditCredentials, condition: condition{kimv1.ConditionAuditLogCredentials, kimv1.ReasonCredentialsCopied, "The cluster has the credentials to read its audit log"}},
 }
 
 // closingSteps run however far the others came.
 var closingSteps = []step{{run: freeReservations}}
 
-// deletionSteps run in order until one is not done. The finalizer goes after the last.
-var deletionSteps = []step{
-	{run: deleteShoot, condition: kimv1.ConditionDeprovisioned, vital: true},
-	{run: releaseAuditLogs, condition: kimv1.ConditionDeprovisioned, vital: true},
-	{run: removeCacheSecrets, condition: kimv1.ConditionDeprovisioned, vital: true},
-	{run: removeLogin, condition: kimv1.ConditionDeprovisioned, vital: true},
-	{run: removeKubeconfig, condition: kimv1.ConditionDeprovisioned, vital: true},
-}
+var provisioned = condition{kimv1.ConditionProvisioned, "ShootCreationCompleted", "Gardener has built the cluster as asked"}
 
-// A step returns nil when it is done, and otherwise a *verdict or a transient error.
+// A step returns nil when it is done, and otherwise an *outcome or a transient error.
 type step struct {
 	run func(context.Context, *pass) error
 	// condition is where its outcome shows. Steps may share one.
-	condition string
-	// vital ends the pass unless the step is done.
-	vital bool
+	condition condition
+	// required ends the pass unless the step is done.
+	required bool
 }
+
+// A condition has a type, and the reason and the message that it has while it is true.
+type condition struct{ name, reason, message string }
 
 // +kubebuilder:rbac:groups=infrastructuremanager.kyma-project.io,namespace=kcp-system,resources=runtimes,verbs=list;watch;patch
 // +kubebuilder:rbac:groups=infrastructuremanager.kyma-project.io,namespace=kcp-system,resources=runtimes/status,verbs=patch
 // +kubebuilder:rbac:groups=infrastructuremanager.kyma-project.io,namespace=kcp-system,resources=gardenerclusters,verbs=create;delete
+// +kubebuilder:rbac:groups=events.k8s.io,namespace=kcp-system,resources=events,verbs=create;patch
 
 // Reconciler runs the steps.
 type Reconciler struct {
-	KCP     kube.Server
-	Garden  *garden.Garden
+	fleet.Fleet
 	Builder shoot.Builder
-	// Handover is shared with the kubeconfig controller.
-	Handover *cluster.Handover
-	// Bootstrapper is nil while that feature is off.
-	Bootstrapper *Bootstrapper
 	// RetryDelay is the pause before the first retry of a failed Gardener operation.
 	RetryDelay time.Duration
-	// ResyncPeriod is how often each cluster's content is checked.
-	ResyncPeriod time.Duration
-	// DryRun says that the clients only report their writes.
-	DryRun bool
 
-	visitor  *visitor
-	events   chan *eventsv1.Event
-	memories sync.Map // Runtime name to *memory
+	recorder events.EventRecorder
+	backoffs sync.Map // Runtime name to *backoff
 	// seedless holds the names of the Runtimes that wait for a Seed.
 	seedless sync.Map
-	// claims makes two new Runtimes that want the same Shoot or ID take turns.
-	claims keymutex.KeyMutex
-	// auditLogTurn makes the Runtimes that want an AuditLog take turns.
-	auditLogTurn sync.Mutex
-	// reviewTurn does the same for the reviews of settled Runtimes.
-	reviewTurn sync.Mutex
+	// claimTurn and auditLogTurn make Runtimes that may want the same thing take turns.
+	claimTurn, auditLogTurn sync.Mutex
 	// operatorCIDRs is the last good content of the ACL ConfigMap.
 	operatorCIDRs atomic.Pointer[[]string]
 }
@@ -103,7 +83,8 @@ type pass struct {
 	// Input holds the Runtime, its Shoot if it owns one, and all else that the builder needs.
 	shoot.Input
 
-	memory     *memory
+	owner      ownership.Decision
+	backoff    *backoff
 	checkpoint *kimv1.Checkpoint
 	// status is built up by the steps, and written once.
 	status kimv1.RuntimeStatus
@@ -111,10 +92,6 @@ type pass struct {
 	provisioned bool
 	// settled says that the Runtime is Ready, and nothing has been asked of it since.
 	settled bool
-	// foreign is a Shoot of the Runtime's name that belongs to someone else.
-	foreign *gardener.Shoot
-	// rival is another Runtime with a better claim to the runtime ID or the Shoot's name.
-	rival *kimv1.Runtime
 	// unapplied says that the Shoot lacks a change which the Runtime asks for.
 	unapplied bool
 	// forced says that a forced update has been carried out.
@@ -138,20 +115,20 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	}
 	r.seedless.Delete(request.Name)
 	if rt == nil {
-		r.memories.Delete(request.Name)
+		r.backoffs.Delete(request.Name)
 		return reconcile.Result{}, nil
 	}
 	// KEB must see Pending before anything can delay us. The status event brings the next pass.
-	marks := !r.DryRun && rt.DeletionTimestamp == nil
-	if marks && unmarked(rt) {
+	pendingFirst := !r.DryRun && rt.DeletionTimestamp == nil
+	if pendingFirst && rt.StatusIsStale() {
 		return reconcile.Result{}, nil
 	}
 	p, err := r.gather(ctx, rt)
 	if err != nil {
 		return reconcile.Result{}, err
 	}
-	if marks && p.inheritedUpdate() {
-		return reconcile.Result{}, markPending(ctx, r.KCP.Client, rt)
+	if pendingFirst && p.inheritedUpdate() {
+		return reconcile.Result{}, r.markPending(ctx, rt)
 	}
 
 	ctx = garden.WithPriority(log.IntoContext(ctx, log.FromContext(ctx).WithValues("shoot", rt.Spec.Shoot.Name)), priorityOf(rt))
@@ -160,59 +137,47 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	}
 	p.run(ctx, steps)
 	p.run(ctx, closingSteps)
-	err = p.writeStatus(ctx)
-	if err == nil {
+	if err = p.writeStatus(ctx); err == nil {
 		err = p.tidyAnnotations(ctx)
 	}
 	return p.finish(ctx, err), nil
 }
 
-func (r *Reconciler) gather(ctx context.Context, rt *kimv1.Runtime) (*pass, error) {
-	p := &pass{
+func (r *Reconciler) gather(ctx context.Context, rt *kimv1.Runtime) (p *pass, err error) {
+	p = &pass{
 		Reconciler:  r,
 		Input:       shoot.Input{Runtime: rt, Force: rt.Switched(kimv1.AnnotationForce), OperatorCIDRs: r.currentOperatorCIDRs(ctx)},
-		memory:      r.memoryOf(rt),
-		checkpoint:  shoot.Checkpoint(rt),
+		backoff:     r.backoffOf(rt),
 		status:      *rt.Status.DeepCopy(),
-		provisioned: rt.Status.ProvisioningCompleted || rt.Switched(kimv1.AnnotationProvisioned),
-		settled:     isSettled(rt),
+		provisioned: rt.Provisioned(),
+		settled:     rt.Settled(),
 	}
-	// The builder changes copies of these two.
-	live, err := kube.Find[gardener.Shoot](ctx, r.Garden.Client, r.Garden.Namespace, rt.Spec.Shoot.Name, client.UnsafeDisableDeepCopy)
-	if err != nil {
+	if p.Login, err = kube.Find[corev1.ConfigMap](ctx, r.Garden.Client, r.Garden.Namespace, shoot.LoginPrefix+rt.Spec.Shoot.Name); err != nil {
 		return nil, err
 	}
-	if p.Login, err = kube.Find[corev1.ConfigMap](ctx, r.Garden.Client, r.Garden.Namespace, shoot.LoginPrefix+rt.Spec.Shoot.Name, client.UnsafeDisableDeepCopy); err != nil {
+	if err := p.decideOwner(ctx, r.Garden.Client); err != nil || p.owner.Conflict != "" {
+		return p, err
+	}
+	// These come before the first step, so that the record of a takeover has them.
+	if err := p.gatherCacheSecrets(ctx); err != nil {
 		return nil, err
 	}
-	if err := p.weighClaims(ctx, live); err != nil {
-		return nil, err
-	}
-	return p, p.gatherFeatures(ctx)
-}
-
-// isSettled tells whether a Runtime is Ready and nothing has been asked of it since.
-func isSettled(rt *kimv1.Runtime) bool {
-	return rt.Status.State == kimv1.StateReady && !unmarked(rt) && rt.DeletionTimestamp == nil &&
-		!rt.Switched(kimv1.AnnotationForce) && !rt.Switched(kimv1.AnnotationRecreate)
+	return p, p.gatherAuditLogs(ctx)
 }
 
 func priorityOf(rt *kimv1.Runtime) kube.Priority {
-	switch {
-	case isSettled(rt):
-		return kube.Background
-	case rt.Generation == 1 && rt.Status.ShootLastOperation == nil && !rt.Status.ProvisioningCompleted:
+	if rt.Generation == 1 && rt.Status.ShootLastOperation == nil && !rt.Status.ProvisioningCompleted {
 		return kube.NewCluster
 	}
-	return kube.UnderWay
+	return fleet.PriorityOf(rt)
 }
 
 // run reports whether all steps are done.
 func (p *pass) run(ctx context.Context, steps []step) bool {
 	for i, s := range steps {
-		err := s.run(ctx, p)
-		p.outcomes = append(p.outcomes, outcomeOf(s.condition, err))
-		if err == nil || errors.Is(err, errSkip) || p.provisioned && !s.vital {
+		o := outcomeOf(s.run(ctx, p), p.backoff.failures)
+		o.condition = s.condition
+		if p.outcomes = append(p.outcomes, o); o.done() || p.provisioned && !s.required {
 			continue
 		}
 		// A condition with a step still to come cannot be called true.
@@ -226,33 +191,4 @@ func (p *pass) run(ctx context.Context, steps []step) bool {
 
 func (p *pass) suspended() bool {
 	return p.Runtime.Switched(kimv1.AnnotationSuspend)
-}
-
-// wakeAt asks for another pass, by this time at the latest.
-func (p *pass) wakeAt(moment time.Time) {
-	if p.wake.IsZero() || moment.Before(p.wake) {
-		p.wake = moment
-	}
-}
-
-// finish logs the transient errors and sets the timer. The controller's own back-off would drop the other timers.
-func (p *pass) finish(ctx context.Context, err error) reconcile.Result {
-	for _, o := range p.outcomes {
-		err = errors.Join(err, o.cause)
-	}
-	if err == nil {
-		p.memory.failures = 0
-	} else {
-		p.memory.failures++
-		p.wakeAt(time.Now().Add(kube.Backoff(p.memory.failures, time.Minute)))
-		if isRace(err) {
-			log.FromContext(ctx).V(1).Info("Lost a race, trying again", "cause", err.Error())
-		} else if ctx.Err() == nil {
-			log.FromContext(ctx).Error(err, "Pass failed, trying again", "failures", p.memory.failures)
-		}
-	}
-	if p.wake.IsZero() {
-		return reconcile.Result{}
-	}
-	return priorityOf(p.Runtime).After(time.Until(p.wake))
 }

@@ -4,12 +4,9 @@ import (
 	"context"
 	"regexp"
 	"strings"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/manager"
-	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/garden"
@@ -18,23 +15,20 @@ import (
 	"github.com/kyma-project/kim/internal/shoot"
 )
 
-// registryCaches gives the builder the garden Secrets that the registrycache controller writes.
-var registryCaches = feature{
-	enabled: func(r *Reconciler) bool { return r.Builder.RegistryCache },
-	watch: func(_ context.Context, r *Reconciler, _ manager.Manager) ([]source.Source, error) {
-		return []source.Source{kube.OnChange(r.Garden.Cache, &corev1.Secret{}, func(_ context.Context, c kube.Change[*corev1.Secret], queue kube.Queue) {
-			if owner := garden.CacheSecretOwner(c.Object); owner != "" && !c.Initial {
-				kube.Enqueue(queue, owner, kube.UnderWay, 0)
-			}
-		})}, nil
-	},
-	gather: func(ctx context.Context, p *pass) (err error) {
+func cacheSecretChanged(_ context.Context, c kube.Change[*corev1.Secret], queue kube.Queue) {
+	if owner := garden.CacheSecretOwner(c.Object); owner != "" && !c.Initial {
+		kube.Enqueue(queue, owner, kube.UnderWay, 0)
+	}
+}
+
+// gatherCacheSecrets gives the builder the garden Secrets that the registrycache controller writes.
+func (p *pass) gatherCacheSecrets(ctx context.Context) (err error) {
+	if p.Builder.RegistryCache {
 		p.cacheSecrets, p.CacheSecrets, err = p.Garden.CacheSecrets(ctx, p.Runtime.Name, p.Live)
 		caches, _ := p.Caches()
-		known := p.memory.cacheRefusal
-		p.HoldCaches = known != nil && known.write == shoot.Hash(caches) && time.Now().Before(known.until) && p.provisioned && !p.Force
-		return err
-	},
+		p.HoldCaches = p.backoff.cacheRefusal.holdsFor(shoot.Hash(caches), p.Clock.Now()) && p.provisioned && !p.Force
+	}
+	return err
 }
 
 var aboutCaches = regexp.MustCompile(`providerConfig\.caches|registry-cache|` + shoot.CacheSecretPrefix)
@@ -46,8 +40,8 @@ func (p *pass) blameCaches(err error) bool {
 		return false
 	}
 	caches, _ := p.Caches()
-	p.HoldCaches, p.memory.cacheRefusal = true, &refusal{
-		write: shoot.Hash(caches), until: time.Now().Add(refusalMemory), verdict: warn(kimv1.ReasonCacheExtensionErr, "Gardener refuses the caches: %v", err),
+	p.HoldCaches, p.backoff.cacheRefusal = true, refusal{
+		write: shoot.Hash(caches), until: p.Clock.Now().Add(refusalTime), outcome: warn(kimv1.ReasonCacheExtensionErr, "Gardener refuses the caches: %v", err),
 	}
 	return true
 }
@@ -69,8 +63,8 @@ func settleCaches(ctx context.Context, p *pass) error {
 		}
 	}
 	if p.HoldCaches {
-		p.wakeAt(p.memory.cacheRefusal.until)
-		return p.memory.cacheRefusal.verdict
+		p.wakeAt(p.backoff.cacheRefusal.until)
+		return p.backoff.cacheRefusal.outcome
 	}
 	entries := p.Runtime.Spec.ImageRegistryCache
 	if len(entries) == 0 {
@@ -83,6 +77,9 @@ func settleCaches(ctx context.Context, p *pass) error {
 		if p.unapplied && !p.HasCache(entry) {
 			return wait(kimv1.ReasonShootUpdating, "The Shoot does not have the cache %s/%s yet", entry.Namespace, entry.Name)
 		}
+	}
+	if e := p.status.InCluster[kimv1.TaskRegistryCache].LastError; e != nil {
+		return warn(e.Reason, "The Shoot has the caches as they were last read: %s", e.Message)
 	}
 	return nil
 }

@@ -3,7 +3,6 @@ package runtime
 import (
 	"context"
 	"fmt"
-	"time"
 
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
@@ -14,8 +13,8 @@ import (
 // awaitShoot waits for the operation that the Runtime asked for. Those that others start, such as
 // maintenance or a migration, show in ShootHealthy and leave the state alone.
 func awaitShoot(ctx context.Context, p *pass) error {
-	// While a newer change is still to be sent, Gardener's verdict is on an older generation.
-	if p.Live == nil || p.unapplied || !p.Applied.Awaited(p.Runtime) {
+	// While a newer change is still to be sent, Gardener's result is for an older generation.
+	if p.Live == nil || p.unapplied || !p.Awaited() {
 		return nil
 	}
 	if shoot.Succeeded(p.Live) {
@@ -50,7 +49,7 @@ func (p *pass) retryShoot(ctx context.Context) error {
 		return stall(kimv1.ReasonGardenerErr, "Gardener gave up: %s. Remove the cause, then change the spec or annotate the Runtime with %s=true", causes, kimv1.AnnotationForce)
 	case p.suspended():
 		return errSuspended
-	case time.Now().Before(at):
+	case p.Clock.Now().Before(at):
 		p.wakeAt(at)
 	default:
 		log.FromContext(ctx).Info("Retrying the Shoot's failed operation", "retry", retries+1)

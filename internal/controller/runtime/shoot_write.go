@@ -3,10 +3,14 @@ package runtime
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
-	"time"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	"github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -18,9 +22,6 @@ import (
 	"github.com/kyma-project/kim/internal/shoot"
 )
 
-// refusalMemory is how long a write that Gardener refused is not sent again. A new CloudProfile can make it valid.
-const refusalMemory = 10 * time.Minute
-
 // writeShoot creates the Shoot, or sends it what has changed in one patch.
 func writeShoot(ctx context.Context, p *pass) error {
 	p.unapplied = true
@@ -29,7 +30,8 @@ func writeShoot(ctx context.Context, p *pass) error {
 	}
 	plan, err := p.Builder.Plan(p.Input)
 	if errors.Is(err, shoot.ErrOperatorCIDRs) {
-		return wait(kimv1.ReasonKCPErr, "%v", errors.Join(err, p.aclProblem(ctx)))
+		_, problem := p.readOperatorCIDRs(ctx)
+		return wait(kimv1.ReasonKCPErr, "%v", errors.Join(err, problem))
 	} else if err != nil {
 		return err
 	}
@@ -43,10 +45,10 @@ func writeShoot(ctx context.Context, p *pass) error {
 	}
 	if plan.Shoot != nil {
 		if p.settled = p.settled && (plan.Reload || !changes); plan.Reload {
-			release, pause := p.Garden.TryReload()
-			if release == nil {
-				p.wakeAt(time.Now().Add(pause))
-				return &verdict{severity: busy, reason: kimv1.ReasonShootUpdating, message: "Waiting for a turn to update the Shoot"}
+			release, ok := p.Garden.Reloads.Try()
+			if !ok {
+				p.wakeAt(p.Clock.Now().Add(garden.Pause()))
+				return &outcome{severity: busy, reason: kimv1.ReasonShootUpdating, message: "Waiting for a turn to update the Shoot"}
 			}
 			defer release()
 		} else if priorityOf(p.Runtime) == kube.Background {
@@ -86,15 +88,19 @@ func (p *pass) checkSeeds(ctx context.Context, desired *gardener.Shoot) error {
 }
 
 func (p *pass) sendUnlessRefused(ctx context.Context, plan shoot.Plan) error {
-	write := shoot.Hash([]any{plan.Shoot.Spec, plan.Shoot.Labels, p.Runtime.Generation, p.Runtime.Annotations})
-	known := p.memory.refusal
-	if known == nil || known.write != write || time.Now().After(known.until) {
-		p.memory.refusal = nil
+	write, known := shoot.Hash([]any{plan.Shoot.Spec, plan.Shoot.Labels, p.Runtime.Generation, p.Runtime.Annotations}), &p.backoff.shootRefusal
+	if !known.holdsFor(write, p.Clock.Now()) {
+		*known = refusal{}
 		if err := p.reserveAuditLog(ctx); err != nil {
 			return err
 		}
-		err := p.send(ctx, plan)
-		if !garden.Refused(err) {
+		err := p.writeLogin(ctx, plan.Login)
+		if err == nil {
+			err = p.send(ctx, plan)
+		}
+		if _, final := errors.AsType[*shoot.Invalid](err); final {
+			return err
+		} else if !garden.Refused(err) {
 			return retry(kimv1.ReasonGardenErr, "writing the Shoot", err)
 		}
 		if p.blameCaches(err) {
@@ -104,8 +110,7 @@ func (p *pass) sendUnlessRefused(ctx context.Context, plan shoot.Plan) error {
 		if p.Live == nil {
 			reason = kimv1.ReasonCreationErr
 		}
-		known = &refusal{write: write, until: time.Now().Add(refusalMemory), verdict: stall(reason, "Gardener refuses the Shoot: %v", err)}
-		p.memory.refusal = known
+		*known = refusal{write: write, until: p.Clock.Now().Add(refusalTime), outcome: stall(reason, "Gardener refuses the Shoot: %v", err)}
 	}
 	if p.Live == nil && p.Login != nil {
 		if err := kube.Remove(ctx, p.Garden.Client, p.Login); err != nil {
@@ -113,22 +118,33 @@ func (p *pass) sendUnlessRefused(ctx context.Context, plan shoot.Plan) error {
 		}
 	}
 	p.wakeAt(known.until)
-	return known.verdict
+	return known.outcome
 }
 
-// send writes the authentication ConfigMap first, since Gardener checks that it exists.
-func (p *pass) send(ctx context.Context, plan shoot.Plan) (err error) {
-	if plan.Login != nil {
-		if p.Login == nil {
-			err = p.Garden.Client.Create(ctx, plan.Login)
-		} else {
-			err = p.Garden.Client.Update(ctx, plan.Login)
-		}
-		if err != nil {
-			return err
-		}
-		p.Login = plan.Login
+// writeLogin comes before the Shoot's write, since Gardener checks that the authentication ConfigMap exists.
+func (p *pass) writeLogin(ctx context.Context, login *corev1.ConfigMap) (err error) {
+	switch {
+	case login == nil:
+		return nil
+	case p.Login == nil:
+		err = p.Garden.Client.Create(ctx, login)
+	default:
+		err = p.Garden.Client.Update(ctx, login)
 	}
+	if err == nil {
+		p.Login = login
+	} else if apierrors.IsAlreadyExists(err) {
+		// The cache leaves out the ConfigMaps that Gardener publishes for each Shoot, so it would never get this one.
+		hidden, readErr := kube.Find[corev1.ConfigMap](ctx, p.Garden.Direct, login.Namespace, login.Name)
+		if hidden != nil && slices.Contains(garden.PublishedRoles, hidden.Labels[constants.GardenRole]) {
+			return &shoot.Invalid{Reason: kimv1.ReasonConflict, Message: "the ConfigMap " + login.Name + " in the garden has Gardener's label " + constants.GardenRole + "; remove the label"}
+		}
+		err = errors.Join(err, readErr)
+	}
+	return err
+}
+
+func (p *pass) send(ctx context.Context, plan shoot.Plan) error {
 	if p.Live != nil {
 		log.FromContext(ctx).Info("Updating the Shoot", "fields", shoot.Paths(plan.Changes))
 		return p.patchShoot(ctx, plan.Shoot)
@@ -136,12 +152,12 @@ func (p *pass) send(ctx context.Context, plan shoot.Plan) (err error) {
 	log.FromContext(ctx).Info("Creating the Shoot")
 	if err := p.Garden.Client.Create(ctx, plan.Shoot); err != nil {
 		if garden.Unanswered(err) {
-			p.memory.unansweredCreate = time.Now()
+			p.checkpoint.UnansweredCreate = new(metav1.NewTime(p.Clock.Now()))
 		}
 		return err
 	}
-	p.wrote(plan.Shoot)
-	return nil
+	p.checkpoint = &kimv1.Checkpoint{UID: p.Runtime.UID, ShootUID: plan.Shoot.UID}
+	return p.wrote(plan.Shoot)
 }
 
 func (p *pass) patchShoot(ctx context.Context, desired *gardener.Shoot) error {
@@ -151,13 +167,14 @@ func (p *pass) patchShoot(ctx context.Context, desired *gardener.Shoot) error {
 	if err := p.Garden.Client.Patch(ctx, desired, client.RawPatch(types.JSONPatchType, shoot.Patch(p.Live, desired))); err != nil {
 		return err
 	}
-	p.wrote(desired)
-	return nil
+	return p.wrote(desired)
 }
 
 // wrote lets the later steps see the Shoot that the garden answered with.
-func (p *pass) wrote(live *gardener.Shoot) {
+func (p *pass) wrote(live *gardener.Shoot) error {
 	shoot.Slim(live)
-	p.Live = live
-	p.recallApplied()
+	if p.Live = live; p.Runtime.DeletionTimestamp != nil {
+		return nil
+	}
+	return p.readRecord()
 }

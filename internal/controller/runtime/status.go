@@ -3,8 +3,8 @@ package runtime
 import (
 	"context"
 	"slices"
-	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -13,25 +13,19 @@ import (
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/kube"
+	"github.com/kyma-project/kim/internal/metrics"
 	"github.com/kyma-project/kim/internal/shoot"
 )
 
-// writeStatus derives the whole status from what the pass saw, and writes it if it has changed.
+// writeStatus writes the status if it has changed.
 func (p *pass) writeStatus(ctx context.Context) error {
-	rt, before := p.Runtime, p.Runtime.Status
-	overall := worst(p.outcomes, func(outcome) bool { return true })
-	p.setState(overall)
-	p.setStepConditions()
-	p.setShootStatus(ctx)
-	p.status.Conditions = slices.DeleteFunc(p.status.Conditions, func(c metav1.Condition) bool { return !maintained(c.Type) })
-	if c := p.checkpoint; c.Baseline != "" || c.Operation > 0 || len(c.Cluster) > 0 || p.status.Checkpoint != nil {
-		p.status.Checkpoint = c
+	rt, before := p.Runtime, p.Runtime.Status.DeepCopy()
+	p.deriveStatus(ctx)
+	compared := p.status
+	if worst(p.outcomes).severity == busy {
+		compared.Conditions = before.Conditions // Another pass follows in a moment, so new wording alone is not worth a write.
 	}
-
-	// Another pass follows in a moment, so new wording alone is not worth a write.
-	rest := before
-	rest.Conditions = p.status.Conditions
-	if (overall.severity == busy || slices.Equal(before.Conditions, p.status.Conditions)) && equality.Semantic.DeepEqual(&rest, &p.status) {
+	if equality.Semantic.DeepEqual(before, &compared) {
 		return nil
 	}
 	rt.Status = p.status
@@ -42,158 +36,68 @@ func (p *pass) writeStatus(ctx context.Context) error {
 	return nil
 }
 
-func (p *pass) setState(overall outcome) {
-	state, reason, message := kimv1.StatePending, overall.reason, overall.message
+// deriveStatus derives the whole status from what the pass saw.
+func (p *pass) deriveStatus(ctx context.Context) {
+	c, overall := conditions{&p.status, p.Runtime.Generation, p.Clock.Now()}, worst(p.outcomes)
 	switch {
 	case p.Runtime.DeletionTimestamp != nil:
-		state = kimv1.StateTerminating
+		c.summarise(kimv1.StateTerminating, overall.reason, overall.message)
 	case overall.severity == stalled:
-		state = kimv1.StateFailed
+		c.summarise(kimv1.StateFailed, overall.reason, overall.message)
 	case overall.done() || p.settled:
 		// Trouble that nobody asked for shows in the step's own condition, and the state does not flap.
-		state, reason, message = kimv1.StateReady, kimv1.ReasonReady, "The cluster is ready"
+		c.summarise(kimv1.StateReady, kimv1.ReasonReady, "The cluster is ready")
 		p.status.ProvisioningCompleted = true
+	default:
+		c.summarise(kimv1.StatePending, overall.reason, overall.message)
 	}
-	summarise(&p.status, p.Runtime.Generation, state, reason, message)
-}
-
-// summarise sets the state and the conditions that kstatus reads. Reconciling and Stalled are present only while true.
-func summarise(status *kimv1.RuntimeStatus, generation int64, state kimv1.State, reason, message string) {
-	status.State, status.ObservedGeneration = state, generation
-	setCondition(status, generation, kimv1.ConditionReady, state == kimv1.StateReady, reason, message)
-	for _, abnormal := range []struct {
-		condition string
-		holds     bool
-	}{
-		{kimv1.ConditionReconciling, state == kimv1.StatePending || state == kimv1.StateTerminating},
-		{kimv1.ConditionStalled, state == kimv1.StateFailed},
-	} {
-		if abnormal.holds {
-			setCondition(status, generation, abnormal.condition, true, reason, message)
-		} else {
-			removeCondition(status, abnormal.condition)
-		}
-	}
-}
-
-// accomplished is the reason and the message of each step's condition when it is true.
-var accomplished = map[string]struct{ reason, message string }{
-	kimv1.ConditionProvisioned:     {"ShootCreationCompleted", "Gardener has built the cluster as asked"},
-	kimv1.ConditionKubeconfigReady: {"GardenerClusterCRReady", "The kubeconfig is published"},
-	kimv1.ConditionConfigured:      {"AdministratorsConfigured", "The administrators, the logins and the provisioning info are in place"},
-
-	kimv1.ConditionBootstrapper:        {kimv1.ReasonBootstrapperConfigured, "The runtime bootstrapper is ready"},
-	kimv1.ConditionRegistryCache:       {kimv1.ReasonCacheConfigured, "The Shoot has the registry caches"},
-	kimv1.ConditionDedicatedAuditLog:   {kimv1.ReasonDedicatedAuditLog, "The audit log goes to the cluster's own tenant"},
-	kimv1.ConditionAuditLogCredentials: {kimv1.ReasonCredentialsCopied, "The cluster has the credentials to read its audit log"},
-}
-
-func (p *pass) setStepConditions() {
 	for _, o := range p.outcomes {
-		result := worst(p.outcomes, func(other outcome) bool { return other.condition == o.condition })
-		switch {
-		case o.condition == "" || result.severity == busy:
-		case result.severity == skipped:
-			removeCondition(&p.status, o.condition)
-		case result.severity == done && result.reason == "":
-			p.setCondition(o.condition, true, accomplished[o.condition].reason, accomplished[o.condition].message)
-		case result.undecided:
-			meta.SetStatusCondition(&p.status.Conditions, metav1.Condition{
-				Type: o.condition, Status: metav1.ConditionUnknown, Reason: result.reason, Message: result.message, ObservedGeneration: p.Runtime.Generation,
-			})
-		default:
-			p.setCondition(o.condition, false, result.reason, result.message)
-		}
+		c.setFrom(worst(p.outcomes, o.condition))
+	}
+	p.setShootStatus(ctx, c)
+
+	// Only the old operator wrote conditions without a generation. Those that a step will take over may stay.
+	p.status.Conditions = slices.DeleteFunc(p.status.Conditions, func(c metav1.Condition) bool {
+		return c.ObservedGeneration == 0 && !slices.ContainsFunc(steps, func(s step) bool { return s.condition.name == c.Type })
+	})
+	if p.checkpoint.ShootUID != "" || p.checkpoint.UnansweredCreate != nil {
+		p.status.Checkpoint = p.checkpoint
 	}
 }
 
-func (p *pass) setShootStatus(ctx context.Context) {
+func (p *pass) setShootStatus(ctx context.Context, c conditions) {
 	if p.Live == nil {
-		for _, condition := range shootConditions {
-			removeCondition(&p.status, condition)
-		}
+		c.remove(kimv1.ConditionShootHealthy, kimv1.ConditionShootInSync, kimv1.ConditionSpecHonoured)
 		return
 	}
 	p.status.ShootLastOperation, p.status.ShootLastErrors = p.Live.Status.LastOperation, p.Live.Status.LastErrors
 	if shoot.Troubled(p.Live) {
-		p.setCondition(kimv1.ConditionShootHealthy, false, kimv1.ReasonGardenerErr, shoot.Errors(p.Live))
+		c.set(kimv1.ConditionShootHealthy, metav1.ConditionFalse, kimv1.ReasonGardenerErr, shoot.Errors(p.Live))
 	} else {
-		p.setCondition(kimv1.ConditionShootHealthy, true, "NoErrors", "Gardener's latest operation has met no error")
+		c.set(kimv1.ConditionShootHealthy, metav1.ConditionTrue, "NoErrors", "Gardener's latest operation has met no error")
 	}
-	// A review is the dearest part of a pass, and says little while work is under way.
-	if state := p.status.State; state == kimv1.StateReady || state == kimv1.StateFailed || p.unapplied {
-		review := p.review()
-		p.setInSync(ctx, review)
-		p.setHonoured(slices.Concat(review.Notes, p.notes))
-	}
-}
-
-// review makes settled Runtimes take turns. After a start, all workers would otherwise compute at once, and
-// a customer's pass would queue behind them for a core at each of its steps.
-func (p *pass) review() shoot.Review {
-	if p.settled {
-		p.reviewTurn.Lock()
-		defer p.reviewTurn.Unlock()
-	}
-	return p.Builder.Review(p.Input)
-}
-
-func (p *pass) setInSync(ctx context.Context, review shoot.Review) {
-	switch {
-	case len(review.Differences) > 0:
-		paths := shoot.Paths(review.Differences)
-		if p.setCondition(kimv1.ConditionShootInSync, false, kimv1.ReasonDiffers, "A forced update would change "+strings.Join(paths, ", ")) {
-			log.FromContext(ctx).Info("The Shoot differs from what the Runtime and the configuration ask for", "fields", paths)
-		}
-	case review.Err != nil:
-		p.setCondition(kimv1.ConditionShootInSync, false, outcomeOf("", review.Err).reason, "A forced update would fail: "+review.Err.Error())
-	default:
-		p.setCondition(kimv1.ConditionShootInSync, true, "InSync", "The Shoot is what the Runtime and the configuration ask for")
+	// A review says little while work is under way, and nothing about a spec that cannot be read.
+	if state := p.status.State; p.Runtime.Spec.Unreadable == "" && (state == kimv1.StateReady || state == kimv1.StateFailed || p.unapplied) {
+		review := p.Builder.Review(p.Input)
+		c.setInSync(ctx, review)
+		c.setHonoured(slices.Concat(review.Notes, p.notes))
 	}
 }
 
-func (p *pass) setHonoured(notes []shoot.Note) {
-	if len(notes) == 0 {
-		p.setCondition(kimv1.ConditionSpecHonoured, true, "Honoured", "Everything in the spec takes effect")
+// announce marks a new state, or a new reason to be Failed, with a log line and an Event.
+func (p *pass) announce(ctx context.Context, before *kimv1.RuntimeStatus) {
+	ready, was := meta.FindStatusCondition(p.status.Conditions, kimv1.ConditionReady), meta.FindStatusCondition(before.Conditions, kimv1.ConditionReady)
+	state, eventType := p.status.State, corev1.EventTypeNormal
+	if state == before.State && (state != kimv1.StateFailed || was != nil && was.Reason == ready.Reason) {
 		return
 	}
-	// Maintenance puts most of a fleet ahead of its Runtimes' versions, so any other reason matters more.
-	reason, messages := kimv1.ReasonVersionAhead, []string{}
-	for _, note := range notes {
-		if reason == kimv1.ReasonVersionAhead || note.Reason == kimv1.ReasonFeatureUnavailable {
-			reason = note.Reason
-		}
-		if !slices.Contains(messages, note.Message) {
-			messages = append(messages, note.Message)
-		}
+	if log.FromContext(ctx).Info("State changed", "state", state, "reason", ready.Reason, "message", ready.Message); p.DryRun {
+		return
 	}
-	p.setCondition(kimv1.ConditionSpecHonoured, false, reason, strings.Join(messages, "; "))
-}
-
-var shootConditions = []string{kimv1.ConditionShootHealthy, kimv1.ConditionShootInSync, kimv1.ConditionSpecHonoured}
-
-// maintained is false for the conditions that only the old operator kept.
-func maintained(condition string) bool {
-	_, ofStep := accomplished[condition]
-	return ofStep || slices.Contains(shootConditions, condition) || slices.Contains(
-		[]string{kimv1.ConditionReady, kimv1.ConditionReconciling, kimv1.ConditionStalled, kimv1.ConditionDeprovisioned}, condition)
-}
-
-func (p *pass) setCondition(condition string, holds bool, reason, message string) (changed bool) {
-	return setCondition(&p.status, p.Runtime.Generation, condition, holds, reason, message)
-}
-
-func setCondition(status *kimv1.RuntimeStatus, generation int64, condition string, holds bool, reason, message string) (changed bool) {
-	value := metav1.ConditionFalse
-	if holds {
-		value = metav1.ConditionTrue
+	if state == kimv1.StateFailed {
+		eventType = corev1.EventTypeWarning
 	}
-	return meta.SetStatusCondition(&status.Conditions, metav1.Condition{
-		Type: condition, Status: value, Reason: reason, Message: kube.Message(message), ObservedGeneration: generation,
-	})
-}
-
-// removeCondition works in place. meta.RemoveStatusCondition copies the list even when it has nothing to remove.
-func removeCondition(status *kimv1.RuntimeStatus, condition string) {
-	status.Conditions = slices.DeleteFunc(status.Conditions, func(c metav1.Condition) bool { return c.Type == condition })
+	const noteLimit = 1024
+	metrics.CountVerdict(p.Runtime, before, p.Clock.Now())
+	p.recorder.Eventf(p.Runtime, nil, eventType, ready.Reason, string(state), "%s", kimv1.Shorten(ready.Message, noteLimit))
 }

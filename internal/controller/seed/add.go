@@ -12,7 +12,7 @@ import (
 )
 
 // AddToManager sets up the watches.
-func (r *Reconciler) AddToManager(ctx context.Context, mgr manager.Manager) error {
+func (r *Reconciler) AddToManager(mgr manager.Manager) error {
 	refresh := func(queue kube.Queue) { queue.Add(kube.Request(ConfigMapName)) }
 	sources := append(r.Garden.OnSeedChange(refresh),
 		// A garden without any Seed sends no event, and KEB still needs the ConfigMap.
@@ -26,5 +26,5 @@ func (r *Reconciler) AddToManager(ctx context.Context, mgr manager.Manager) erro
 			}
 		}),
 	)
-	return kube.AddController(ctx, mgr, "seed", kube.ControllerOptions(1), r, sources...)
+	return kube.AddController(mgr, "seed", kube.ControllerOptions(1), r, sources...)
 }

@@ -12,7 +12,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
-	"github.com/kyma-project/kim/internal/garden"
+	"github.com/kyma-project/kim/internal/controller/fleet"
 	"github.com/kyma-project/kim/internal/kube"
 	"github.com/kyma-project/kim/internal/metrics"
 	"github.com/kyma-project/kim/internal/shoot"
@@ -26,8 +26,7 @@ const ConfigMapName = "gardener-seeds-cache"
 
 // Reconciler writes the ConfigMap from the Seeds as last seen.
 type Reconciler struct {
-	KCP     kube.Server
-	Garden  *garden.Garden
+	fleet.Fleet
 	Builder shoot.Builder
 }
 
@@ -38,7 +37,7 @@ type entry struct {
 // Reconcile gives every provider a key, since a missing one makes KEB answer with a 500. Other keys are not ours.
 func (r *Reconciler) Reconcile(ctx context.Context, _ reconcile.Request) (_ reconcile.Result, err error) {
 	usable := map[metrics.Region]int{}
-	defer func() { metrics.ReportSeeds(usable, err) }()
+	defer func() { metrics.ReportSeeds(usable, r.Clock.Now(), err) }()
 	world, err := r.Garden.Seeds(ctx)
 	if err != nil {
 		return reconcile.Result{}, err

@@ -1,4 +1,4 @@
-package runtime
+package incluster
 
 import (
 	"context"
@@ -18,6 +18,7 @@ import (
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/cluster"
+	"github.com/kyma-project/kim/internal/controller/fleet"
 	"github.com/kyma-project/kim/internal/kube"
 	"github.com/kyma-project/kim/internal/shoot"
 )
@@ -34,72 +35,57 @@ type Bootstrapper struct {
 	mu      sync.Mutex
 }
 
-// installBootstrapper is done when the bootstrapper's Deployment is ready.
-func installBootstrapper(ctx context.Context, p *pass) error {
-	if p.Bootstrapper == nil {
-		return errSkip
-	}
-	const name = "bootstrapper"
-	wanted := p.Bootstrapper.current.Load()
-	err := p.visit(ctx, task{name: name, content: wanted, reload: true, apply: func(ctx context.Context, c *cluster.Connection) error {
-		switch progress := wanted.Install(ctx, c); {
-		case progress.Reason == kimv1.ReasonBootstrapperConfigured:
-			return nil
-		case progress.Stuck:
-			return stall(progress.Reason, "%s", progress.Message)
-		default:
-			return wait(progress.Reason, "%s", progress.Message)
+// task is done when the bootstrapper's Deployment is ready.
+func (b *Bootstrapper) task() Task {
+	wanted := b.current.Load()
+	return Task{Name: kimv1.TaskBootstrapper, Hash: shoot.Hash(wanted), Apply: func(ctx context.Context, c *cluster.Connection) error {
+		if progress := wanted.Install(ctx, c); progress.Reason != kimv1.ReasonBootstrapperConfigured {
+			return &kimv1.TaskError{Reason: progress.Reason, Message: progress.Message, Terminal: progress.Stuck}
 		}
-	}})
-	// A restart would take the record of an earlier success for the present state.
-	if outcomeOf("", err).severity == stalled {
-		delete(p.checkpoint.Cluster, name)
-	}
-	return err
+		return nil
+	}}
 }
 
-var bootstrapper = feature{
-	enabled: func(r *Reconciler) bool { return r.Bootstrapper != nil },
-	watch: func(ctx context.Context, r *Reconciler, mgr manager.Manager) ([]source.Source, error) {
-		b := r.Bootstrapper
-		b.current.Store(&cluster.Bootstrapper{Names: b.InCluster})
-		var sources []source.Source
-		for _, in := range b.inputs() {
-			if in.name == "" {
-				continue
-			}
-			object, _ := in.kind.DeepCopyObject().(client.Object)
-			err := r.KCP.Direct.Get(ctx, client.ObjectKey{Namespace: kimv1.Namespace, Name: in.name}, object)
-			if err == nil {
-				_, err = b.take(in, object)
-			}
-			var watched cache.Cache
-			if err == nil {
-				watched, err = watchOne(mgr, in)
-			}
-			if err != nil {
-				return nil, fmt.Errorf("the runtime bootstrapper's %s %s: %w", in.what, in.name, err)
-			}
-			sources = append(sources, kube.OnChange(watched, in.kind, r.bootstrapperChanged(in)))
+// watch reads the inputs, and returns the sources of their changes. A bad input stops the start.
+func (b *Bootstrapper) watch(ctx context.Context, mgr manager.Manager, kcp kube.Server) (sources []source.Source, err error) {
+	b.current.Store(&cluster.Bootstrapper{Names: b.InCluster})
+	for _, in := range b.inputs() {
+		if in.name == "" {
+			continue
 		}
-		return sources, nil
-	},
+		object, _ := in.kind.DeepCopyObject().(client.Object)
+		if err = kcp.Direct.Get(ctx, client.ObjectKey{Namespace: kimv1.Namespace, Name: in.name}, object); err == nil {
+			_, err = b.take(in, object)
+		}
+		var watched cache.Cache
+		if err == nil {
+			watched, err = watchOne(ctx, mgr, in)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("the runtime bootstrapper's %s %s: %w", in.what, in.name, err)
+		}
+		sources = append(sources, kube.OnChange(watched, in.kind, b.onChange(in, kcp)))
+	}
+	return sources, nil
 }
 
 // watchOne makes a cache for one input. The main cache has no Secret that is not ours.
-func watchOne(mgr manager.Manager, in input) (cache.Cache, error) {
+func watchOne(ctx context.Context, mgr manager.Manager, in input) (cache.Cache, error) {
 	single, err := cache.New(mgr.GetConfig(), cache.Options{
 		Scheme: mgr.GetScheme(), HTTPClient: mgr.GetHTTPClient(), Mapper: mgr.GetRESTMapper(),
 		DefaultNamespaces:    map[string]cache.Config{kimv1.Namespace: {}},
 		DefaultFieldSelector: fields.OneTermEqualSelector("metadata.name", in.name),
 	})
+	if err == nil {
+		_, err = single.GetInformer(ctx, in.kind)
+	}
 	if err != nil {
 		return nil, err
 	}
 	return single, errors.Join(mgr.Add(sideCache{single}), mgr.AddReadyzCheck("bootstrapper-"+in.what+"-"+in.name, kube.CacheFilled(single)))
 }
 
-// A sideCache runs on every replica, and only the controller that uses it waits for it. If the manager
+// A sideCache runs on every replica, and no controller waits for it. If the manager
 // knew it for a cache, it would start no controller at all until it is filled.
 type sideCache struct{ manager.Runnable }
 
@@ -160,13 +146,13 @@ func (b *Bootstrapper) take(in input, object client.Object) (changed bool, err e
 	return shoot.Hash(b.current.Swap(&next)) != shoot.Hash(&next), nil
 }
 
-// bootstrapperChanged brings a pass for every Runtime. A change from before the start needs none: the
-// first pass finds that the checkpoint has other content.
-func (r *Reconciler) bootstrapperChanged(in input) func(context.Context, kube.Change[client.Object], kube.Queue) {
+// onChange enqueues every Runtime. A change from before the start needs no event: the first reconcile
+// finds that the record has another hash.
+func (b *Bootstrapper) onChange(in input, kcp kube.Server) func(context.Context, kube.Change[client.Object], kube.Queue) {
 	return func(ctx context.Context, c kube.Change[client.Object], queue kube.Queue) {
 		changed, err := false, errors.New("it was deleted")
 		if c.After != nil {
-			changed, err = r.Bootstrapper.take(in, c.After)
+			changed, err = b.take(in, c.After)
 		}
 		if err != nil {
 			log.FromContext(ctx).Error(err, "Ignoring an input of the runtime bootstrapper; its last good content stays in force", "kind", in.what, "name", in.name)
@@ -175,11 +161,11 @@ func (r *Reconciler) bootstrapperChanged(in input) func(context.Context, kube.Ch
 			return
 		}
 		var all kimv1.RuntimeList
-		if err := r.KCP.Cache.List(ctx, &all, client.UnsafeDisableDeepCopy); err != nil && ctx.Err() == nil {
+		if err := kcp.Cache.List(ctx, &all); err != nil && ctx.Err() == nil {
 			log.FromContext(ctx).Error(err, "Cannot list the Runtimes for a change of the runtime bootstrapper")
 		}
 		for i := range all.Items {
-			kube.Enqueue(queue, all.Items[i].Name, priorityOf(&all.Items[i]), 0)
+			kube.Enqueue(queue, all.Items[i].Name, fleet.PriorityOf(&all.Items[i]), 0)
 		}
 	}
 }

@@ -1,0 +1,90 @@
+package incluster
+
+import (
+	"context"
+	"time"
+
+	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	corev1 "k8s.io/api/core/v1"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/source"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/controller/fleet"
+	"github.com/kyma-project/kim/internal/kube"
+)
+
+const (
+	// A cluster that hangs holds a worker until its deadline, and an idle worker costs next to nothing.
+	workers = 1000
+	// backgroundSyncs bounds the resyncs and late retries under way.
+	backgroundSyncs = 32
+)
+
+// AddToManager adds the controller for the content that every cluster has.
+func (c Content) AddToManager(ctx context.Context, mgr manager.Manager, period time.Duration) (err error) {
+	var sources []source.Source
+	if c.Bootstrapper != nil {
+		if sources, err = c.Bootstrapper.watch(ctx, mgr, c.KCP); err != nil {
+			return err
+		}
+	}
+	if c.DedicatedAudit {
+		sources = append(sources, c.OnAuditLogChange())
+	}
+	r := &Reconciler{Fleet: c.Fleet, Tasks: c.Tasks, Period: period}
+	return r.AddToManager(mgr, "incluster", workers, sources...)
+}
+
+// AddToManager adds a controller with the watches that all tasks need, and the given ones. It waits
+// for none but KCP's Runtimes and Secrets, so that nothing else can hold up a revocation.
+func (r *Reconciler) AddToManager(mgr manager.Manager, name string, workers int, more ...source.Source) error {
+	r.background = make(kube.Slots, backgroundSyncs)
+	sources := []source.Source{
+		kube.OnChange(r.KCP.Cache, &kimv1.Runtime{}, r.runtimeChanged),
+		kube.OnChange(r.KCP.Cache, &corev1.Secret{}, r.secretChanged),
+		source.Func(r.watchShoots),
+	}
+	for _, s := range more {
+		sources = append(sources, source.Func(s.Start))
+	}
+	return kube.AddController(mgr, name, kube.ControllerOptions(workers), r, sources...)
+}
+
+// RequestSync has all tasks run at a Runtime's next reconcile.
+func (r *Reconciler) RequestSync(name string) {
+	r.timers.update(name, (*timer).requestSync)
+}
+
+func (r *Reconciler) runtimeChanged(_ context.Context, c kube.Change[*kimv1.Runtime], queue kube.Queue) {
+	if before, after := c.Before, c.After; before != nil && after != nil &&
+		(before.Switched(kimv1.AnnotationSuspend) && !after.Switched(kimv1.AnnotationSuspend) || !before.Switched(kimv1.AnnotationForce) && after.Switched(kimv1.AnnotationForce)) {
+		r.RequestSync(after.Name)
+	}
+	kube.Enqueue(queue, c.Object.Name, fleet.PriorityOf(c.Object), 0)
+}
+
+// secretChanged ends the back-off of a cluster that has a new kubeconfig.
+func (r *Reconciler) secretChanged(ctx context.Context, c kube.Change[*corev1.Secret], queue kube.Queue) {
+	if c.Initial || c.After == nil {
+		return
+	}
+	r.ForEach(ctx, fleet.ByID, c.After.Labels[kimv1.LabelClusterName], func(rt *kimv1.Runtime) {
+		r.timers.update(rt.Name, func(t *timer) { t.retryAt = time.Time{} })
+		kube.Enqueue(queue, rt.Name, fleet.PriorityOf(rt), 0)
+	})
+}
+
+// watchShoots begins when the garden's caches are filled, so that its first events end the wait for them.
+func (r *Reconciler) watchShoots(ctx context.Context, queue kube.Queue) error {
+	shoots := kube.OnChange(r.Garden.Cache, &gardener.Shoot{}, func(ctx context.Context, c kube.Change[*gardener.Shoot], queue kube.Queue) {
+		r.Enqueue(ctx, queue, fleet.ByShoot, c.Object.Name, 0)
+	})
+	go func() {
+		if r.Garden.Cache.WaitForCacheSync(ctx) {
+			utilruntime.Must(shoots.Start(ctx, queue)) // It fails only for a missing argument.
+		}
+	}()
+	return nil
+}

@@ -1,0 +1,78 @@
+package runtime
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/kube"
+)
+
+// backoff keeps a Runtime's passes from repeating requests too soon. A restart may lose it.
+type backoff struct {
+	uid types.UID
+	// failures counts the passes in a row that met a transient error.
+	failures int
+	// shootRefusal and cacheRefusal are Gardener's last answers to a Shoot and to its registry caches.
+	shootRefusal, cacheRefusal refusal
+	// released says that we have dropped the finalizer, which the cache may not show yet.
+	released bool
+}
+
+// refusalTime is how long a write that Gardener refused is not sent again. A new CloudProfile can make it valid.
+const refusalTime = 10 * time.Minute
+
+type refusal struct {
+	// write is the hash of what was sent.
+	write   string
+	outcome error
+	until   time.Time
+}
+
+func (r refusal) holdsFor(write string, now time.Time) bool {
+	return r.write == write && now.Before(r.until)
+}
+
+func (r *Reconciler) backoffOf(rt *kimv1.Runtime) *backoff {
+	stored, _ := r.backoffs.Load(rt.Name)
+	if known, ok := stored.(*backoff); ok && known.uid == rt.UID {
+		return known
+	}
+	fresh := &backoff{uid: rt.UID}
+	r.backoffs.Store(rt.Name, fresh)
+	return fresh
+}
+
+// wakeAt asks for another pass, by this time at the latest.
+func (p *pass) wakeAt(moment time.Time) {
+	if p.wake.IsZero() || moment.Before(p.wake) {
+		p.wake = moment
+	}
+}
+
+// finish logs the transient errors and sets the timer. The controller's own back-off would drop the other timers.
+func (p *pass) finish(ctx context.Context, err error) reconcile.Result {
+	for _, o := range p.outcomes {
+		err = errors.Join(err, o.cause)
+	}
+	if err == nil {
+		p.backoff.failures = 0
+	} else {
+		p.backoff.failures++
+		p.wakeAt(p.Clock.Now().Add(kube.Backoff(p.backoff.failures, time.Minute)))
+		if isRace(err) {
+			log.FromContext(ctx).V(1).Info("Lost a race, trying again", "cause", err.Error())
+		} else if ctx.Err() == nil {
+			log.FromContext(ctx).Error(err, "Pass failed, trying again", "failures", p.backoff.failures)
+		}
+	}
+	if p.wake.IsZero() {
+		return reconcile.Result{}
+	}
+	return priorityOf(p.Runtime).After(p.wake.Sub(p.Clock.Now()))
+}
