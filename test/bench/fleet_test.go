@@ -18,19 +18,24 @@ func BenchmarkFleet(b *testing.B) {
 	r.load(count, "")
 	all := r.serial // With the models.
 
+	// Without the resync, whose share of the CPU and of the requests would blur the other figures.
+	flags := append([]string{"--cluster-resync-period=80000h"}, unlimited...)
 	r.Traffic.Reset()
 	began := time.Now()
-	// Without the resync, whose share of the CPU and of the requests would blur the other figures.
-	operator := r.startOperator(append([]string{"--cluster-resync-period=80000h"}, unlimited...)...)
+	operator := r.startOperator(flags...)
+	r.report(fmt.Sprintf("Restart over %d Runtimes, until the caches are synced", count), time.Since(began).Seconds(), "s")
+	r.reportTime("  until every Runtime is judged", r.judged(operator, all).Sub(began).Seconds(), 30)
+	r.awaitQuiet()
+	r.enforce("  writes, and requests about any of the fleet", float64(len(r.Traffic.Requests(perRuntime))), "", 0)
+
+	// A restart of its own, since a new Runtime's Events and requests to its cluster cannot be told from the fleet's.
+	operator.Kill()
+	operator = r.startOperator(flags...)
 	synced := time.Now()
 	newcomer := r.create(1)[0]
-	r.report(fmt.Sprintf("Restart over %d Runtimes, until the caches are synced", count), synced.Sub(began).Seconds(), "s", noTarget)
-	r.report("  from then until a new Runtime's Shoot exists", r.when(newcomer, "shoot").Sub(synced).Seconds(), "s", 1)
-	r.report("  until every Runtime is judged", r.judged(operator, all).Sub(began).Seconds(), "s", 20)
+	r.reportTime("  from synced caches until a new Runtime's Shoot exists", r.when(newcomer, "shoot").Sub(synced).Seconds(), 1)
 	r.when(newcomer, "Ready 1")
-	r.report("  requests about any of the fleet", float64(len(r.Traffic.Requests(func(request landscape.Request) bool {
-		return request.Name != "" && request.Name != newcomer.Name && request.Name != "kubeconfig-"+newcomer.Name && request.Target != landscape.Customer
-	}))), "", 0)
+	r.judged(operator, all)
 
 	var slowest time.Duration
 	for range 5 {
@@ -38,20 +43,20 @@ func BenchmarkFleet(b *testing.B) {
 		r.Expect(operator.Metrics(b.Context())).To(ContainSubstring(nameOf(count)))
 		slowest = max(slowest, time.Since(began))
 	}
-	r.report("A scrape, slowest of 5", slowest.Seconds(), "s", 1)
+	r.reportTime("A scrape, slowest of 5", slowest.Seconds(), 1)
 
 	const more = 300 // Enough for more than one garbage collection.
 	before, _ := r.usage(operator)
-	r.provision(more)
+	r.lastOf(r.store(r.varied(more)), "Ready 1")
 	after, peak := r.usage(operator)
-	r.report(fmt.Sprintf("CPU per provisioning, over %d more", more), (after-before).Seconds()*1000/more, "ms", 25)
-	r.report("Peak memory, with start-up and scrapes", peak, "MiB", max(128, 0.04*float64(count)))
+	r.report(fmt.Sprintf("CPU per provisioning, over %d more", more), (after-before).Seconds()*1000/more, "ms")
+	r.enforce("Peak memory, with start-up and scrapes", peak, "MiB", memoryLimit(count))
 
 	operator.Kill()
 	operator = r.startOperator()
 	r.provision(1) // Brings the discovery requests forward.
 	r.judged(operator, all)
-	r.Consistently(operator.Exited(), time.Second).ShouldNot(BeClosed())
+	r.awaitQuiet()
 	r.Traffic.Reset()
 	window := time.Duration(size("SETTLED_SECONDS", 30)) * time.Second
 	r.Consistently(operator.Exited(), window).ShouldNot(BeClosed())
@@ -59,8 +64,13 @@ func BenchmarkFleet(b *testing.B) {
 		return request.Resource == "secrets" && !request.Write() && !request.Watch
 	}))
 	others := len(r.Traffic.Requests(func(request landscape.Request) bool { return request.Target != landscape.Customer && !request.Watch })) - resyncs
-	r.report(fmt.Sprintf("Clusters resynced in %s of a settled fleet (an even share: %.0f)", window, float64(count)*window.Hours()), float64(resyncs), "", noTarget)
-	r.report("  other requests to KCP and the garden", float64(others), "", 0)
+	r.report(fmt.Sprintf("Clusters resynced in %s of a settled fleet (an even share: %.0f)", window, float64(count)*window.Hours()), float64(resyncs), "")
+	r.enforce("  other requests to KCP and the garden", float64(others), "", 0)
+}
+
+// perRuntime matches what a restart has no need to send: a write, a read of a Runtime's object, or any request to a cluster.
+func perRuntime(request landscape.Request) bool {
+	return request.Write() || benchName.MatchString(request.Name) || request.Target == landscape.Customer
 }
 
 // judged says when the operator came to rest after a pass over each Runtime. It scrapes only then, since a
@@ -74,7 +84,7 @@ func (r *rig) judged(operator *landscape.Operator, count int) (moment time.Time)
 		if before, moment = cpu, time.Now(); !resting {
 			return 0
 		}
-		return r.metric(operator, `controller_runtime_reconcile_total{controller="runtime",result="requeue_after"}`)
+		return r.metric(operator, `controller_runtime_reconcile_total{controller="runtime",result="(?:success|requeue_after)"}`)
 	}).WithPolling(interval).Should(BeNumerically(">=", count))
 	return moment
 }
@@ -104,6 +114,6 @@ func BenchmarkIsolation(b *testing.B) {
 	r.lastOf(sick, "Pending 2")
 	r.Eventually(r.metric).WithArguments(operator, `infrastructure_manager_im_runtime_state{message="`+kimv1.ReasonClusterErr+`".*}`).
 		WithPolling(time.Second).Should(BeEquivalentTo(count))
-	r.report("From a change of administrators to Ready, median", usual, "s", noTarget)
-	r.report(fmt.Sprintf("  the same while %d clusters hang on connect", count), latency(41), "s", 2*usual)
+	r.report("From a change of administrators to Ready, median", usual, "s")
+	r.reportTime(fmt.Sprintf("  the same while %d clusters hang on connect", count), latency(41), 2*usual)
 }

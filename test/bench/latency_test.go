@@ -21,7 +21,7 @@ func BenchmarkIdle(b *testing.B) {
 
 	var ready, pending, gone, seedless, invalid, regions []time.Duration
 	failsAfter := func(change func(*kimv1.Runtime)) time.Duration {
-		rt := r.newRuntime()
+		rt := r.newRuntime("aws")
 		change(rt)
 		began := time.Now()
 		r.Expect(r.KCP.Create(ctx, rt)).To(Succeed())
@@ -53,12 +53,12 @@ func BenchmarkIdle(b *testing.B) {
 		}).Should(ContainSubstring([]string{"[]", "europe-west3"}[i%2]))
 		regions = append(regions, time.Since(began))
 	}
-	r.report("From Gardener's success to Ready, median", median(ready), "s", 0.25)
-	r.report("From the Shoot's disappearance to the Runtime's, median", median(gone), "s", 0.25)
-	r.report("From an update to Pending, median", median(pending), "s", 1)
-	r.report("From creation to SeedNotFound, median", median(seedless), "s", 1)
-	r.report("From creation to Failed, when Gardener refuses the Shoot, median", median(invalid), "s", 1)
-	r.report("From a Seed's change to the ConfigMap's, median", median(regions), "s", 1)
+	r.reportTime("From Gardener's success to Ready, median", median(ready), 0.25)
+	r.reportTime("From the Shoot's disappearance to the Runtime's, median", median(gone), 0.25)
+	r.reportTime("From an update to Pending, median", median(pending), 1)
+	r.reportTime("From creation to SeedNotFound, median", median(seedless), 1)
+	r.reportTime("From creation to Failed, when Gardener refuses the Shoot, median", median(invalid), 1)
+	r.reportTime("From a Seed's change to the ConfigMap's, median", median(regions), 1)
 }
 
 func BenchmarkFailover(b *testing.B) {
@@ -81,9 +81,9 @@ func BenchmarkFailover(b *testing.B) {
 			r.Expect(leader.Stop()).To(Succeed())
 		}
 		next := r.create(1)[0]
-		r.report(fmt.Sprintf("From a %s of the leader to the next Shoot", c.how), r.when(next, "shoot").Sub(began).Seconds(), "s", c.target)
+		r.reportTime(fmt.Sprintf("From a %s of the leader to the next Shoot", c.how), r.when(next, "shoot").Sub(began).Seconds(), c.target)
 		r.lastOf([]*kimv1.Runtime{underWay, next}, "Ready 1")
-		r.report("  garden requests for two provisionings across it", float64(len(r.Traffic.Requests(toGarden))), "", 6)
+		r.enforce("  garden requests for two provisionings across it", float64(len(r.Traffic.Requests(toGarden))), "", 6)
 		leader = standby
 	}
 }

@@ -46,7 +46,7 @@ func (r *rig) startWithLevels() (*landscape.Operator, func() []float64) {
 
 func (r *rig) reportLevels(when string, before, after []float64) {
 	for i, name := range []string{"goroutines", "open files and connections", "MiB of live heap"} {
-		r.report(fmt.Sprintf("  %s %s (before: %.3g)", name, when, before[i]), after[i], "", noTarget)
+		r.report(fmt.Sprintf("  %s %s (before: %.3g)", name, when, before[i]), after[i], "")
 	}
 }
 

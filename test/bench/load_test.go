@@ -1,11 +1,11 @@
 package bench_test
 
 import (
-	"context"
+	"cmp"
+	"crypto/tls"
+	"encoding/json"
 	"fmt"
 	"net/url"
-	"regexp"
-	"slices"
 	"strings"
 	"time"
 
@@ -15,45 +15,42 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/uuid"
+	"k8s.io/client-go/tools/clientcmd"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/cluster"
+	"github.com/kyma-project/kim/internal/kubeconfig"
 	"github.com/kyma-project/kim/internal/shoot"
 	"github.com/kyma-project/kim/test/landscape"
 )
 
-// models is how many kinds of Runtime a loaded fleet has. The caches hold equal values once, so a
-// fleet of one kind would flatter them.
+// models is how many different Runtimes a loaded fleet is copied from.
 const models = 100
 
 // load provisions some Runtimes, and copies all that they store straight into etcd, under other names of
 // the same length. Through the API servers, 10,000 would take a quarter of an hour. With an address, the
-// copies' kubeconfigs point there. No operator runs afterwards.
+// copies' kubeconfigs and Shoots point there. No operator runs afterwards.
 func (r *rig) load(count int, address string) []*kimv1.Runtime {
-	operator, originals := r.startOperator(unlimited...), make([]*kimv1.Runtime, min(count, models))
-	for i := range originals {
-		rt := r.newRuntime()
-		rt.Spec.Shoot.Provider.Workers[0].Maximum += int32(i)
-		rt.Spec.Shoot.Networking.Nodes = kimv1.Network(fmt.Sprintf("10.%d.0.0/16", 250-i))
+	operator := r.startOperator(unlimited...)
+	originals := r.varied(min(count, models))
+	for i, rt := range originals {
 		rt.Spec.Security.Administrators = []string{fmt.Sprintf("admin-of-%d@example.org", i)}
-		for _, label := range []string{kimv1.LabelInstanceID, kimv1.LabelGlobalAccountID, kimv1.LabelSubaccountID, kimv1.LabelKymaName} {
-			rt.Labels[label] = string(uuid.NewUUID())
-		}
-		originals[i] = rt
 	}
-	r.forEach(originals, func(ctx context.Context, rt *kimv1.Runtime) error { return r.KCP.Create(ctx, rt) })
+	r.store(originals)
 	for _, rt := range originals {
 		r.Eventually(func() (map[string]string, error) {
 			err := r.KCP.Get(r.b.Context(), client.ObjectKeyFromObject(rt), rt)
 			return rt.Annotations, err
 		}).WithPolling(50 * time.Millisecond).Should(HaveKey(kimv1.AnnotationProvisioned))
 	}
+	r.awaitQuiet()
 	operator.Kill()
 
 	stores := []*store{r.open(r.KCP), r.open(r.Garden)}
 	var copiers []func(name string)
 	for _, rt := range originals {
+		r.Expect(r.KCP.Get(r.b.Context(), client.ObjectKeyFromObject(rt), rt)).To(Succeed())
 		copiers = append(copiers, r.copier(rt, stores, address))
 	}
 	fleet := make([]*kimv1.Runtime, count)
@@ -73,44 +70,58 @@ func (r *rig) copier(model *kimv1.Runtime, stores []*store, address string) func
 	r.Expect(r.Garden.Get(ctx, client.ObjectKey{Namespace: landscape.ProjectNamespace, Name: model.Name}, live)).To(Succeed())
 	r.Expect(r.KCP.Get(ctx, client.ObjectKey{Namespace: kimv1.Namespace, Name: "kubeconfig-" + model.Name}, secret)).To(Succeed())
 
-	infoHash := func(name string) string {
+	hashOfInfo := func(name string) string {
 		rt := model.DeepCopy()
 		rt.Labels[kimv1.LabelRuntimeID] = name
-		info := cluster.InfoOf(rt, live, rt.Spec.Shoot.Region)
+		info := cluster.InfoOf(rt, live, rt.Spec.Shoot.Region) // The rig binds each Shoot to the Seed in its region.
 		info.LastReconcileTime = metav1.Time{}
 		return shoot.Hash(info)
 	}
-	// The first replacement keeps the names inside the kubeconfig, and so its checksum.
-	kubeconfig := string(secret.Data["config"])
-	common := []string{kubeconfig, kubeconfig}
-	if address != "" {
-		server, err := url.Parse(live.Status.AdvertisedAddresses[0].URL)
-		r.Expect(address, err).To(HaveLen(len(server.Host)))
-		common = []string{kubeconfig, strings.ReplaceAll(kubeconfig, server.Host, address), "kyma-project.io/issue", "kyma-project.io/stale"}
-	}
+	modelsHash := hashOfInfo(model.Name)
+	r.Expect(json.Marshal(model.Status)).To(ContainSubstring(modelsHash), "the operator hashes the provisioning info in another way")
+
+	annotationsFor := r.annotator(secret, live)
+	server, err := url.Parse(live.Status.AdvertisedAddresses[0].URL)
+	r.Expect(err).NotTo(HaveOccurred())
+	address = cmp.Or(address, server.Host)
 
 	return func(name string) {
-		replacements := slices.Concat(common, []string{model.Name, name, string(model.UID), string(uuid.NewUUID()), infoHash(model.Name), infoHash(name)})
+		// The operator uses a kubeconfig only if it names the Shoot and one of its addresses, so both change in both.
+		pairs := []string{model.Name, name, server.Host, address}
+		data := strings.NewReplacer(pairs...).Replace(string(secret.Data["config"]))
+		for key, value := range annotationsFor([]byte(data)) {
+			if value != secret.Annotations[key] {
+				pairs = append(pairs, secret.Annotations[key], value)
+			}
+		}
+		pairs = append(pairs, string(model.UID), string(uuid.NewUUID()), modelsHash, hashOfInfo(name))
+		replacer := strings.NewReplacer(pairs...)
 		for _, s := range stores {
 			r.Expect(s.entries[model.Name]).NotTo(BeEmpty(), "nothing is stored for "+model.Name)
 			for _, entry := range s.entries[model.Name] {
-				value := entry.value
-				for i := 0; i < len(replacements); i += 2 {
-					value = replaceOutside(value, replacements[i], replacements[i+1], common[1])
-				}
-				r.Expect(s.etcd.Put(ctx, strings.Replace(entry.key, model.Name, name, 1), value)).Error().NotTo(HaveOccurred())
+				value := replacer.Replace(entry.value)
+				r.Expect(value).To(HaveLen(len(entry.value)), "protobuf stores the length of each field")
+				r.Expect(s.etcd.Put(ctx, replacer.Replace(entry.key), value)).Error().NotTo(HaveOccurred())
 			}
 		}
 	}
 }
 
-// replaceOutside replaces text everywhere but inside the part to keep.
-func replaceOutside(text, old, with, keep string) string {
-	parts := strings.Split(text, keep)
-	for i := range parts {
-		parts[i] = strings.ReplaceAll(parts[i], old, with)
+// annotator returns a function that gives the Secret's annotations for a changed kubeconfig, since they hold its checksum.
+func (r *rig) annotator(secret *corev1.Secret, live *gardener.Shoot) func(data []byte) map[string]string {
+	issued, err := time.Parse(time.RFC3339, secret.Annotations[kimv1.AnnotationLastSync])
+	r.Expect(err).NotTo(HaveOccurred())
+	config, err := clientcmd.RESTConfigFromKubeConfig(secret.Data["config"])
+	r.Expect(err).NotTo(HaveOccurred())
+	certificate, err := tls.X509KeyPair(config.CertData, config.KeyData)
+	r.Expect(err).NotTo(HaveOccurred())
+	annotationsFor := func(data []byte) map[string]string {
+		return kubeconfig.Annotations(data, live, issued, certificate.Leaf.NotAfter)
 	}
-	return strings.Join(parts, keep)
+	for key, value := range annotationsFor(secret.Data["config"]) {
+		r.Expect(secret.Annotations).To(HaveKeyWithValue(key, value), "the operator annotates its Secrets in another way")
+	}
+	return annotationsFor
 }
 
 type store struct {
@@ -127,10 +138,10 @@ func (r *rig) open(server *landscape.Server) *store {
 	r.b.Cleanup(func() { _ = etcd.Close() })
 	all, err := etcd.Get(r.b.Context(), "/", clientv3.WithPrefix())
 	r.Expect(err).NotTo(HaveOccurred())
-	s, names := &store{etcd: etcd, entries: map[string][]entry{}}, regexp.MustCompile(`bench\d+`)
+	s := &store{etcd: etcd, entries: map[string][]entry{}}
 	for _, stored := range all.Kvs {
-		if key := string(stored.Key); names.MatchString(key) && !strings.Contains(key, "/events/") {
-			name := names.FindString(key)
+		if key := string(stored.Key); benchName.MatchString(key) && !strings.Contains(key, "/events/") {
+			name := benchName.FindString(key)
 			s.entries[name] = append(s.entries[name], entry{key, string(stored.Value)})
 		}
 	}

@@ -18,15 +18,12 @@ import (
 	"github.com/go-logr/logr"
 	. "github.com/onsi/gomega"
 	"github.com/prometheus/procfs"
-	"golang.org/x/sync/errgroup"
-	"k8s.io/apimachinery/pkg/runtime"
 	toolscache "k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
-	"github.com/kyma-project/kim/config"
 	"github.com/kyma-project/kim/internal/shoot"
 	"github.com/kyma-project/kim/test/landscape"
 )
@@ -41,16 +38,18 @@ type rig struct {
 
 	b      *testing.B
 	serial int
+	// seeds holds the name of the Seed in each region.
+	seeds map[string]string
 
 	mu sync.Mutex
 	// moments holds when something was first seen, by "<name> <event>".
 	moments map[string]time.Time
 }
 
-// newRig gives all Shoots one API server as their cluster, and binds them to a Seed itself.
+// newRig gives all Shoots one API server as their cluster, and itself binds each to the Seed in its region.
 func newRig(b *testing.B, gardenletTakes time.Duration) *rig {
 	log.SetLogger(logr.Discard())
-	r := &rig{WithT: NewWithT(b), b: b, moments: map[string]time.Time{}}
+	r := &rig{WithT: NewWithT(b), b: b, seeds: map[string]string{}, moments: map[string]time.Time{}}
 	r.SetDefaultEventuallyTimeout(10 * time.Minute)
 	r.SetDefaultEventuallyPollingInterval(5 * time.Millisecond)
 	var err error
@@ -62,6 +61,11 @@ func newRig(b *testing.B, gardenletTakes time.Duration) *rig {
 	})
 	r.Expect(err).NotTo(HaveOccurred())
 	b.Cleanup(func() { _ = r.Stop() })
+	var seeds gardener.SeedList
+	r.Expect(r.Garden.List(b.Context(), &seeds)).To(Succeed())
+	for _, seed := range seeds.Items {
+		r.seeds[seed.Spec.Provider.Region] = seed.Name
+	}
 
 	watch(r, r.KCP, &kimv1.Runtime{}, "gone", func(rt *kimv1.Runtime) {
 		if rt.Status.ObservedGeneration == rt.Generation {
@@ -70,7 +74,7 @@ func newRig(b *testing.B, gardenletTakes time.Duration) *rig {
 	})
 	watch(r, r.Garden, &gardener.Shoot{}, "shoot gone", func(live *gardener.Shoot) {
 		if r.note(live.Name+" shoot") && live.Spec.SeedName == nil {
-			go r.bind(live.Name)
+			go r.bind(live.Name, r.seeds[live.Spec.Region])
 		}
 		if shoot.Succeeded(live) {
 			r.note(live.Name + " built")
@@ -95,8 +99,8 @@ func watch[T client.Object](r *rig, server *landscape.Server, kind T, gone strin
 	go func() { _ = watched.Start(r.b.Context()) }()
 }
 
-func (r *rig) bind(name string) {
-	patch := client.RawPatch("application/merge-patch+json", []byte(`{"spec":{"seedName":"aws-frankfurt"}}`))
+func (r *rig) bind(name, seed string) {
+	patch := client.RawPatch("application/merge-patch+json", fmt.Appendf(nil, `{"spec":{"seedName":%q}}`, seed))
 	for ctx := r.b.Context(); ctx.Err() == nil; {
 		live := &gardener.Shoot{}
 		live.Namespace, live.Name = landscape.ProjectNamespace, name
@@ -136,50 +140,24 @@ func (r *rig) lastOf(fleet []*kimv1.Runtime, event string) (last time.Time) {
 	return last
 }
 
-func nameOf(serial int) string {
-	return fmt.Sprintf("bench%06d", serial)
-}
-
-func (r *rig) newRuntime() *kimv1.Runtime {
-	objects, err := landscape.ReadObjects(config.Files, "samples/runtime-aws.yaml")
-	r.Expect(err).NotTo(HaveOccurred())
-	rt := &kimv1.Runtime{}
-	r.Expect(runtime.DefaultUnstructuredConverter.FromUnstructured(objects[0].Object, rt)).To(Succeed())
-	r.serial++
-	rt.Name = nameOf(r.serial)
-	rt.Labels[kimv1.LabelRuntimeID], rt.Spec.Shoot.Name = rt.Name, rt.Name
-	return rt
-}
-
-// create stores Runtimes as fast as KCP takes them.
-func (r *rig) create(count int) []*kimv1.Runtime {
-	fleet := make([]*kimv1.Runtime, count)
-	for i := range fleet {
-		fleet[i] = r.newRuntime()
-	}
-	r.forEach(fleet, func(ctx context.Context, rt *kimv1.Runtime) error { return r.KCP.Create(ctx, rt) })
-	return fleet
-}
-
-func (r *rig) forEach(fleet []*kimv1.Runtime, do func(context.Context, *kimv1.Runtime) error) {
-	var all errgroup.Group
-	all.SetLimit(8)
+// countWithout says how many of the Runtimes have not had the event yet.
+func (r *rig) countWithout(fleet []*kimv1.Runtime, event string) (count int) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	for _, rt := range fleet {
-		all.Go(func() error { return do(r.b.Context(), rt) })
+		if r.moments[rt.Name+" "+event].IsZero() {
+			count++
+		}
 	}
-	r.Expect(all.Wait()).To(Succeed())
+	return count
 }
 
-func (r *rig) provision(count int) []*kimv1.Runtime {
-	fleet := r.create(count)
-	r.lastOf(fleet, "Ready 1")
-	return fleet
-}
-
-// changeAdministrator makes a new generation that leaves the Shoot as it is.
-func (r *rig) changeAdministrator(ctx context.Context, rt *kimv1.Runtime) error {
-	patch := fmt.Appendf(nil, `{"spec":{"security":{"administrators":["admin@example.org","admin-%d@example.org"]}}}`, rt.Generation)
-	return r.KCP.Patch(ctx, rt, client.RawPatch("application/merge-patch+json", patch))
+// awaitQuiet waits for the writes that follow Ready, such as Events, so that they count for the right provisioning.
+func (r *rig) awaitQuiet() {
+	r.Eventually(func() bool {
+		writes := r.Traffic.Requests(kcpWrite)
+		return len(writes) == 0 || time.Since(writes[len(writes)-1].At) > time.Second
+	}).WithPolling(200*time.Millisecond).Should(BeTrue(), "the operator does not stop writing to KCP")
 }
 
 func (r *rig) startOperator(args ...string) *landscape.Operator {
@@ -209,24 +187,6 @@ func (r *rig) usage(operator *landscape.Operator) (cpu time.Duration, peakMiB fl
 	status, err := process.NewStatus()
 	r.Expect(err).NotTo(HaveOccurred())
 	return time.Duration(stat.CPUTime() * float64(time.Second)), float64(status.VmHWM) / (1 << 20)
-}
-
-// report prints a figure beside its target. A miss does not fail the run: the machine has a say in it.
-func (r *rig) report(what string, value float64, unit string, atMost float64) {
-	verdict := ""
-	if atMost >= 0 {
-		if verdict = fmt.Sprintf("target %g", atMost); value > atMost {
-			verdict += "  MISSED"
-		}
-	}
-	fmt.Printf("  %-72s %9.3f %-4s %s\n", what, value, unit, verdict)
-}
-
-const noTarget = -1
-
-func median(samples []time.Duration) float64 {
-	slices.Sort(samples)
-	return samples[len(samples)/2].Seconds()
 }
 
 // size lets an environment variable scale a scenario.
