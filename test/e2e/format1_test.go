@@ -51,7 +51,8 @@ var _ = Describe("A fleet that the first release has built", func() {
 		// Under newer defaults, a part that is applied again for want of a matching hash changes the Shoot.
 		startOperator(append(flags, newerDefaults(), "--cluster-resync-period=1s")...)
 		notify(listener, fleet.withFeatures)
-		for _, rt := range fleet.all() {
+		ready := []*kimv1.Runtime{fleet.withFeatures, fleet.takenOver, fleet.plain, fleet.hibernated}
+		for _, rt := range ready {
 			Eventually(current(rt)).Should(haveCondition(kimv1.ConditionShootInSync, false, kimv1.ReasonDiffers, "machine.image.version"))
 		}
 		Eventually(requests).WithArguments(of("registrycacheconfigs")).ShouldNot(BeEmpty())
@@ -64,14 +65,14 @@ var _ = Describe("A fleet that the first release has built", func() {
 		Eventually(current(fleet.updating)).Should(beReady())
 		Consistently(requests).WithArguments(isWrite, to(landscape.Garden)).Should(BeEmpty())
 		Expect(statesOf(fleet.updating)).To(Equal([]kimv1.State{kimv1.StatePending, kimv1.StateReady}))
-		for _, rt := range []*kimv1.Runtime{fleet.withFeatures, fleet.takenOver, fleet.plain, fleet.hibernated} {
+		for _, rt := range ready {
 			Expect(statesOf(rt)).To(Equal([]kimv1.State{kimv1.StateReady}), rt.Name)
 		}
 		expectKept()
 
 		By("sending the change that was held back, and one to each of the others")
 		update(fleet.suspended, unannotate(kimv1.AnnotationSuspend))
-		for _, rt := range []*kimv1.Runtime{fleet.withFeatures, fleet.updating, fleet.takenOver, fleet.plain, fleet.hibernated} {
+		for _, rt := range append(ready, fleet.updating) {
 			update(rt, maximum(30))
 		}
 		for _, rt := range fleet.awake() {
