@@ -28,6 +28,7 @@ var _ = Describe("The registry cache", func() {
 		flags, listener = prepareRegistryCache()
 		operator = startOperator(flags...)
 		rt = provision(sample("aws"))
+		Eventually(current(rt)).Should(HaveField("Status.InCluster", HaveKey(kimv1.TaskRegistryCache)))
 		expectQuiet()
 		module = addCacheModule(rt)
 	})

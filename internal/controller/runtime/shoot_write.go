@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -135,11 +136,12 @@ func (p *pass) writeLogin(ctx context.Context, login *corev1.ConfigMap) (err err
 		p.Login = login
 	} else if apierrors.IsAlreadyExists(err) {
 		// The cache leaves out the ConfigMaps that Gardener publishes for each Shoot, so it would never get this one.
-		hidden, readErr := kube.Find[corev1.ConfigMap](ctx, p.Garden.Direct, login.Namespace, login.Name)
-		if hidden != nil && slices.Contains(garden.PublishedRoles, hidden.Labels[constants.GardenRole]) {
+		var hidden corev1.ConfigMapList
+		readErr := p.Garden.Direct.List(ctx, &hidden, client.InNamespace(login.Namespace), client.MatchingFields{"metadata.name": login.Name})
+		if len(hidden.Items) > 0 && slices.Contains(garden.PublishedRoles, hidden.Items[0].Labels[constants.GardenRole]) {
 			return &shoot.Invalid{Reason: kimv1.ReasonConflict, Message: "the ConfigMap " + login.Name + " in the garden has Gardener's label " + constants.GardenRole + "; remove the label"}
 		}
-		err = errors.Join(err, readErr)
+		err = cmp.Or(readErr, err)
 	}
 	return err
 }
