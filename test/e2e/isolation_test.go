@@ -118,7 +118,7 @@ var _ = Describe("A value that the operator cannot work with", func() {
 		}
 	})
 
-	It("keeps no worker busy when it is a stored volume size with a huge exponent", func() {
+	It("is not sent to the garden when it is a pool's stored volume size with a huge exponent", func() {
 		root, data := create(sample("aws")), create(sample("aws"))
 		withoutRules(func() {
 			Expect(patchRuntimeField(root, mainPoolPointer+"/volume", `{"size":"1e-999999999"}`)).To(Succeed())
@@ -186,12 +186,13 @@ var _ = Describe("A Runtime does not stay Pending for ever", func() {
 			many = append(many, worker)
 		}
 		startOperator()
-		rt := create(sample("aws"), onSharedCluster, pools(many...))
-		Eventually(current(rt)).WithPolling(200 * time.Millisecond).Should(be(kimv1.StateFailed, kimv1.ReasonConversionErr, "annotation"))
+		rt := provision(sample("aws"), onSharedCluster)
+		update(rt, pools(many...))
+		for _, failed := range []*kimv1.Runtime{rt, create(sample("aws"), onSharedCluster, pools(many...))} {
+			Eventually(current(failed)).WithPolling(200 * time.Millisecond).Should(be(kimv1.StateFailed, kimv1.ReasonConversionErr, "annotation"))
+		}
+		Expect(shoots()).To(ConsistOf(HaveField("Spec.Provider.Workers", HaveLen(1))))
 		update(rt, pools())
 		Eventually(current(rt)).Should(beReady())
-		update(rt, pools(many...))
-		Eventually(current(rt)).WithPolling(200 * time.Millisecond).Should(be(kimv1.StateFailed, kimv1.ReasonConversionErr, "annotation"))
-		Expect(shootOf(rt).Spec.Provider.Workers).To(HaveLen(1))
 	})
 })

@@ -124,6 +124,24 @@ var _ = Describe("Another tenant's kubeconfig", func() {
 		Entry("when the annotations were removed", func(own, _ *corev1.Secret) { own.Annotations = nil }),
 	)
 
+	It("is not used to revoke access either while the garden, which could tell whose it is, has been down since the start", func() {
+		operator := startOperator()
+		rt := provision(sample("aws"), onSharedCluster, administrators("stays", "leaves"))
+		tenant := provision(sample("aws"), administrators("stays", "leaves", "tenant"), logins("tenant"))
+		operator.Kill()
+		bindings, providers, theirs, own := bindingsOf(tenant), providersOf(tenant), secretOf(tenant), secretOf(rt)
+		Expect(modify(world.KCP, own, func() { own.Data, own.Annotations = theirs.Data, theirs.Annotations })).To(Succeed())
+		update(rt, administrators("stays"))
+		// The tenant's own removal shows that the operator is at work in the clusters.
+		update(tenant, administrators("stays", "tenant"))
+		inject(landscape.Fault{Status: http.StatusServiceUnavailable}, to(landscape.Garden))
+		launchOperator()
+		Eventually(administratorsOf).WithArguments(tenant).Should(Equal([]string{"stays", "tenant"}))
+		Consistently(administratorsOf, "1s").WithArguments(tenant).Should(Equal([]string{"stays", "tenant"}))
+		Expect(bindings).To(ContainElements(bindingsOf(tenant)))
+		Expect(providersOf(tenant)).To(Equal(providers))
+	})
+
 	It("is not issued when a Runtime's GardenerCluster is pointed at that tenant's Shoot", func() {
 		startOperator()
 		rt, tenant := provision(sample("aws"), onSharedCluster), provision(sample("aws"), onSharedCluster)

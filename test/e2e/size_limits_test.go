@@ -12,6 +12,8 @@ import (
 	"github.com/prometheus/procfs"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/uuid"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
@@ -83,15 +85,22 @@ var _ = Describe("What is too large", func() {
 		}
 		bundle := base64.StdEncoding.EncodeToString(make([]byte, 750_000))
 		addLarge := func(prefix string, count int, labels map[string]string) {
+			var large []*unstructured.Unstructured
 			for i := range count {
 				login := customersLogin(fmt.Sprint(prefix, i), labels)
 				login.Object["spec"].(map[string]any)["caBundle"] = bundle
-				Expect(inside.Create(ctx, login)).To(Succeed())
+				login.SetUID(uuid.NewUUID())
+				large = append(large, login)
 			}
+			putInEtcd(inside.Server, large) // The API server would take a minute to validate them.
+		}
+		administratorsWithinMemory := func() []string {
+			Expect(peakMemoryOf(operator)).To(BeNumerically("<", before+allowedGrowth))
+			return administratorsOf(rt)
 		}
 		addLarge("large-", 100, nil)
 		update(rt, administrators("stays", "second"), logins("stays", "first"))
-		Eventually(administratorsOf).WithArguments(rt).Should(Equal([]string{"second", "stays"}))
+		Eventually(administratorsWithinMemory).Should(Equal([]string{"second", "stays"}))
 		Eventually(current(rt)).Should(beReady())
 		Expect(peakMemoryOf(operator)).To(BeNumerically("<", before+allowedGrowth))
 		Expect(exists(ours[2].GetName())).To(BeFalse())
@@ -99,7 +108,7 @@ var _ = Describe("What is too large", func() {
 		By("adding some with a copy of our label, which no selector leaves out")
 		addLarge("copied-", 40, ours[0].GetLabels())
 		update(rt, administrators("stays"), logins("stays"))
-		Eventually(administratorsOf).WithArguments(rt).Should(Equal([]string{"stays"}))
+		Eventually(administratorsWithinMemory).Should(Equal([]string{"stays"}))
 		Eventually(current(rt)).Should(Or(
 			And(beReady(), Satisfy(func(*kimv1.Runtime) bool { return !exists(ours[1].GetName()) })),
 			be(kimv1.StatePending, "AccessNotRevoked"), be(kimv1.StatePending, "ClusterRefused"), be(kimv1.StatePending, kimv1.ReasonClusterErr)))
