@@ -28,8 +28,7 @@ spec:
           args: [--leader-elect]
           env:
             # Enough for 10,000 Runtimes; see docs/performance.md.
-            - {name: GOMEMLIMIT, value: 350MiB}
-            - {name: GOGC, value: "150"}
+            - {name: GOMEMLIMIT, value: 450MiB}
           ports:
             - {name: metrics, containerPort: 8080}
             - {name: probes, containerPort: 8081}
@@ -38,8 +37,8 @@ spec:
           readinessProbe:
             httpGet: {path: /readyz, port: probes}
           resources:
-            requests: {cpu: 100m, memory: 400Mi}
-            limits: {memory: 512Mi}
+            requests: {cpu: 100m, memory: 512Mi}
+            limits: {memory: 640Mi}
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true

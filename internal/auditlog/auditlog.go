@@ -91,26 +91,26 @@ func (a AuditLog) ReadCredentials() string {
 }
 
 // Reserve keeps the time of an earlier reservation.
-func (a AuditLog) Reserve(id string, now time.Time) {
+func (a AuditLog) Reserve(id string, now time.Time) error {
 	if a.Holder() != id {
 		a.SetLabels(labels.Merge(a.GetLabels(), labels.Set{labelReservedFor: id, labelReservedAt: strconv.FormatInt(now.Unix(), 10)}))
 	}
+	return nil
 }
 
 // Assign cannot be undone.
-func (a AuditLog) Assign(id string, now time.Time) {
-	a.Reserve(id, now)
-	_ = unstructured.SetNestedField(a.Object, id, "spec", "assignedToRuntimeID") // The CRD makes spec an object.
+func (a AuditLog) Assign(id string, now time.Time) error {
+	return cmp.Or(a.Reserve(id, now), unstructured.SetNestedField(a.Object, id, "spec", "assignedToRuntimeID"))
 }
 
 // Release frees one that was only reserved. One that was assigned holds a customer's log, so it becomes an orphan.
-func (a AuditLog) Release() {
+func (a AuditLog) Release() error {
 	if a.AssignedTo() != "" {
-		_ = unstructured.SetNestedField(a.Object, true, "spec", "orphaned")
-		return
+		return unstructured.SetNestedField(a.Object, true, "spec", "orphaned")
 	}
 	unstructured.RemoveNestedField(a.Object, "metadata", "labels", labelReservedFor)
 	unstructured.RemoveNestedField(a.Object, "metadata", "labels", labelReservedAt)
+	return nil
 }
 
 // Assigned returns the one that a runtime has for good.

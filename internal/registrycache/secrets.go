@@ -7,6 +7,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/shoot"
@@ -27,7 +28,8 @@ const MaxSecretSize = 256 << 10
 // creation that is repeated after a crash makes no second copy.
 func Secret(rt *kimv1.Runtime, request *Request) *corev1.Secret {
 	entry := request.Entry
-	content, _ := json.Marshal([]any{rt.Name, entry.UID, request.Credentials}) // Text and bytes always encode.
+	content, err := json.Marshal([]any{rt.Name, entry.UID, request.Credentials})
+	utilruntime.Must(err) // Text and bytes always encode.
 	sum := sha256.Sum256(content)
 	return &corev1.Secret{
 		ObjectMeta: metav1.ObjectMeta{

@@ -35,7 +35,7 @@ func (p *pass) assignedAuditLog() (auditlog.AuditLog, bool) {
 
 // takeAuditLog reserves or assigns one. It asks KCP itself: a cache that lacks our last write would have us
 // take a second. The update's optimistic lock keeps two Runtimes apart; the mutex only spares them the conflicts.
-func (p *pass) takeAuditLog(ctx context.Context, mark func(auditlog.AuditLog, string, time.Time)) error {
+func (p *pass) takeAuditLog(ctx context.Context, mark func(auditlog.AuditLog, string, time.Time) error) error {
 	id, region := p.Runtime.ID(), p.Runtime.Spec.Shoot.Region
 	p.auditLogTurn.Lock()
 	defer p.auditLogTurn.Unlock()
@@ -47,8 +47,8 @@ func (p *pass) takeAuditLog(ctx context.Context, mark func(auditlog.AuditLog, st
 			return err
 		}
 		before := chosen.DeepCopy()
-		if mark(chosen, id, p.Clock.Now()); equality.Semantic.DeepEqual(before, chosen.Unstructured) {
-			return nil
+		if err := mark(chosen, id, p.Clock.Now()); err != nil || equality.Semantic.DeepEqual(before, chosen.Unstructured) {
+			return err
 		}
 		return p.KCP.Direct.Update(ctx, chosen.Unstructured)
 	})
@@ -91,8 +91,11 @@ func releaseAuditLogs(ctx context.Context, p *pass) error {
 
 func (p *pass) release(ctx context.Context, held []auditlog.AuditLog) error {
 	for _, a := range held {
-		a.Release()
-		if err := client.IgnoreNotFound(p.KCP.Direct.Update(ctx, a.Unstructured)); err != nil {
+		err := a.Release()
+		if err == nil {
+			err = client.IgnoreNotFound(p.KCP.Direct.Update(ctx, a.Unstructured))
+		}
+		if err != nil {
 			return retry(kimv1.ReasonDedicatedAuditLogErr, "releasing the AuditLog "+a.GetName(), err)
 		}
 	}
