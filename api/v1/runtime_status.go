@@ -71,6 +71,8 @@ const (
 
 // TaskRecord says how a task last ended.
 type TaskRecord struct {
+	// UID is the Runtime's. A status that is restored from a backup says nothing about the cluster as it is now.
+	UID types.UID `json:"uid,omitempty"`
 	// ShootUID names the cluster. It is empty if the garden could not be asked.
 	ShootUID types.UID `json:"shootUID,omitempty"`
 	// Generation is the Runtime's.

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -21,6 +22,9 @@ import (
 )
 
 const bindingPrefix = "admin-"
+
+// generatedName matches the names that we derive, and those that the API server drew for the old operator.
+var generatedName = regexp.MustCompile(`^admin-([0-9a-f]{16}|[a-z0-9]{5})$`)
 
 var clusterAdmin = rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "ClusterRole", Name: "cluster-admin"}
 
@@ -78,7 +82,8 @@ func ourBindings(ctx context.Context, c *Connection) ([]rbacv1.ClusterRoleBindin
 	}
 	// The label alone is no proof: it is copied along with a manifest.
 	return slices.DeleteFunc(list.Items, func(binding rbacv1.ClusterRoleBinding) bool {
-		ours := strings.HasPrefix(binding.Name, bindingPrefix) && binding.RoleRef == clusterAdmin
+		onlyUsers := !slices.ContainsFunc(binding.Subjects, func(s rbacv1.Subject) bool { return s.Kind != rbacv1.UserKind })
+		ours := binding.RoleRef == clusterAdmin && (generatedName.MatchString(binding.Name) || strings.HasPrefix(binding.Name, bindingPrefix) && onlyUsers)
 		return !ours || binding.DeletionTimestamp != nil && len(binding.Subjects) == 0
 	}), nil
 }

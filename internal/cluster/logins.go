@@ -5,9 +5,9 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -20,6 +20,8 @@ import (
 )
 
 const loginPrefix = "kyma-oidc-"
+
+var loginName = regexp.MustCompile(`^` + loginPrefix + `\d+$`)
 
 var openIDConnectKind = schema.GroupVersionKind{Group: "authentication.gardener.cloud", Version: "v1alpha1", Kind: "OpenIDConnect"}
 
@@ -133,7 +135,7 @@ func ourLogins(ctx context.Context, c *Connection) (map[string]*unstructured.Uns
 	ours := map[string]*unstructured.Unstructured{}
 	for i, object := range list.Items {
 		// The authenticator drops a provider as soon as its deletion begins.
-		if strings.HasPrefix(object.GetName(), loginPrefix) && object.GetDeletionTimestamp() == nil {
+		if loginName.MatchString(object.GetName()) && object.GetDeletionTimestamp() == nil {
 			ours[object.GetName()] = &list.Items[i]
 		}
 	}

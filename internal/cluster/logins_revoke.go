@@ -44,13 +44,16 @@ func (l Logins) Narrow(live Login) (narrowed Login, stays bool) {
 		if len(algorithms) < len(live.algorithms()) {
 			both.SupportedSigningAlgs = algorithms
 		}
-		if listed.GroupsClaim == "" {
+		if listed.GroupsClaim != live.GroupsClaim {
 			both.GroupsClaim = ""
 		}
 		switch {
-		case (Logins{listed}).Incomplete() != nil || equality.Semantic.DeepEqual(both, live):
+		case (Logins{listed}).Incomplete() != nil:
 			return live, true
-		case !stays && len(algorithms) > 0 && !labels.Conflicts(live.RequiredClaims, listed.RequiredClaims):
+		case len(algorithms) == 0 || labels.Conflicts(live.RequiredClaims, listed.RequiredClaims):
+		case equality.Semantic.DeepEqual(both, live):
+			return live, true
+		case !stays:
 			narrowed, stays = both, true
 		}
 	}

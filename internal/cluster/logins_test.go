@@ -25,6 +25,7 @@ func TestALoginIsNarrowedToWhatIsStillListed(t *testing.T) {
 		{app + ", supportedSigningAlgs: [RS256, ES256]", "[{" + app + "}]", app + ", supportedSigningAlgs: [RS256]"},
 		{app, "[{" + app + ", supportedSigningAlgs: [ES256]}]", ""},
 		{app + ", groupsClaim: groups", "[{" + app + "}]", app},
+		{app + ", groupsClaim: groups", "[{" + app + ", groupsClaim: teams}]", app},
 	} {
 		var (
 			g          = NewWithT(t)

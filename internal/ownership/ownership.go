@@ -44,8 +44,6 @@ type Evidence struct {
 // Decision is a verdict with its cause.
 type Decision struct {
 	Verdict Verdict
-	// ID is the runtime ID that the Runtime's objects are stored under.
-	ID string
 	// Conflict says what stops the Runtime and how to end that. It is empty if nothing does.
 	Conflict string
 }
@@ -56,7 +54,7 @@ const idLabel = "metadata.labels[" + kimv1.LabelRuntimeID + "]"
 func Decide(e Evidence) Decision {
 	rt := e.Runtime
 	decision := func(verdict Verdict, format string, args ...any) Decision {
-		return Decision{Verdict: verdict, ID: rt.ID(), Conflict: fmt.Sprintf(format, args...)}
+		return Decision{Verdict: verdict, Conflict: fmt.Sprintf(format, args...)}
 	}
 	rival, contested := e.strongestRival()
 	if e.Shoot == nil {
@@ -80,15 +78,15 @@ func Decide(e Evidence) Decision {
 	case id == "":
 		return decision(Disputed, "the Shoot %s has no runtime ID; if it is this Runtime's, annotate it with %s=%s", name, kimv1.AnnotationShootRuntimeID, rt.ID())
 	case id != rt.ID():
-		conflict := decision(Disputed, "%s is %q, but the Shoot %s has the runtime ID %s. The ID cannot change; set it back to %s, or correct the Shoot's annotation",
+		conflict := decision(Disputed, "%s is %q, but the Shoot %s has the runtime ID %s. The ID cannot change; set it back to %s, unless it is the Shoot's annotation that was changed",
 			idLabel, rt.Labels[kimv1.LabelRuntimeID], name, id, id)
 		// A missing label says nothing against the UIDs, so it does not hold up a deletion.
 		if rt.Labels[kimv1.LabelRuntimeID] == "" && !contested && (e.recorded() || shoot.Checkpoint(rt).ShootUID == e.Shoot.UID) {
-			conflict.Verdict, conflict.ID = Ours, id
+			conflict.Verdict = Ours
 		}
 		return conflict
 	case contested && compare(rival, e.Claim) >= 0:
-		return decision(Disputed, "the Runtime %s has as good a claim to the Shoot %s or the runtime ID %s; remove the finalizer of the wrong one and delete it",
+		return decision(Disputed, "the Runtime %s has as good a claim to the Shoot %s or the runtime ID %s; delete the wrong one, and then remove its finalizer",
 			rival.Runtime.Name, name, id)
 	}
 	return decision(Ours, "")
@@ -142,9 +140,19 @@ func (c Claim) recorded() bool {
 	return c.Shoot != nil && shoot.WrittenFor(c.Shoot, c.Runtime)
 }
 
-// hasHistory tells whether this very object has owned a Shoot of this name, which is immutable.
 func (c Claim) hasHistory() bool {
-	return c.recorded() || c.Runtime.Status.ProvisioningCompleted || shoot.Checkpoint(c.Runtime).ShootUID != ""
+	return c.recorded() || HasOwned(c.Runtime)
+}
+
+// HasOwned tells whether this very Runtime object has owned a Shoot of the name that it asks for, which is immutable.
+func HasOwned(rt *kimv1.Runtime) bool {
+	return rt.Status.ProvisioningCompleted || shoot.Checkpoint(rt).ShootUID != ""
+}
+
+// MadeForRuntime tells whether a GardenerCluster has our labels, or else our annotation and the usual Secret.
+func MadeForRuntime(cluster *kimv1.GardenerCluster) bool {
+	labelled := cluster.Labels[kimv1.LabelManagedBy] == kimv1.Manager && cluster.Labels[kimv1.LabelRuntimeID] == cluster.Name
+	return labelled || cluster.Spec.Kubeconfig.Secret == kimv1.KubeconfigSecret(cluster.Name) && cluster.Annotations[kimv1.AnnotationDomain] != ""
 }
 
 func (c Claim) carriesID() bool {

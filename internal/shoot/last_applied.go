@@ -75,9 +75,6 @@ func (b Builder) afterRestore(in Input, record Record) Record {
 	if now := b.start(in, false).record(); maps.Equal(now.Parts, record.Parts) && now.samePools(record) {
 		record.Generation = in.Runtime.Generation
 	}
-	if Failed(in.Live) {
-		record.Retries = notOurs
-	}
 	return record
 }
 

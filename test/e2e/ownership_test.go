@@ -72,6 +72,37 @@ var _ = Describe("A Shoot whose owner is in doubt", func() {
 		expectGone(first)
 	})
 
+	It("gets back the finalizer that went with the same edit", func() {
+		startOperator()
+		rt := provision(sample("aws"), onSharedCluster)
+		update(rt.DeepCopy(), withRuntimeID("mistyped"), func(rt *kimv1.Runtime) { rt.Finalizers = nil })
+		Eventually(current(rt)).Should(And(be(kimv1.StateFailed, kimv1.ReasonConflict), HaveField("Finalizers", ConsistOf(kimv1.Finalizer))))
+		expectDeletionHeld(rt)
+	})
+
+	It("keeps its administrators when it has no Runtime, and a copied manifest names it", func() {
+		orphan := fromEarlier(administrators("owner"), logins("customer"))
+		Expect(world.KCP.Patch(ctx, orphan.DeepCopy(), merge(`{"metadata":{"finalizers":null}}`))).To(Succeed())
+		Expect(world.KCP.Delete(ctx, orphan)).To(Succeed())
+		startOperator()
+		copied := create(sample("aws"), annotate(kimv1.AnnotationProvisioned, "true"), logins(), func(rt *kimv1.Runtime) { rt.Spec.Shoot.Name = orphan.Name })
+		Eventually(current(copied)).Should(be(kimv1.StateFailed, kimv1.ReasonConflict))
+		Consistently(administratorsOf, "2s").WithArguments(orphan).Should(Equal([]string{"owner"}))
+		Expect(loginsOf(orphan)).To(Equal([]string{"customer"}))
+	})
+
+	It("leaves no kubeconfig of its earlier runtime ID behind, when the label and the annotation were both changed", func() {
+		startOperator()
+		earlier := provision(sample("aws"), onSharedCluster)
+		rt := earlier.DeepCopy()
+		update(rt, withRuntimeID("renamed"))
+		editShoot(rt, func(live *gardener.Shoot) { live.Annotations[kimv1.AnnotationShootRuntimeID] = "renamed" })
+		Eventually(current(rt)).Should(beReady())
+		Eventually(gardenerClusterOf).WithArguments(earlier).Should(HaveField("Status.State", kimv1.ClusterError))
+		deprovision(rt)
+		expectGone(earlier)
+	})
+
 	DescribeTable("keeps its Runtime Terminating until the annotations are put back", func(meddle func(annotations map[string]string)) {
 		startOperator()
 		rt := provision(sample("aws"), onSharedCluster)
@@ -227,6 +258,12 @@ var _ = Describe("A customer's own object", func() {
 		Entry("an OpenIDConnect with the name that we would use next", func() client.Object { return customersLogin("kyma-oidc-1", nil) }),
 		Entry("an OpenIDConnect with our label and another name", func() client.Object { return customersLogin("team", providersOf(rt)[0].GetLabels()) }),
 		Entry("a binding with our label and prefix, to another role", func() client.Object { return bindingFor("admin-team-view", "view", "team", managedBinding) }),
+		Entry("an OpenIDConnect with our label and prefix", func() client.Object { return customersLogin("kyma-oidc-github", providersOf(rt)[0].GetLabels()) }),
+		Entry("a binding with our label, prefix and role, of a service account", func() client.Object {
+			binding := bindingFor("admin-ci", "cluster-admin", "ci", managedBinding)
+			binding.Subjects[0].Kind, binding.Subjects[0].Namespace = "ServiceAccount", "default"
+			return binding
+		}),
 		Entry("a binding with our label and role, and another name", func() client.Object { return bindingFor("team", "cluster-admin", "team", managedBinding) }),
 	)
 

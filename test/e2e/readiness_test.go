@@ -60,6 +60,36 @@ var _ = Describe("Ready is true", func() {
 		Expect(world.Gardenlet.RolledOutLogin(rt.Name)).To(ContainSubstring("edited"))
 	})
 
+	It("of a restored Runtime whose update had failed, which an unrelated edit does not make good", func() {
+		operator := startOperator()
+		rt := provision(sample("aws"), onSharedCluster)
+		play(rt, landscape.Script{Fail: gardener.ErrorInfraUnauthorized, SharedCluster: true})
+		update(rt, maximum(30))
+		Eventually(current(rt)).Should(be(kimv1.StateFailed, kimv1.ReasonGardenerErr))
+		operator.Kill()
+		rt = restore(current(rt)())
+		startOperator()
+		Eventually(current(rt)).Should(be(kimv1.StateFailed, kimv1.ReasonGardenerErr))
+		update(rt, administrators("next"))
+		Eventually(current(rt)).Should(Or(beReady(), be(kimv1.StateFailed, kimv1.ReasonGardenerErr)))
+		Expect(current(rt)().Status.State).To(Equal(kimv1.StateFailed))
+	})
+
+	It("of a Runtime that is restored with its status, while the cluster has moved on", func() {
+		operator := startOperator()
+		rt := provision(sample("aws"), administrators("stays", "earlier"))
+		backup := current(rt)()
+		update(rt, administrators("stays", "later"))
+		Eventually(current(rt)).Should(beReady())
+		operator.Kill()
+		rt = restore(backup)
+		rt.Status = backup.Status
+		Expect(world.KCP.Status().Update(ctx, rt)).To(Succeed())
+		startOperator()
+		Eventually(administratorsOf).WithArguments(rt).Should(Equal([]string{"earlier", "stays"}))
+		Eventually(current(rt)).Should(beReady())
+	})
+
 	It("of a Runtime that is restored from a backup: a current one writes nothing, and a stale one is applied", func() {
 		operator := startOperator()
 		rt := provision(sample("aws"), onSharedCluster)

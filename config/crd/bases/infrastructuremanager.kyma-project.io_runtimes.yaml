@@ -2508,6 +2508,10 @@ spec:
                       description: ShootUID names the cluster. It is empty if the
                         garden could not be asked.
                       type: string
+                    uid:
+                      description: UID is the Runtime's. A status that is restored
+                        from a backup says nothing about the cluster as it is now.
+                      type: string
                   type: object
                 description: InCluster says how each task inside the cluster last
                   ended.
@@ -5102,6 +5106,10 @@ spec:
                     shootUID:
                       description: ShootUID names the cluster. It is empty if the
                         garden could not be asked.
+                      type: string
+                    uid:
+                      description: UID is the Runtime's. A status that is restored
+                        from a backup says nothing about the cluster as it is now.
                       type: string
                   type: object
                 description: InCluster says how each task inside the cluster last

@@ -1,6 +1,7 @@
 package incluster
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -13,6 +14,7 @@ import (
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/controller/fleet"
 	"github.com/kyma-project/kim/internal/kube"
+	"github.com/kyma-project/kim/internal/shoot"
 )
 
 const (
@@ -79,7 +81,13 @@ func (r *Reconciler) secretChanged(ctx context.Context, c kube.Change[*corev1.Se
 // watchShoots begins when the garden's caches are filled, so that its first events end the wait for them.
 func (r *Reconciler) watchShoots(ctx context.Context, queue kube.Queue) error {
 	shoots := kube.OnChange(r.Garden.Cache, &gardener.Shoot{}, func(ctx context.Context, c kube.Change[*gardener.Shoot], queue kube.Queue) {
-		r.Enqueue(ctx, queue, fleet.ByShoot, c.Object.Name, 0)
+		r.ForEach(ctx, fleet.ByShoot, c.Object.Name, func(rt *kimv1.Runtime) {
+			// A Shoot that is ahead of its Runtime shows that KCP has gone back to a snapshot, and the records with it.
+			if live := cmp.Or(c.Before, c.Object); shoot.AppliedGeneration(live) > rt.Generation && shoot.WrittenFor(live, rt) {
+				r.RequestSync(rt.Name)
+			}
+			kube.Enqueue(queue, rt.Name, fleet.PriorityOf(rt), 0)
+		})
 	})
 	go func() {
 		if r.Garden.Cache.WaitForCacheSync(ctx) {

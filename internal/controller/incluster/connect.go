@@ -13,13 +13,14 @@ import (
 	"github.com/kyma-project/kim/internal/cluster"
 	"github.com/kyma-project/kim/internal/controller/fleet"
 	"github.com/kyma-project/kim/internal/kubeconfig"
+	"github.com/kyma-project/kim/internal/ownership"
 )
 
 // connect uses a kubeconfig only if it was issued for the Runtime's Shoot.
 func (r *Reconciler) connect(ctx context.Context, s situation) (*cluster.Connection, error) {
 	places := []kimv1.SecretKey{kimv1.KubeconfigSecret(s.rt.ID())}
 	// The runtime ID may have been changed in the very edit that takes access away.
-	if s.ours == nil && s.hasHadAccess() {
+	if s.ours == nil && ownership.HasOwned(s.rt) {
 		var clusters kimv1.GardenerClusterList
 		if err := r.KCP.Cache.List(ctx, &clusters, client.MatchingFields{fleet.ByShoot: s.rt.Spec.Shoot.Name}); err != nil {
 			return nil, err

@@ -91,7 +91,6 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 			r.timers.update(rt.Name, (*timer).requestSync)
 			return reconcile.Result{}, err
 		}
-		s.records = maps.Collect(maps.All(s.records))
 		maps.Copy(s.records, records)
 		seen = r.timers.update(rt.Name, func(t *timer) { t.end(s.failures(tasks), r.Clock.Now()) })
 	}

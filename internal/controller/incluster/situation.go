@@ -17,7 +17,7 @@ import (
 // The causes for which a task's content cannot be put in place now.
 var (
 	hibernated    = &kimv1.TaskError{Reason: kimv1.ReasonHibernated, Message: "The cluster is hibernated"}
-	suspended     = &kimv1.TaskError{Reason: kimv1.ReasonSuspended, Message: "A change waits until the annotation " + kimv1.AnnotationSuspend + " is removed"}
+	suspended     = &kimv1.TaskError{Reason: kimv1.ReasonSuspended, Message: "A change waits until the annotation " + kimv1.AnnotationSuspend + " is removed. Removed access is revoked meanwhile"}
 	grantsPending = &kimv1.TaskError{Reason: kimv1.ReasonGrantsPending, Message: "Removed access is revoked, and nothing else can be done in the cluster yet"}
 )
 
@@ -43,14 +43,21 @@ type situation struct {
 // assess takes an empty decision to mean that the garden has not answered yet.
 func assess(e ownership.Evidence, owner ownership.Decision, hasKubeconfig bool) (s situation, allowed bool) {
 	rt := e.Runtime
-	s = situation{rt: rt, live: e.Shoot, hold: grantsPending, records: rt.Status.InCluster}
+	s = situation{rt: rt, live: e.Shoot, hold: grantsPending, records: map[kimv1.Task]kimv1.TaskRecord{}}
+	for task, record := range rt.Status.InCluster {
+		if record.UID != rt.UID {
+			record = kimv1.TaskRecord{}
+		}
+		s.records[task] = record
+	}
 	switch {
 	case owner.Verdict == ownership.Absent || owner.Verdict == ownership.Anothers:
 		return s, false
 	case owner.Verdict == ownership.Ours && owner.Conflict == "" && hasKubeconfig &&
 		rt.Spec.Unreadable == "" && rt.DeletionTimestamp == nil && s.live.DeletionTimestamp == nil:
 		s.ours, s.hold = s.live, nil
-	case !s.hasHadAccess() && !rt.Switched(kimv1.AnnotationProvisioned), owner.Verdict != ownership.Ours && !ownership.MayRevoke(e):
+	// Nobody has access yet to a cluster that no operator has been inside.
+	case !rt.Provisioned() && len(s.records)+len(shoot.Checkpoint(rt).Cluster) == 0, owner.Verdict != ownership.Ours && !ownership.MayRevoke(e):
 		return s, false
 	}
 	if s.live != nil && s.live.Status.IsHibernated {
@@ -59,11 +66,6 @@ func assess(e ownership.Evidence, owner ownership.Decision, hasKubeconfig bool) 
 		s.hold = suspended
 	}
 	return s, true
-}
-
-// hasHadAccess tells whether an operator has been inside the cluster for this very Runtime object.
-func (s situation) hasHadAccess() bool {
-	return s.rt.Status.ProvisioningCompleted || len(s.records) > 0 || len(shoot.Checkpoint(s.rt).Cluster) > 0
 }
 
 // generation leaves out the one that the API server adds at a deletion, which asks for nothing inside the cluster.
@@ -105,7 +107,7 @@ func (s situation) grantsFollow(task Task) bool {
 // record says what is known after a task has run, or has been held.
 func (s situation) record(task Task, err error) kimv1.TaskRecord {
 	hash, previous := cmp.Or(task.Hash, noContent), s.previous(task)
-	next := kimv1.TaskRecord{ShootUID: previous.ShootUID, Generation: s.generation(), Hash: previous.Hash, LastError: cluster.Describe(err)}
+	next := kimv1.TaskRecord{UID: s.rt.UID, ShootUID: previous.ShootUID, Generation: s.generation(), Hash: previous.Hash, LastError: cluster.Describe(err)}
 	if s.live != nil {
 		next.ShootUID = s.live.UID
 	}

@@ -31,7 +31,7 @@ type world struct {
 func newWorld() *world {
 	rt := &kimv1.Runtime{ObjectMeta: metav1.ObjectMeta{UID: "runtime", Generation: 1, Annotations: map[string]string{}}}
 	rt.Status = kimv1.RuntimeStatus{State: kimv1.StateReady, ObservedGeneration: 1, ProvisioningCompleted: true, InCluster: map[kimv1.Task]kimv1.TaskRecord{
-		kimv1.TaskAdministrators: {ShootUID: "shoot", Generation: 1, Hash: "first"},
+		kimv1.TaskAdministrators: {UID: rt.UID, ShootUID: "shoot", Generation: 1, Hash: "first"},
 	}}
 	return &world{
 		rt: rt, live: &gardener.Shoot{ObjectMeta: metav1.ObjectMeta{UID: "shoot"}}, owner: ownership.Decision{Verdict: ownership.Ours}, hasKubeconfig: true,
@@ -92,6 +92,7 @@ func TestWhatIsDoneInACluster(t *testing.T) {
 		"edited":                         {changes{edit}, "apply"},
 		"a new generation alone":         {changes{editBack}, "apply"},
 		"a new Shoot":                    {changes{func(w *world) { w.live.UID = "next" }}, "apply"},
+		"restored with its status":       {changes{func(w *world) { w.rt.UID = "restored" }}, "apply"},
 		"taken over":                     {changes{takeOver}, "apply"},
 		"edited without the garden":      {changes{edit, loseGarden}, "revoke, GrantsPending"},
 		"edited in a dispute":            {changes{edit, verdict(ownership.Disputed)}, "revoke, GrantsPending"},

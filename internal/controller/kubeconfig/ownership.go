@@ -22,9 +22,15 @@ import (
 )
 
 // checkShootOwner lets the Secret of a runtime ID hold only the kubeconfig of that Runtime's own Shoot. Other
-// services act on it for the Runtime's customer. A GardenerCluster without a Runtime may name any Shoot.
+// services act on it for the Runtime's customer. A GardenerCluster that we did not make may name any Shoot.
 func (r *Reconciler) checkShootOwner(ctx context.Context, cluster *kimv1.GardenerCluster) error {
 	runtimes, conflict := r.Runtimes(ctx, fleet.ByID, cluster.Name)
+	if conflict == nil && len(runtimes) == 0 && ownership.MadeForRuntime(cluster) {
+		live, err := kube.Find[gardener.Shoot](ctx, r.Garden.Cache, r.Garden.Namespace, cluster.Spec.Shoot.Name)
+		if conflict = err; live != nil && shoot.RuntimeID(live) != cluster.Name {
+			return fmt.Errorf("no Runtime has this runtime ID, and the Shoot %s has the runtime ID %q", live.Name, shoot.RuntimeID(live))
+		}
+	}
 	for i := range runtimes {
 		evidence, err := r.Evidence(ctx, &runtimes[i], r.Garden.Cache)
 		if err != nil {

@@ -86,7 +86,7 @@ func releaseAuditLogs(ctx context.Context, p *pass) error {
 	if err != nil {
 		return retry(kimv1.ReasonDedicatedAuditLogErr, "listing the AuditLogs", err)
 	}
-	return p.release(ctx, slices.DeleteFunc(all, func(a auditlog.AuditLog) bool { return a.Holder() != p.owner.ID }))
+	return p.release(ctx, slices.DeleteFunc(all, func(a auditlog.AuditLog) bool { return !slices.Contains(p.ids, a.Holder()) }))
 }
 
 func (p *pass) release(ctx context.Context, held []auditlog.AuditLog) error {

@@ -37,10 +37,16 @@ func claim(ctx context.Context, p *pass) error {
 			return err
 		}
 	}
+	// The edit that began a dispute may also have dropped the finalizer, while the cluster runs on.
+	if p.owner.Conflict == "" || p.owner.Verdict != ownership.Anothers && ownership.HasOwned(rt) {
+		if err := kube.EditMeta(ctx, p.KCP.Client, rt, func() { controllerutil.AddFinalizer(rt, kimv1.Finalizer) }); err != nil {
+			return retry(kimv1.ReasonKCPErr, "adding the finalizer", err)
+		}
+	}
 	if p.owner.Conflict != "" {
 		return stall(kimv1.ReasonConflict, "%s", p.owner.Conflict)
 	}
-	return retry(kimv1.ReasonKCPErr, "adding the finalizer", kube.EditMeta(ctx, p.KCP.Client, rt, func() { controllerutil.AddFinalizer(rt, kimv1.Finalizer) }))
+	return nil
 }
 
 // decideOwner is the only way for a pass to come by an existing Shoot, so no step can touch one that is not ours.

@@ -84,6 +84,7 @@ func TestReadyNeedsARecordOfThisShootAndGeneration(t *testing.T) {
 		"older generation": {kimv1.TaskRecord{ShootUID: "shoot", Generation: 1, Hash: "wanted"}, "Pending Configuring", "Ready Ready"},
 		"other content":    {kimv1.TaskRecord{ShootUID: "shoot", Generation: 2, Hash: "other"}, "Pending Configuring", "Ready Ready"},
 		"earlier Shoot":    {kimv1.TaskRecord{ShootUID: "earlier", Generation: 2, Hash: "wanted"}, "Pending Configuring", "Pending Configuring"},
+		"restored status":  {kimv1.TaskRecord{UID: "earlier", ShootUID: "shoot", Generation: 2, Hash: "wanted"}, "Pending Configuring", "Pending Configuring"},
 		"unreachable":      {failed(kimv1.ReasonClusterErr, false), "Pending ClusterUnavailable", "Ready Ready"},
 		"access left":      {failed(kimv1.ReasonAccessNotRevoked, false), "Pending AccessNotRevoked", "Pending AccessNotRevoked"},
 		"suspended":        {failed(kimv1.ReasonSuspended, false), "Pending Suspended", "Pending Suspended"},

@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -25,7 +26,7 @@ var deletionSteps = []step{{run: deleteShoot, condition: deprovisioned, required
 
 // cleanupSteps run in order once the Shoot is gone, unless it was another's.
 var cleanupSteps = []step{
-	{run: findRuntimeID, condition: deprovisioned, required: true},
+	{run: findRuntimeIDs, condition: deprovisioned, required: true},
 	{run: releaseAuditLogs, condition: deprovisioned, required: true},
 	{run: removeCacheSecrets, condition: deprovisioned, required: true},
 	{run: removeLogin, condition: deprovisioned, required: true},
@@ -110,17 +111,17 @@ func (p *pass) awaitAbsence() error {
 	return nil
 }
 
-// findRuntimeID prefers the name of the GardenerCluster that we made for the Shoot, since the label may have changed.
-func findRuntimeID(ctx context.Context, p *pass) error {
+// findRuntimeIDs goes by the GardenerClusters that we made for the Shoot, since the label may have changed.
+func findRuntimeIDs(ctx context.Context, p *pass) error {
 	var clusters kimv1.GardenerClusterList
 	err := p.KCP.Cache.List(ctx, &clusters, client.MatchingFields{fleet.ByShoot: p.Runtime.Spec.Shoot.Name})
-	for i := range clusters.Items {
-		if cluster := &clusters.Items[i]; cluster.Name == p.Runtime.ID() {
-			p.owner.ID = cluster.Name
-			break
-		} else if isOurs(cluster) {
-			p.owner.ID = cluster.Name
+	for _, cluster := range clusters.Items {
+		if ownership.MadeForRuntime(&cluster) {
+			p.ids = append(p.ids, cluster.Name)
 		}
+	}
+	if len(p.ids) == 0 {
+		p.ids = []string{p.Runtime.ID()}
 	}
 	return retry(kimv1.ReasonKCPErr, "looking for the GardenerCluster", err)
 }
@@ -133,10 +134,17 @@ func removeLogin(ctx context.Context, p *pass) error {
 }
 
 // removeKubeconfig comes last: modules need the kubeconfig to clean up while the Shoot is being deleted.
-func removeKubeconfig(ctx context.Context, p *pass) error {
-	id, name := p.owner.ID, p.Runtime.Spec.Shoot.Name
+func removeKubeconfig(ctx context.Context, p *pass) (err error) {
+	for _, id := range p.ids {
+		err = cmp.Or(err, p.removeKubeconfigOf(ctx, id))
+	}
+	return err
+}
+
+func (p *pass) removeKubeconfigOf(ctx context.Context, id string) error {
+	name := p.Runtime.Spec.Shoot.Name
 	cluster, err := kube.Find[kimv1.GardenerCluster](ctx, p.KCP.Direct, kimv1.Namespace, id)
-	if cluster != nil && cluster.Spec.Shoot.Name == name && isOurs(cluster) {
+	if cluster != nil && cluster.Spec.Shoot.Name == name && ownership.MadeForRuntime(cluster) {
 		err = kube.Remove(ctx, p.KCP.Direct, cluster)
 	}
 	if err != nil {

@@ -65,8 +65,9 @@ func (p *pass) awaitTask(task kimv1.Task, hash string) error {
 	if recorded {
 		delete(p.checkpoint.Cluster, string(task))
 	}
-	if record.ShootUID != "" && record.ShootUID != p.Live.UID {
+	if recorded && record.UID != p.Runtime.UID || record.ShootUID != "" && record.ShootUID != p.Live.UID {
 		p.settled = false
+		return errConfiguring
 	}
 	e := record.LastError
 	switch {

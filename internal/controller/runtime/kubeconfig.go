@@ -10,6 +10,7 @@ import (
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/kube"
+	"github.com/kyma-project/kim/internal/ownership"
 )
 
 // ensureKubeconfig keeps the GardenerCluster, and waits until the kubeconfig controller has filled its Secret.
@@ -29,7 +30,7 @@ func ensureKubeconfig(ctx context.Context, p *pass) error {
 		err = p.KCP.Client.Create(ctx, cluster)
 	case cluster.Spec.Shoot.Name != p.Live.Name:
 		return stall(kimv1.ReasonConflict, "the GardenerCluster %s is for the Shoot %s, not %s; delete it", cluster.Name, cluster.Spec.Shoot.Name, p.Live.Name)
-	case cluster.Spec != spec && !isOurs(cluster):
+	case cluster.Spec != spec && !ownership.MadeForRuntime(cluster):
 		return stall(kimv1.ReasonConflict, "the GardenerCluster %s is not ours, and fills another Secret; delete it", cluster.Name)
 	default:
 		err = kube.Edit(ctx, p.KCP.Client, cluster, func() { p.label(cluster); cluster.Spec = spec })
@@ -48,12 +49,6 @@ func ensureKubeconfig(ctx context.Context, p *pass) error {
 		return wait(kimv1.ReasonKubeconfigErr, "Waiting for a kubeconfig: %s", condition.Message)
 	}
 	return wait(kimv1.ReasonKubeconfigPending, "Waiting for a kubeconfig")
-}
-
-// isOurs tells whether a GardenerCluster was made for a Runtime: it has our labels, or our annotation and Secret.
-func isOurs(cluster *kimv1.GardenerCluster) bool {
-	labelled := cluster.Labels[kimv1.LabelManagedBy] == kimv1.Manager && cluster.Labels[kimv1.LabelRuntimeID] == cluster.Name
-	return labelled || cluster.Spec.Kubeconfig.Secret == kimv1.KubeconfigSecret(cluster.Name) && metav1.HasAnnotation(cluster.ObjectMeta, kimv1.AnnotationDomain)
 }
 
 func (p *pass) label(cluster *kimv1.GardenerCluster) {

@@ -25,8 +25,8 @@ import (
 // steps bring a Runtime to Ready. Until it has been Ready once, the first step that is not done ends
 // the pass. From then on they all run, so that trouble in one cannot hold up the repairs of another.
 var steps = []step{
-	{run: checkInput, condition: provisioned, required: true},
 	{run: claim, condition: provisioned, required: true},
+	{run: checkInput, condition: provisioned, required: true},
 	{run: loadLastApplied, condition: provisioned, required: true},
 	{run: writeShoot, condition: provisioned},
 	{run: awaitShoot, condition: provisioned},
@@ -100,6 +100,8 @@ type pass struct {
 	cacheSecrets []corev1.Secret
 	// auditLogs are reserved for the Runtime or assigned to it.
 	auditLogs []auditlog.AuditLog
+	// ids are the runtime IDs under which a deleted Runtime has left objects.
+	ids []string
 
 	outcomes []outcome
 	notes    []shoot.Note
