@@ -71,10 +71,14 @@ func LoginsOf(rt *kimv1.Runtime, shared kimv1.OIDCConfig) (logins Logins) {
 
 // Incomplete names an entry that was stored before the CRD refused it. To skip it could lock its users out.
 func (l Logins) Incomplete() error {
-	if i := slices.IndexFunc(l, func(login Login) bool { return login.ClientID == "" || login.IssuerURL == "" }); i >= 0 {
+	if i := slices.IndexFunc(l, Login.incomplete); i >= 0 {
 		return fmt.Errorf("%s[%d] lacks clientID or issuerURL, so no provider is added or changed in the cluster", loginsField, i)
 	}
 	return nil
+}
+
+func (l Login) incomplete() bool {
+	return l.ClientID == "" || l.IssuerURL == ""
 }
 
 // check finds keys that no token could be verified with, such as ones that are encoded in base64 twice.
@@ -90,7 +94,7 @@ func (j JWKS) check(index int) error {
 // Apply follows Revoke, so each provider that it finds is still wanted. Providers are named by their position.
 // One that has to make way for another, or is left over, goes only after all other writes have worked.
 func (l Logins) Apply(ctx context.Context, c *Connection) error {
-	if l.Incomplete() != nil {
+	if slices.ContainsFunc(l, Login.incomplete) {
 		return nil
 	}
 	live, err := ourLogins(ctx, c)

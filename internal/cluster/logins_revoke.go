@@ -48,7 +48,7 @@ func (l Logins) Narrow(live Login) (narrowed Login, stays bool) {
 			both.GroupsClaim = ""
 		}
 		switch {
-		case (Logins{listed}).Incomplete() != nil:
+		case listed.incomplete():
 			return live, true
 		case len(algorithms) == 0 || labels.Conflicts(live.RequiredClaims, listed.RequiredClaims):
 		case equality.Semantic.DeepEqual(both, live):

@@ -1,7 +1,8 @@
 package kubeconfig
 
 import (
-	"hash/fnv"
+	"crypto/sha256"
+	"encoding/binary"
 	"math"
 	"time"
 
@@ -79,9 +80,8 @@ func (s Situation) at(share float64) time.Time {
 
 // lot is a number from 0 to 1 that stays the same across restarts.
 func (s Situation) lot() float64 {
-	hash := fnv.New32a()
-	hash.Write([]byte(checksum([]byte(s.Name), s.Expires.UTC().Format(time.RFC3339))))
-	return float64(hash.Sum32()) / math.MaxUint32
+	sum := sha256.Sum256([]byte(s.Name + s.Expires.UTC().Format(time.RFC3339)))
+	return float64(binary.BigEndian.Uint32(sum[:])) / math.MaxUint32
 }
 
 // lastChange is when a rotation last moved on, or the zero time.

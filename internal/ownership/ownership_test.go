@@ -13,7 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
-	. "github.com/kyma-project/kim/internal/ownership" //nolint:revive,staticcheck // The tables are mostly verdicts.
+	. "github.com/kyma-project/kim/internal/ownership" //nolint:revive // The tables are mostly verdicts.
 	"github.com/kyma-project/kim/internal/shoot"
 )
 
