@@ -6,12 +6,16 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/client-go/rest"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
@@ -43,6 +47,7 @@ func newManager(f *flags) (ctrl.Manager, kube.Server, error) {
 	}
 	mgr, err := ctrl.NewManager(restConfig, ctrl.Options{
 		Scheme:                        scheme,
+		MapperProvider:                mapper,
 		Metrics:                       metricsserver.Options{BindAddress: f.metricsAddress},
 		HealthProbeBindAddress:        f.probeAddress,
 		PprofBindAddress:              f.pprofAddress,
@@ -67,6 +72,15 @@ func newManager(f *flags) (ctrl.Manager, kube.Server, error) {
 	options := client.Options{Scheme: scheme, Mapper: mgr.GetRESTMapper(), HTTPClient: mgr.GetHTTPClient()}
 	kcp, err := kube.NewServer("kcp", restConfig, options, mgr.GetCache(), f.dryRun)
 	return mgr, kcp, err
+}
+
+// mapper knows the fleet's kinds by heart. The cache asks at every read, and a search through all that
+// discovery has found would cost more than the read.
+func mapper(config *rest.Config, httpClient *http.Client) (meta.RESTMapper, error) {
+	own, core := kimv1.GroupVersion, corev1.SchemeGroupVersion
+	known := kube.StaticMapper([]schema.GroupVersionKind{own.WithKind("Runtime"), own.WithKind("GardenerCluster"), core.WithKind("Secret")}, nil)
+	discovered, err := apiutil.NewDynamicRESTMapper(config, httpClient)
+	return meta.FirstHitRESTMapper{MultiRESTMapper: meta.MultiRESTMapper{known, discovered}}, err
 }
 
 // slim prepares an object for the cache.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	"golang.org/x/time/rate"
 	corev1 "k8s.io/api/core/v1"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
@@ -22,6 +23,8 @@ const (
 	workers = 1000
 	// backgroundSyncs bounds the resyncs and late retries under way.
 	backgroundSyncs = 32
+	// settledPerSecond spreads the first look at a settled fleet, or all workers would compete with customers for the CPU.
+	settledPerSecond = 100
 )
 
 // AddToManager adds the controller for the content that every cluster has.
@@ -42,7 +45,7 @@ func (c Content) AddToManager(ctx context.Context, mgr manager.Manager, period t
 // AddToManager adds a controller with the watches that all tasks need, and the given ones. It waits
 // for none but KCP's Runtimes and Secrets, so that nothing else can hold up a revocation.
 func (r *Reconciler) AddToManager(mgr manager.Manager, name string, workers int, more ...source.Source) error {
-	r.background = make(kube.Slots, backgroundSyncs)
+	r.background, r.startup = make(kube.Slots, backgroundSyncs), rate.NewLimiter(settledPerSecond, settledPerSecond)
 	sources := []source.Source{
 		kube.OnChange(r.KCP.Cache, &kimv1.Runtime{}, r.runtimeChanged),
 		kube.OnChange(r.KCP.Cache, &corev1.Secret{}, r.secretChanged),
@@ -64,7 +67,15 @@ func (r *Reconciler) runtimeChanged(_ context.Context, c kube.Change[*kimv1.Runt
 		(before.Switched(kimv1.AnnotationSuspend) && !after.Switched(kimv1.AnnotationSuspend) || !before.Switched(kimv1.AnnotationForce) && after.Switched(kimv1.AnnotationForce)) {
 		r.RequestSync(after.Name)
 	}
-	kube.Enqueue(queue, c.Object.Name, fleet.PriorityOf(c.Object), 0)
+	r.enqueue(queue, c.Object, c.Initial)
+}
+
+func (r *Reconciler) enqueue(queue kube.Queue, rt *kimv1.Runtime, atStart bool) {
+	var delay time.Duration
+	if atStart && rt.Settled() {
+		delay = r.startup.Reserve().Delay()
+	}
+	kube.Enqueue(queue, rt.Name, fleet.PriorityOf(rt), delay)
 }
 
 // secretChanged ends the back-off of a cluster that has a new kubeconfig.
@@ -86,7 +97,7 @@ func (r *Reconciler) watchShoots(ctx context.Context, queue kube.Queue) error {
 			if live := cmp.Or(c.Before, c.Object); shoot.AppliedGeneration(live) > rt.Generation && shoot.WrittenFor(live, rt) {
 				r.RequestSync(rt.Name)
 			}
-			kube.Enqueue(queue, rt.Name, fleet.PriorityOf(rt), 0)
+			r.enqueue(queue, rt, c.Initial)
 		})
 	})
 	go func() {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	"golang.org/x/time/rate"
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/util/retry"
@@ -52,6 +53,7 @@ type Reconciler struct {
 
 	timers     timers
 	background kube.Slots
+	startup    *rate.Limiter
 }
 
 // Reconcile gathers the facts, runs what is due, and writes the records that have changed.
