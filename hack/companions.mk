@@ -10,4 +10,4 @@ bench-weeder: landscape ## Measure the weeder's memory and speed with 500 namesp
 	go test ./test/weeder -run '^$$' -bench . -benchtime 1x -timeout 30m
 
 generate-companions: $(BIN)/controller-gen
-	$(BIN)/controller-gen object paths=./internal/claims/hive paths=./internal/claims/tekton
+	$(BIN)/controller-gen object paths=./internal/companions/claims/hive paths=./internal/companions/claims/tekton

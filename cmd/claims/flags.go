@@ -8,7 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/kyma-project/kim/internal/claims"
+	"github.com/kyma-project/kim/internal/companions/claims"
 )
 
 type flags struct {

@@ -12,8 +12,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
-	"github.com/kyma-project/kim/internal/claims/hive"
-	"github.com/kyma-project/kim/internal/claims/tekton"
+	"github.com/kyma-project/kim/internal/companions/claims/hive"
+	"github.com/kyma-project/kim/internal/companions/claims/tekton"
 	"github.com/kyma-project/kim/internal/kube"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"k8s.io/client-go/tools/leaderelection"
 
-	"github.com/kyma-project/kim/internal/weeder"
+	"github.com/kyma-project/kim/internal/companions/weeder"
 )
 
 type flags struct {

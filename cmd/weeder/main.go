@@ -13,8 +13,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
+	"github.com/kyma-project/kim/internal/companions/weeder"
 	"github.com/kyma-project/kim/internal/kube"
-	"github.com/kyma-project/kim/internal/weeder"
 )
 
 func main() {

@@ -11,7 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
-	"github.com/kyma-project/kim/internal/claims/hive"
+	"github.com/kyma-project/kim/internal/companions/claims/hive"
 	"github.com/kyma-project/kim/internal/kube"
 )
 

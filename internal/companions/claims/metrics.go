@@ -8,7 +8,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
-	"github.com/kyma-project/kim/internal/claims/hive"
+	"github.com/kyma-project/kim/internal/companions/claims/hive"
 )
 
 var claimsHeld = prometheus.NewDesc("cluster_claims", "Claims made for runs, by pool and by state: waiting or usable.", []string{"pool", "state"}, nil)

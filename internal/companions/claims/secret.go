@@ -7,8 +7,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/kyma-project/kim/internal/claims/hive"
-	"github.com/kyma-project/kim/internal/claims/tekton"
+	"github.com/kyma-project/kim/internal/companions/claims/hive"
+	"github.com/kyma-project/kim/internal/companions/claims/tekton"
 	"github.com/kyma-project/kim/internal/kube"
 )
 

@@ -14,7 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
-	"github.com/kyma-project/kim/internal/claims/tekton"
+	"github.com/kyma-project/kim/internal/companions/claims/tekton"
 	"github.com/kyma-project/kim/internal/kube"
 )
 

@@ -14,7 +14,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/kyma-project/kim/internal/claims/hive"
+	"github.com/kyma-project/kim/internal/companions/claims/hive"
 	"github.com/kyma-project/kim/internal/document"
 )
 
