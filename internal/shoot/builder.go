@@ -31,6 +31,7 @@ var parts = []part{
 	autoUpdate,
 	workers,
 	infrastructure,
+	poolZones,
 	dualStack,
 	networkFilter,
 	certificates,

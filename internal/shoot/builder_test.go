@@ -28,11 +28,14 @@ type story struct {
 	*WithT
 	shoot.Builder
 	shoot.Input
+
+	test string
 }
 
 func newStory(t testing.TB, provider string) *story {
 	t.Helper()
 	s := &story{WithT: NewWithT(t), Builder: shoot.Builder{Features: config.Features{AuditLogMandatory: true, NetworkRestriction: true}}, Input: shoot.Input{Runtime: &kimv1.Runtime{}}}
+	s.test = t.Name()
 	var err error
 	s.Config, _, err = config.Load("../../config/samples/operator/config.yaml")
 	s.Expect(err).NotTo(HaveOccurred())
@@ -50,6 +53,7 @@ func (s *story) step() error {
 	if err != nil {
 		return err
 	}
+	s.saveWrite(plan.Shoot)
 	if plan.Login != nil {
 		s.Login = plan.Login
 	}
@@ -72,7 +76,7 @@ func (s *story) step() error {
 
 // The golden files hold the hashes too. A change to one would apply its part to every Shoot in a fleet.
 func TestNewShoots(t *testing.T) {
-	for _, provider := range []string{"aws", "azure", "gcp", "openstack"} {
+	for _, provider := range []string{"aws", "azure", "gcp", "openstack", "alicloud", "gdch"} {
 		t.Run(provider, func(t *testing.T) {
 			s := newStory(t, provider)
 			s.Expect(s.step()).To(Succeed())
@@ -137,6 +141,10 @@ func TestSubnetsNeverMoveOrOverlap(t *testing.T) {
 				wanted[zone] = true
 				provider.AdditionalWorkers = append(provider.AdditionalWorkers, kimv1.Worker{Name: fmt.Sprint("pool", name), Zones: []string{zone}})
 			}
+			if provider.Type == kimv1.ProviderAWS && nodes.Bits() > 22 && len(wanted) > 3 {
+				s.Expect(s.step()).To(MatchError(ContainSubstring("is too small for zone")), "history %d", n)
+				continue
+			}
 			if len(wanted) > 8 {
 				s.Expect(s.step()).To(MatchError(ContainSubstring("has no room for zone")), "history %d", n)
 				continue
@@ -152,6 +160,7 @@ func TestSubnetsNeverMoveOrOverlap(t *testing.T) {
 				for _, value := range zone {
 					if subnet, err := netip.ParsePrefix(fmt.Sprint(value)); err == nil {
 						s.Expect(nodes.Contains(subnet.Addr()) && !slices.ContainsFunc(taken, subnet.Overlaps)).To(BeTrue(), "history %d: %v", n, after)
+						s.Expect(subnet.Bits()).To(BeNumerically("<=", 28), "history %d", n)
 						taken = append(taken, subnet)
 					}
 				}

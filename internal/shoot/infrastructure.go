@@ -15,7 +15,7 @@ import (
 type cloud struct {
 	// group is the API group of the provider's configs, where it is not the usual one.
 	group string
-	// volumeType is the type of the default root disk, or empty for none.
+	// volumeType is the default type of a disk, which these providers require. It is empty where a pool needs no volume.
 	volumeType string
 	// found writes the provider's configs for a new Shoot, without zones.
 	found func(b *build, nodes netip.Prefix)
@@ -48,6 +48,9 @@ var infrastructure = part{
 		if b.creating() {
 			if len(b.zones()) == 0 && b.spec.Provider.Type != kimv1.ProviderAzure {
 				return invalid(zonesField, "%s needs at least one zone", b.spec.Provider.Type)
+			}
+			if err := b.checkRanges(nodes); err != nil {
+				return err
 			}
 			b.setInfrastructure(b.providerKind("InfrastructureConfig"))
 			b.setControlPlane(b.providerKind("ControlPlaneConfig"))

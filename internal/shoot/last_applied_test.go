@@ -31,6 +31,7 @@ func (s *story) look() shoot.Plan {
 	}
 	plan, err := s.Plan(s.Input)
 	s.Expect(err).NotTo(HaveOccurred())
+	s.saveWrite(plan.Shoot)
 	return plan
 }
 

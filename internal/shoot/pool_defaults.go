@@ -1,6 +1,7 @@
 package shoot
 
 import (
+	"cmp"
 	"net/netip"
 	"slices"
 
@@ -22,8 +23,12 @@ func (b *build) withDefaults(asked gardener.Worker) gardener.Worker {
 		image.Version = new(fallback.DefaultVersion)
 	}
 
-	if volumeType := clouds[b.spec.Provider.Type].volumeType; pool.Volume == nil && volumeType != "" {
-		pool.Volume = &gardener.Volume{Type: &volumeType, VolumeSize: "80Gi"}
+	if volumeType := clouds[b.spec.Provider.Type].volumeType; volumeType != "" {
+		pool.Volume = cmp.Or(pool.Volume, &gardener.Volume{VolumeSize: "80Gi"})
+		pool.Volume.Type = cmp.Or(pool.Volume.Type, &volumeType)
+		for i := range pool.DataVolumes {
+			pool.DataVolumes[i].Type = cmp.Or(pool.DataVolumes[i].Type, &volumeType)
+		}
 	}
 
 	drain, defaults := ensure(&pool.MachineControllerManagerSettings), b.Config.Provider.Worker

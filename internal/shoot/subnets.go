@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"net/netip"
 	"slices"
+	"strings"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
 )
 
 // A subnetPlan cuts the nodes range into slots, one for each zone.
@@ -28,14 +31,14 @@ func (p *subnetPlan) addZones(b *build, nodes netip.Prefix) (err error) {
 		if len(missing) == 0 || p.zoneless && len(entries) == 0 && !b.creating() {
 			return
 		}
-		if entries, err = p.extend(entries, missing, nodes); err == nil {
+		if entries, err = p.extend(entries, missing, nodes, b.spec.Provider.Type); err == nil {
 			overlay(config, tree{"networks": tree{"zones": entries}})
 		}
 	})
 	return err
 }
 
-func (p *subnetPlan) extend(entries []any, zones []string, nodes netip.Prefix) ([]any, error) {
+func (p *subnetPlan) extend(entries []any, zones []string, nodes netip.Prefix, provider kimv1.ProviderType) ([]any, error) {
 	count := len(entries)
 	if count == 0 {
 		count = len(zones)
@@ -53,6 +56,12 @@ func (p *subnetPlan) extend(entries []any, zones []string, nodes netip.Prefix) (
 			return nil, invalid(zonesField, "%s has no room for zone %s: %d zones hold subnets, which never move and are kept when no pool uses them",
 				nodes, name, len(entries))
 		}
+		if bits, limit := longestPrefix(slots[free]), smallestSubnet[provider]; limit > 0 && bits > limit {
+			_, names := namedItems(entries)
+			return nil, invalid(nodesField, "%s is too small for zone %s: it would get a /%d, and no subnet on %s can be smaller than a /%d. "+
+				"Keep to the zones %s, or create a new Runtime whose range is a /%d or larger",
+				nodes, name, bits, provider, limit, strings.Join(names, ", "), nodes.Bits()-(bits-limit))
+		}
 		entry, err := p.zone(name, slots[free])
 		if err != nil {
 			return nil, err
@@ -60,6 +69,14 @@ func (p *subnetPlan) extend(entries []any, zones []string, nodes netip.Prefix) (
 		entries = append(slices.Clip(entries), toTree(entry))
 	}
 	return entries, nil
+}
+
+func longestPrefix(subnets []netip.Prefix) int {
+	bits := 0
+	for _, subnet := range subnets {
+		bits = max(bits, subnet.Bits())
+	}
+	return bits
 }
 
 // rangesIn finds the ranges of zone entries under any key, since the keys differ between providers.
