@@ -33,6 +33,10 @@ linters:
           files: ["**/internal/**", "!**/internal/controller/**"]
           deny:
             - {pkg: github.com/kyma-project/kim/internal/controller, desc: imports run from the controllers to the rest}
+        companions:
+          files: ["$all", "!**/internal/companions/**", "!**/cmd/weeder/**", "!**/cmd/claims/**"]
+          deny:
+            - {pkg: github.com/kyma-project/kim/internal/companions, desc: only their own programs link the companions}
         light:
           files: ["$all", "!$test", "!**/test/**", "!**/cmd/sandbox/**"]
           deny:
