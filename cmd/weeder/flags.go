@@ -4,6 +4,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"slices"
 	"time"
 
 	"k8s.io/client-go/tools/leaderelection"
@@ -11,17 +12,33 @@ import (
 	"github.com/kyma-project/kim/internal/companions/weeder"
 )
 
+// Gardener starts its own weeder with this command, and with a Role that allows only this lease.
+const (
+	gardenersCommand = "weeder"
+	gardenersLease   = "dwd-weeder-leader-election"
+)
+
 type flags struct {
-	configPath                   string
-	metricsAddress, probeAddress string
-	qps                          float64
-	burst                        int
+	configPath                                 string
+	metricsAddress, probeAddress, pprofAddress string
+	qps                                        float64
+	burst                                      int
 
 	leaderElect                               bool
-	leaseNamespace                            string
+	leaseName, leaseNamespace                 string
 	leaseDuration, renewDeadline, retryPeriod time.Duration
 
 	weeder weeder.Weeder
+}
+
+// takeCommand returns the command line without Gardener's command, since the flag package would stop at it.
+func (f *flags) takeCommand(args []string) []string {
+	if len(args) > 1 && args[1] == gardenersCommand {
+		f.leaseName = gardenersLease
+		return slices.Concat(args[:1], args[2:])
+	}
+	f.leaseName = "weeder.kyma-project.io"
+	return args
 }
 
 func (f *flags) bind(set *flag.FlagSet) {
@@ -32,6 +49,7 @@ func (f *flags) bind(set *flag.FlagSet) {
 	set.IntVar(&f.burst, "kube-api-burst", 10, "Requests that may go to the API server at once after a pause.")
 	set.StringVar(&f.metricsAddress, "metrics-bind-addr", ":9643", "Address of the metrics endpoint; 0 turns it off.")
 	set.StringVar(&f.probeAddress, "health-bind-addr", ":9644", "Address of /healthz and /readyz; 0 turns them off.")
+	set.StringVar(&f.pprofAddress, "pprof-bind-addr", "0", "Address of /debug/pprof; 0 turns it off.")
 
 	set.BoolVar(&f.leaderElect, "enable-leader-election", false, "Work only while holding the lease, so that several replicas can run.")
 	set.StringVar(&f.leaseNamespace, "leader-election-namespace", "garden", "The namespace of the lease.")
@@ -43,7 +61,7 @@ func (f *flags) bind(set *flag.FlagSet) {
 func (f *flags) validate(set *flag.FlagSet) error {
 	switch {
 	case set.NArg() > 0:
-		return fmt.Errorf("unexpected argument %q; write a boolean flag as --flag=false", set.Arg(0))
+		return fmt.Errorf("unexpected argument %q: the only command is %s, which goes first, and a boolean flag is written as --flag=false", set.Arg(0), gardenersCommand)
 	case f.configPath == "":
 		return errors.New("--config-file is required")
 	case f.weeder.Workers < 1:

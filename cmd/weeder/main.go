@@ -23,6 +23,7 @@ func main() {
 		debug.SetGCPercent(50)
 	}
 	var f flags
+	os.Args = f.takeCommand(os.Args)
 	f.bind(flag.CommandLine)
 	kube.Main(func(ctx context.Context) error { return run(ctx, &f) })
 }
@@ -49,8 +50,9 @@ func run(ctx context.Context, f *flags) (err error) {
 		Cache:                         cacheOptions,
 		Metrics:                       metricsserver.Options{BindAddress: f.metricsAddress},
 		HealthProbeBindAddress:        f.probeAddress,
+		PprofBindAddress:              f.pprofAddress,
 		LeaderElection:                f.leaderElect,
-		LeaderElectionID:              "weeder.kyma-project.io",
+		LeaderElectionID:              f.leaseName,
 		LeaderElectionNamespace:       f.leaseNamespace,
 		LeaderElectionReleaseOnCancel: true,
 		LeaseDuration:                 &f.leaseDuration,

@@ -10,7 +10,11 @@ spec:
     matchLabels: {app.kubernetes.io/name: weeder}
   template:
     metadata:
-      labels: {app.kubernetes.io/name: weeder}
+      labels:
+        app.kubernetes.io/name: weeder
+        # The namespace garden denies all traffic that a pod's labels do not ask for.
+        networking.gardener.cloud/to-dns: allowed
+        networking.gardener.cloud/to-runtime-apiserver: allowed
     spec:
       serviceAccountName: weeder
       securityContext:

@@ -28,7 +28,7 @@ metadata:
   namespace: garden
 rules:
   - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create]}
-  - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [weeder.kyma-project.io], verbs: [get, update]}
+  - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [weeder.kyma-project.io, dwd-weeder-leader-election], verbs: [get, update]}
   - {apiGroups: [""], resources: [events], verbs: [create, patch]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1

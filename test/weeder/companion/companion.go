@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -91,7 +92,7 @@ func (h *Host) Launch(t testing.TB, metricsFlag, probeFlag string, args ...strin
 		*address, err = landscape.FreeAddress()
 		Expect(err).NotTo(HaveOccurred())
 	}
-	p.command = exec.Command("/bin/sh", append([]string{"-c", watchdog, "sh", h.binary, "--kubeconfig", h.kubeconfig, metricsFlag, p.metrics, probeFlag, p.probe}, args...)...)
+	p.command = exec.Command("/bin/sh", slices.Concat([]string{"-c", watchdog, "sh", h.binary}, args, []string{"--kubeconfig", h.kubeconfig, metricsFlag, p.metrics, probeFlag, p.probe})...)
 	p.command.Stdout, p.command.Stderr, p.command.Env = output, output, append(os.Environ(), "GORACE=atexit_sleep_ms=0")
 	p.command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	lifeline, input, err := os.Pipe()
