@@ -57,7 +57,7 @@ var _ = Describe("A run", func() {
 		patch(cluster, `{"spec":{"clusterMetadata":null}}`)
 		start()
 		Eventually(conditionOf(run)).Should(say("Unknown", "Waiting", "waiting for the cluster's kubeconfig"))
-		patch(cluster, `{"spec":{"clusterMetadata":{"adminKubeconfigSecretRef":{"name":"admin"}}}}`)
+		patch(cluster, `{"spec":{"clusterMetadata":{"adminKubeconfigSecretRef":{"name":"admin"},"clusterID":"id","infraID":"id"}}}`)
 		Eventually(t.secrets).Should(HaveKey("run-a"))
 		Expect(host.Delete(ctx, list("v1", "Secret", string(t))[0])).To(Succeed())
 		Eventually(t.secrets).Should(HaveKey("run-a"))
@@ -103,7 +103,7 @@ var _ = Describe("A run", func() {
 			}
 		},
 			Entry("it succeeds", func(run, _ object) {
-				succeed := `[{"op":"add","path":"/status/conditions/-","value":{"type":"Succeeded","status":"True"}}]`
+				succeed := `[{"op":"replace","path":"/status/conditions/0","value":{"type":"Succeeded","status":"True"}}]`
 				Expect(host.Status().Patch(ctx, run, client.RawPatch(types.JSONPatchType, []byte(succeed)))).To(Succeed())
 			}, "Released"),
 			Entry("it fails", func(run, _ object) { setConditions(run, `{"type":"Succeeded","status":"False","reason":"Running"}`) }, ""),

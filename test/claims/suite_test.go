@@ -1,12 +1,15 @@
 // Package claims_test runs the binary, with only the rights in config/claims, on a real API server.
-// The specs play Tekton and Hive. They write plain JSON, so that a mistake in the controller's own types shows.
+// The specs play Tekton and Hive, on their CRDs. They write plain JSON, so that a mistake in the controller's own types shows.
 package claims_test
 
 import (
 	"context"
 	"fmt"
 	"os"
+	"path/filepath"
+	"strings"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -17,6 +20,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/kyma-project/kim/test/landscape"
 	"github.com/kyma-project/kim/test/weeder/companion"
 )
 
@@ -25,6 +29,7 @@ const (
 	annotation = "provision.konflux.dev/cluster-claims"
 	hiveAPI    = "hive.openshift.io/v1"
 	tektonAPI  = "tekton.dev/v1"
+	running    = `{"type":"Succeeded","status":"Unknown","reason":"Running"}`
 	small      = "apiVersion: hive.openshift.io/v1\nkind: ClusterClaim\nspec:\n  clusterPoolName: small\n"
 )
 
@@ -46,10 +51,33 @@ func TestClaims(t *testing.T) {
 
 var _ = BeforeSuite(func() {
 	host = companion.Install(GinkgoTB(), "claims", pools, "cluster-claims")
-	Expect(host.ApplyFiles(ctx, os.DirFS("crds"), "*.yaml")).To(Succeed())
-	create(hiveAPI, "ClusterPool", pools, "small", fields{})
-	create(hiveAPI, "ClusterPool", pools, "large", fields{})
+	installCRDs()
+	createPool("small", nil)
+	createPool("large", nil)
 })
+
+func installCRDs() {
+	crds, err := landscape.ReadObjects(os.DirFS(filepath.Join(landscape.RepositoryBin(), "crds")),
+		"pipelineruns.yaml", "*_clusterpools.yaml", "*_clusterclaims.yaml", "*_clusterdeployments.yaml")
+	Expect(err).NotTo(HaveOccurred(), "'make companion-crds' fetches them")
+	files := fstest.MapFS{}
+	for _, crd := range crds {
+		// Tekton's webhook does not run here. It converts to v1beta1, which nothing here asks for.
+		unstructured.RemoveNestedField(crd.Object, "spec", "conversion")
+		text, err := crd.MarshalJSON()
+		Expect(err).NotTo(HaveOccurred())
+		files[crd.GetName()] = &fstest.MapFile{Data: text}
+	}
+	Expect(host.ApplyFiles(ctx, files, "*")).To(Succeed())
+}
+
+func createPool(name string, claimLifetime fields) {
+	spec := fields{"baseDomain": "example.com", "imageSetRef": fields{"name": "release"}, "platform": fields{}, "size": 1}
+	if claimLifetime != nil {
+		spec["claimLifetime"] = claimLifetime
+	}
+	create(hiveAPI, "ClusterPool", pools, name, fields{"spec": spec})
+}
 
 // Registered first, this runs last: when the spec's controller has ended.
 var _ = BeforeEach(func() {
@@ -75,7 +103,7 @@ func create(apiVersion, kind, namespace, name string, content fields) object {
 	o.SetKind(kind)
 	o.SetNamespace(namespace)
 	o.SetName(name)
-	Expect(host.Create(ctx, o)).To(Succeed())
+	Expect(host.Create(ctx, o, client.FieldValidation("Strict"))).To(Succeed())
 	return o
 }
 
@@ -94,7 +122,7 @@ func merge(format string, args ...any) client.Patch {
 
 func patch(o object, format string, args ...any) {
 	GinkgoHelper()
-	Expect(host.Patch(ctx, o, merge(format, args...))).To(Succeed())
+	Expect(host.Patch(ctx, o, merge(format, args...), client.FieldValidation("Strict"))).To(Succeed())
 }
 
 // setConditions replaces the whole list, which is how Tekton can drop ours.
@@ -113,20 +141,21 @@ func awaitClaims(n int) []object {
 }
 
 // assign gives a claim a cluster since some time, and returns the ClusterDeployment.
-func assign(claim object, since time.Time, running string) object {
+func assign(claim object, since time.Time, awake string) object {
 	namespace := host.NewNamespace(ctx)
 	create("v1", "Secret", namespace, "admin", fields{"stringData": keys{"kubeconfig": "kubeconfig of " + claim.GetName(), "raw-kubeconfig": "not for tenants"}})
 	cluster := create(hiveAPI, "ClusterDeployment", namespace, namespace, fields{"spec": fields{
 		"clusterPoolRef":  fields{"namespace": pools, "poolName": claim.Object["spec"].(fields)["clusterPoolName"], "claimName": claim.GetName()},
-		"clusterMetadata": fields{"adminKubeconfigSecretRef": fields{"name": "admin"}},
+		"clusterMetadata": fields{"adminKubeconfigSecretRef": fields{"name": "admin"}, "clusterID": "id", "infraID": "id"},
+		"baseDomain":      "example.com", "clusterName": namespace, "platform": fields{},
 	}})
 	patch(claim, `{"spec":{"namespace":%q}}`, namespace)
-	setRunning(claim, since, running)
+	setRunning(claim, since, awake)
 	return cluster
 }
 
-func setRunning(claim object, since time.Time, running string) {
-	setConditions(claim, `{"type":"Pending","status":"False","lastTransitionTime":%q},{"type":"ClusterRunning","status":%q}`, since.UTC().Format(time.RFC3339), running)
+func setRunning(claim object, since time.Time, awake string) {
+	setConditions(claim, `{"type":"Pending","status":"False","lastTransitionTime":%q},{"type":"ClusterRunning","status":%q}`, since.UTC().Format(time.RFC3339), awake)
 }
 
 func fulfil(claim object) object { return assign(claim, time.Now(), "True") }
@@ -142,7 +171,14 @@ func (t tenant) run(name string, claims keys) object {
 	return t.runOf(name, name, fields{})
 }
 
+// runOf makes a run that Tekton has seen.
 func (t tenant) runOf(name, configMap string, spec fields) object {
+	run := t.unseenRunOf(name, configMap, spec)
+	setConditions(run, running)
+	return run
+}
+
+func (t tenant) unseenRunOf(name, configMap string, spec fields) object {
 	return create(tektonAPI, "PipelineRun", string(t), name, fields{"metadata": fields{"annotations": fields{annotation: configMap}}, "spec": spec})
 }
 
@@ -185,10 +221,11 @@ func conditions(run object) []any {
 	return found
 }
 
+// conditionOf finds our condition as kubectl wait does, in any letter case.
 func conditionOf(run object) func() fields {
 	return func() fields {
 		for _, condition := range conditions(run) {
-			if condition.(fields)["type"] == "ClustersReady" {
+			if strings.EqualFold(condition.(fields)["type"].(string), "ClustersReady") {
 				return condition.(fields)
 			}
 		}

@@ -41,7 +41,7 @@ var _ = Describe("A tenant", func() {
 		expectProblem(run, "InvalidClaim", "holds no claim")
 		t.setClaims("late", keys{"a": "spec: {clusterPoolName: late}"})
 		expectProblem(run, "UnknownPool", "no ClusterPool late")
-		create(hiveAPI, "ClusterPool", pools, "late", fields{})
+		createPool("late", nil)
 		awaitClaims(1)
 	})
 
@@ -134,7 +134,7 @@ var _ = Describe("A tenant", func() {
 		controller.Kill()
 		create("v1", "ConfigMap", string(t), "other", fields{"data": keys{"c": small}})
 		patch(run, `{"metadata":{"annotations":{%q:"other"}}}`, annotation)
-		setConditions(run, "")
+		setConditions(run, running)
 		start()
 		Eventually(conditionOf(run)).Should(HaveKeyWithValue("reason", "Expired"))
 		Expect(claims()).To(BeEmpty())

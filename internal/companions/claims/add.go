@@ -60,7 +60,7 @@ func (c Controller) slim(object any) (any, error) {
 	case *tekton.PipelineRun:
 		// Tekton's tools put large documents in annotations.
 		name, annotated := o.Annotations[annotationClaims]
-		o.Labels, o.Annotations = nil, nil
+		o.Labels, o.Annotations, o.Status.ChildReferences = nil, nil, nil
 		if annotated {
 			o.Annotations = map[string]string{annotationClaims: name}
 		}
@@ -103,7 +103,8 @@ func (c Controller) AddToManager(ctx context.Context, mgr manager.Manager) error
 // runChanged passes over Tekton's reports of progress. It cannot go by the generation, which annotations leave alone.
 func runChanged(_ context.Context, c kube.Change[*tekton.PipelineRun], queue kube.Queue) {
 	if a, b := c.Before, c.After; a == nil || b == nil || a.UID != b.UID || a.Over() != b.Over() || wantsClusters(a) != wantsClusters(b) ||
-		a.Annotations[annotationClaims] != b.Annotations[annotationClaims] || a.Condition(conditionType) != b.Condition(conditionType) {
+		a.Spec != b.Spec || a.Annotations[annotationClaims] != b.Annotations[annotationClaims] ||
+		ourCondition(a) != ourCondition(b) || takesCondition(a) != takesCondition(b) || misplaced(b) {
 		queue.Add(reconcile.Request{NamespacedName: client.ObjectKeyFromObject(c.Object)})
 	}
 }
@@ -132,7 +133,7 @@ func claimChanged(_ context.Context, c kube.Change[*hive.ClusterClaim], queue ku
 
 // clusterChanged goes by the claims' side of the link, since the cluster's side may be what is wrong.
 func (r *reconciler) clusterChanged(ctx context.Context, c kube.Change[*hive.ClusterDeployment], queue kube.Queue) {
-	if c.Initial || c.Before != nil && c.After != nil && c.Before.Spec == c.After.Spec {
+	if c.Initial || c.Before != nil && c.After != nil && c.Before.Spec == c.After.Spec && c.After.DeletionTimestamp == nil {
 		return
 	}
 	var claims hive.ClusterClaimList
@@ -165,9 +166,10 @@ func (r *reconciler) wake(ctx context.Context, queue kube.Queue, namespace strin
 	}
 }
 
-// refusedFor may miss a run whose condition is lost or not yet seen, but a change of the condition brings a pass of its own.
+// refusedFor includes the runs that cannot show our condition yet. It may miss one whose condition is lost or
+// not yet seen, but a change of the condition brings a pass of its own.
 func refusedFor(reasons ...reason) func(*tekton.PipelineRun) bool {
 	return func(run *tekton.PipelineRun) bool {
-		return slices.Contains(reasons, reason(run.Condition(conditionType).Reason))
+		return !takesCondition(run) || slices.Contains(reasons, reason(ourCondition(run).Reason))
 	}
 }

@@ -13,6 +13,12 @@ import (
 // admit reads the run's ConfigMap, and either records all its claims or says why it grants none.
 // Once there is a record, the ConfigMap is not read again.
 func (r *reconciler) admit(ctx context.Context, run *tekton.PipelineRun) (*record, *verdict, error) {
+	if run.Cancelled() {
+		return nil, say(reasonCancelled, "The run was cancelled, and claims no cluster"), nil
+	}
+	if refusal, err := r.checkParent(ctx, run); refusal != nil || err != nil {
+		return nil, refusal, err
+	}
 	name := run.Annotations[annotationClaims]
 	if !validName(name) {
 		return nil, say(reasonConfigMapNotFound, "The annotation %s is %q, want the name of a ConfigMap in the run's namespace", annotationClaims, name), nil
@@ -24,13 +30,13 @@ func (r *reconciler) admit(ctx context.Context, run *tekton.PipelineRun) (*recor
 	if configMap == nil {
 		return nil, say(reasonConfigMapNotFound, "There is no ConfigMap %s in namespace %s", name, run.Namespace), nil
 	}
-	rec := &record{run: identify(run)}
+	rec := &record{run: identify(run), source: name}
 	var refusal *verdict
-	if rec.entries, refusal = parseRequest(configMap, rec.run, run.Timeout(), r.Limits); refusal != nil {
+	if rec.entries, refusal = parseRequest(configMap, rec.run, r.Limits); refusal != nil {
 		return nil, refusal, nil
 	}
-	for _, e := range rec.entries {
-		if refusal, err := r.checkEntry(ctx, rec.run, e); refusal != nil || err != nil {
+	for i := range rec.entries {
+		if refusal, err := r.admitEntry(ctx, run, &rec.entries[i]); refusal != nil || err != nil {
 			return nil, refusal, err
 		}
 	}
@@ -48,8 +54,8 @@ func (r *reconciler) admit(ctx context.Context, run *tekton.PipelineRun) (*recor
 	return rec, nil, r.save(ctx, rec)
 }
 
-// checkEntry refuses a claim that could only wait in vain.
-func (r *reconciler) checkEntry(ctx context.Context, run runID, e entry) (*verdict, error) {
+// admitEntry settles the lifetime of a claim, or refuses one that could only wait in vain.
+func (r *reconciler) admitEntry(ctx context.Context, run *tekton.PipelineRun, e *entry) (*verdict, error) {
 	pool, err := kube.Find[hive.ClusterPool](ctx, r.direct, r.PoolNamespace, e.Pool)
 	if err != nil {
 		return nil, err
@@ -57,9 +63,11 @@ func (r *reconciler) checkEntry(ctx context.Context, run runID, e entry) (*verdi
 	if pool == nil || pool.DeletionTimestamp != nil {
 		return say(reasonUnknownPool, "%s: there is no ClusterPool %s", e.Key, e.Pool), nil
 	}
-	secret, err := kube.Find[corev1.Secret](ctx, r.direct, run.Namespace, run.secretName(e.Key))
-	if secret != nil && !run.owns(secret) {
-		return secretTaken(run, e), nil
+	e.settleLifetime(pool.Spec.ClaimLifetime, run.Timeout(), r.Limits.Lifetime)
+	id := identify(run)
+	secret, err := kube.Find[corev1.Secret](ctx, r.direct, run.Namespace, id.secretName(e.Key))
+	if secret != nil && !id.owns(secret) {
+		return secretTaken(id, *e), nil
 	}
 	return nil, err
 }

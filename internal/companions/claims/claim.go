@@ -12,11 +12,14 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/kyma-project/kim/internal/companions/claims/hive"
+	"github.com/kyma-project/kim/internal/companions/claims/tekton"
 	"github.com/kyma-project/kim/internal/kube"
 )
 
+const clusterDeleted = "Hive has deleted the cluster"
+
 // tend moves one claim on: it makes it, delivers its kubeconfig, or ends it.
-func (r *reconciler) tend(ctx context.Context, rec *record, e *entry) (*verdict, error) {
+func (r *reconciler) tend(ctx context.Context, run *tekton.PipelineRun, rec *record, e *entry) (*verdict, error) {
 	if e.Ended != "" {
 		return r.end(ctx, rec, e, e.Ended)
 	}
@@ -31,6 +34,11 @@ func (r *reconciler) tend(ctx context.Context, rec *record, e *entry) (*verdict,
 		return r.end(ctx, rec, e, reasonNameTaken)
 	case claim == nil && e.Made, claim != nil && claim.DeletionTimestamp != nil:
 		return r.end(ctx, rec, e, reasonExpired)
+	case claim != nil && claim.ClusterDeleted():
+		return r.end(ctx, rec, e, reasonClusterDeleted)
+	// A cluster that is assigned stays for the finally tasks: it could not go back to the pool anyway.
+	case run.Cancelled() && (claim == nil || claim.Spec.Namespace == ""):
+		return r.end(ctx, rec, e, reasonCancelled)
 	case claim == nil && tooLate:
 		return r.end(ctx, rec, e, reasonTimedOut)
 	case claim == nil:
@@ -38,14 +46,14 @@ func (r *reconciler) tend(ctx context.Context, rec *record, e *entry) (*verdict,
 			return nil, err
 		}
 	}
-	e.Made = true
+	e.Made, e.HiveLifetime = true, claim.Status.Lifetime
 	if err := r.save(ctx, rec); err != nil {
 		return nil, err
 	}
 
 	// Hive ends a claim at this time too, but the limit should hold even while Hive is down.
 	since, assigned := claim.Assigned()
-	expiry := since.Add(e.Lifetime.Duration)
+	expiry := since.Add(e.lifetime())
 	if assigned && !time.Now().Before(expiry) {
 		return r.end(ctx, rec, e, reasonExpired)
 	}
@@ -57,17 +65,23 @@ func (r *reconciler) tend(ctx context.Context, rec *record, e *entry) (*verdict,
 	if err != nil {
 		return nil, err
 	}
-	if v.reason != reasonReady {
-		if tooLate {
-			return r.end(ctx, rec, e, reasonTimedOut)
-		}
+	switch {
+	case v.reason == reasonReady:
+	case tooLate && v.reason == reasonClusterDeleted:
+		return r.end(ctx, rec, e, reasonClusterDeleted)
+	case tooLate:
+		return r.end(ctx, rec, e, reasonTimedOut)
+	default:
 		v.lookAgainBy(giveUp)
 	}
 	if assigned {
 		v.lookAgainBy(expiry)
 	}
 	if e.Capped {
-		v.message += fmt.Sprintf(" (the lifetime is cut to the limit of %s)", e.Lifetime.Duration)
+		v.message += fmt.Sprintf(" (the lifetime is cut to the limit of %s)", e.lifetime())
+	}
+	if warning := e.lifetimeWarning(run.Timeout()); warning != "" {
+		v.warnings = []string{warning}
 	}
 	return v, nil
 }
@@ -93,9 +107,11 @@ func (r *reconciler) end(ctx context.Context, rec *record, e *entry, why reason)
 		return nil, err
 	}
 	cause := map[reason]string{
-		reasonExpired:   fmt.Sprintf("the claim has outlived its lifetime of %s, or was deleted", e.Lifetime.Duration),
-		reasonTimedOut:  fmt.Sprintf("no cluster of pool %s could be delivered within the limit of %s", e.Pool, r.Limits.Wait),
-		reasonNameTaken: fmt.Sprintf("ClusterClaim %s belongs to something other than this run", rec.run.claimName(e.Key)),
+		reasonExpired:        fmt.Sprintf("the claim has outlived its lifetime of %s, or was deleted", e.lifetime()),
+		reasonCancelled:      "the run was cancelled before the claim had a cluster",
+		reasonClusterDeleted: clusterDeleted,
+		reasonTimedOut:       fmt.Sprintf("no cluster of pool %s could be delivered within the limit of %s", e.Pool, r.Limits.Wait),
+		reasonNameTaken:      fmt.Sprintf("ClusterClaim %s belongs to something other than this run", rec.run.claimName(e.Key)),
 	}[why]
 	return say(why, "%s: %s; start a new run to claim again", e.Key, cause), r.discard(ctx, rec.run, *e)
 }

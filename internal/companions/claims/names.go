@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// annotationClaims, on a run, names the ConfigMap with its claims.
+	// annotationClaims, on a run, names the ConfigMap with its claims. On a record, it is what the run had at the grant.
 	annotationClaims = "provision.konflux.dev/cluster-claims"
 
 	// These lead from a record, a claim or a Secret to its run. A run's name may be too long for a label.
@@ -18,16 +18,17 @@ const (
 	annotationRunName = "provision.konflux.dev/run-name"
 
 	kubeconfigKey = "kubeconfig"
-	conditionType = "ClustersReady"
 )
 
 // A reason is that of our condition and of the Event that goes with it.
 type reason string
 
 const (
-	reasonReady    reason = "Ready"
-	reasonWaiting  reason = "Waiting"
-	reasonReleased reason = "Released"
+	reasonReady     reason = "Ready"
+	reasonWaiting   reason = "Waiting"
+	reasonReleased  reason = "Released"
+	reasonCancelled reason = "Cancelled"
+	reasonInherited reason = "Inherited"
 
 	reasonConfigMapNotFound reason = "ConfigMapNotFound"
 	reasonInvalidClaim      reason = "InvalidClaim"
@@ -37,7 +38,11 @@ const (
 	reasonClusterMismatch   reason = "ClusterMismatch"
 	reasonTimedOut          reason = "TimedOut"
 	reasonExpired           reason = "Expired"
+	reasonClusterDeleted    reason = "ClusterDeleted"
 	reasonRetrying          reason = "Retrying"
+
+	// reasonLifetimeTooShort is only an Event's, since the claim is served all the same.
+	reasonLifetimeTooShort reason = "LifetimeTooShort"
 )
 
 // runID tells a run from a later one of the same name.

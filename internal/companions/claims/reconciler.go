@@ -45,19 +45,22 @@ func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	if v == nil && err != nil {
 		v = say(reasonRetrying, "%v", err)
 	}
-	if v == nil || run == nil {
+	if run == nil {
 		return reconcile.Result{}, err
 	}
 	reportErr := r.report(ctx, run, v)
+	var next time.Time
+	if v != nil {
+		next = v.next
+	}
 	if apierrors.IsConflict(reportErr) {
 		// Tekton writes often; this is no failure.
-		v.lookAgainBy(time.Now().Add(100 * time.Millisecond))
-		reportErr = nil
+		next, reportErr = time.Now().Add(100*time.Millisecond), nil
 	}
-	if err := errors.Join(err, reportErr); err != nil || v.next.IsZero() {
+	if err := errors.Join(err, reportErr); err != nil || next.IsZero() {
 		return reconcile.Result{}, err
 	}
-	return reconcile.Result{RequeueAfter: max(time.Until(v.next), time.Millisecond)}, nil
+	return reconcile.Result{RequeueAfter: max(time.Until(next), time.Millisecond)}, nil
 }
 
 // concerned spares the API server the many runs that want nothing and hold nothing. If the cache is behind, another pass follows.
@@ -66,7 +69,7 @@ func (r *reconciler) concerned(ctx context.Context, request reconcile.Request) (
 	if err != nil {
 		return false, err
 	}
-	if run != nil && (wantsClusters(run) || promised(run)) {
+	if run != nil && (wantsClusters(run) || promised(run) || misplaced(run)) {
 		return true, nil
 	}
 	records, err := r.records(ctx, r.cache, request.Namespace)
@@ -96,7 +99,7 @@ func (r *reconciler) act(ctx context.Context, request reconcile.Request, run *te
 	var verdicts []*verdict
 	var errs []error
 	for i := range current.entries {
-		v, err := r.tend(ctx, current, &current.entries[i])
+		v, err := r.tend(ctx, run, current, &current.entries[i])
 		if err != nil {
 			v, errs = say(reasonRetrying, "%s: %v", current.entries[i].Key, err), append(errs, err)
 		}
@@ -128,7 +131,7 @@ func wantsClusters(run *tekton.PipelineRun) bool {
 // promised says whether our condition speaks of clusters that are there or coming. A problem, in contrast, stays
 // on a finished run, since it may explain the failure.
 func promised(run *tekton.PipelineRun) bool {
-	c := run.Condition(conditionType)
+	c := ourCondition(run)
 	return c.Status == corev1.ConditionTrue || c.Status == corev1.ConditionUnknown || c.Reason == string(reasonRetrying)
 }
 

@@ -19,7 +19,9 @@ const recordKey = "claims"
 // because a tenant can edit anything in its own. It is made first and deleted last, so whatever a run holds
 // can be found from it, even after the run is gone.
 type record struct {
-	run     runID
+	run runID
+	// source is the name of the tenant's ConfigMap. Older records lack it.
+	source  string
 	entries []entry
 	stored  *corev1.ConfigMap
 }
@@ -29,6 +31,8 @@ type entry struct {
 	Key      string          `json:"key"`
 	Pool     string          `json:"pool"`
 	Lifetime metav1.Duration `json:"lifetime"`
+	// HiveLifetime is what Hive last reported to apply. A pool's maximum may be lowered after the grant.
+	HiveLifetime metav1.Duration `json:"hiveLifetime,omitzero"`
 	// Capped says that the tenant asked for a longer lifetime.
 	Capped bool `json:"capped,omitempty"`
 	// Made tells a claim that has expired from one that is still to be made.
@@ -67,7 +71,7 @@ func (r *reconciler) records(ctx context.Context, reader client.Reader, tenant s
 	}
 	var records []*record
 	for _, stored := range list.Items {
-		found := &record{run: runOf(&stored), stored: &stored}
+		found := &record{run: runOf(&stored), source: stored.Annotations[annotationClaims], stored: &stored}
 		if err := json.Unmarshal([]byte(stored.Data[recordKey]), &found.entries); err != nil {
 			return nil, fmt.Errorf("reading the record %s/%s: %w", stored.Namespace, stored.Name, err)
 		}
@@ -85,6 +89,7 @@ func (r *reconciler) save(ctx context.Context, rec *record) error {
 	data := map[string]string{recordKey: string(text)}
 	if rec.stored == nil {
 		rec.stored = &corev1.ConfigMap{ObjectMeta: rec.run.meta(r.PoolNamespace, rec.run.recordName()), Data: data}
+		rec.stored.Annotations[annotationClaims] = rec.source
 		return r.direct.Create(ctx, rec.stored)
 	}
 	return kube.Edit(ctx, r.direct, rec.stored, func() { rec.stored.Data = data })

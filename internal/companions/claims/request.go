@@ -41,8 +41,8 @@ type tenantClaim struct {
 }
 
 // parseRequest turns a tenant's ConfigMap into entries, sorted by key. One bad key refuses them all, since
-// a pipeline cannot do with some of its clusters. timeout is the run's, and 0 if it has none.
-func parseRequest(configMap *corev1.ConfigMap, run runID, timeout time.Duration, limits Limits) ([]entry, *verdict) {
+// a pipeline cannot do with some of its clusters. The lifetimes are still the tenant's, and 0 if it gave none.
+func parseRequest(configMap *corev1.ConfigMap, run runID, limits Limits) ([]entry, *verdict) {
 	// kubectl puts a file that is not UTF-8 in binaryData.
 	values := map[string][]byte{}
 	maps.Copy(values, configMap.BinaryData)
@@ -63,11 +63,7 @@ func parseRequest(configMap *corev1.ConfigMap, run runID, timeout time.Duration,
 		if err := cmp.Or(checkSecretName(run.secretName(key)), err); err != nil {
 			problems = append(problems, fmt.Sprintf("key %s: %v", key, err))
 		}
-		entries = append(entries, entry{
-			Key: key, Pool: pool,
-			Lifetime: metav1.Duration{Duration: min(cmp.Or(lifetime, timeout, limits.Lifetime), limits.Lifetime)},
-			Capped:   lifetime > limits.Lifetime,
-		})
+		entries = append(entries, entry{Key: key, Pool: pool, Lifetime: metav1.Duration{Duration: lifetime}})
 	}
 	if len(problems) > 0 {
 		return nil, say(reasonInvalidClaim, "ConfigMap %s: %s", configMap.Name, strings.Join(problems, "; "))

@@ -15,7 +15,7 @@ import (
 
 const small = "apiVersion: hive.openshift.io/v1\nkind: ClusterClaim\nspec:\n  clusterPoolName: small\n"
 
-var limits = Limits{PerRun: 2, Lifetime: 4 * time.Hour}
+var limits = Limits{PerRun: 2}
 
 func named(namespace, name string, uid types.UID) runID {
 	return runID{types.NamespacedName{Namespace: namespace, Name: name}, uid}
@@ -24,23 +24,19 @@ func named(namespace, name string, uid types.UID) runID {
 func TestAClaimIsReadWithItsLifetime(t *testing.T) {
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(small + "  lifetime: 2h")
 	for name, c := range map[string]struct {
-		text          string
-		timeout, want time.Duration
-		capped        bool
+		text string
+		want time.Duration
 	}{
-		"its own":            {text: small + "  lifetime: 2h", timeout: time.Hour, want: 2 * time.Hour},
-		"the run's timeout":  {text: small, timeout: time.Hour, want: time.Hour},
-		"an unlimited run":   {text: small, want: 4 * time.Hour},
-		"a long timeout":     {text: small, timeout: 9 * time.Hour, want: 4 * time.Hour},
-		"above the limit":    {text: small + "  lifetime: 5h", want: 4 * time.Hour, capped: true},
-		"a name, replaced":   {text: small + "metadata: {name: mine}", want: 4 * time.Hour},
+		"its own":            {text: small + "  lifetime: 2h", want: 2 * time.Hour},
+		"none":               {text: small},
+		"a name, replaced":   {text: small + "metadata: {name: mine}"},
 		"JSON, only a spec":  {text: `{"spec": {"clusterPoolName": "small", "lifetime": "1.5h"}}`, want: 90 * time.Minute},
 		"saved by a Notepad": {text: utf16, want: 2 * time.Hour},
 	} {
 		t.Run(name, func(t *testing.T) {
 			configMap := &corev1.ConfigMap{BinaryData: map[string][]byte{"a": []byte(c.text)}}
-			NewWithT(t).Expect(parseRequest(configMap, named("t", "run", "1"), c.timeout, limits)).
-				To(Equal([]entry{{Key: "a", Pool: "small", Lifetime: metav1.Duration{Duration: c.want}, Capped: c.capped}}))
+			NewWithT(t).Expect(parseRequest(configMap, named("t", "run", "1"), limits)).
+				To(Equal([]entry{{Key: "a", Pool: "small", Lifetime: metav1.Duration{Duration: c.want}}}))
 		})
 	}
 }
@@ -68,7 +64,7 @@ func TestABadClaimIsRefusedByName(t *testing.T) {
 	} {
 		t.Run(c.want, func(t *testing.T) {
 			configMap := &corev1.ConfigMap{Data: map[string]string{"fine": small, c.key: c.text}}
-			entries, refusal := parseRequest(configMap, named("t", "run", "1"), 0, limits)
+			entries, refusal := parseRequest(configMap, named("t", "run", "1"), limits)
 			NewWithT(t).Expect(refusal.condition(), entries).To(And(
 				HaveField("Reason", "InvalidClaim"), HaveField("Message", And(ContainSubstring("key "+c.key+": "), ContainSubstring(c.want)))))
 		})

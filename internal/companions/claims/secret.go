@@ -46,20 +46,23 @@ func (r *reconciler) deliver(ctx context.Context, run runID, e entry, claim *hiv
 
 // kubeconfigOf returns the kubeconfig of the cluster that provably belongs to the claim, or what stands in the way.
 func (r *reconciler) kubeconfigOf(ctx context.Context, e entry, claim *hive.ClusterClaim) ([]byte, *verdict, error) {
-	waiting := say(reasonWaiting, "%s: waiting for a cluster of pool %s", e.Key, e.Pool)
 	if _, assigned := claim.Assigned(); !assigned {
-		return nil, waiting, nil
+		return nil, say(reasonWaiting, "%s: waiting for a cluster of pool %s", e.Key, e.Pool), nil
 	}
 	cluster, err := kube.Find[hive.ClusterDeployment](ctx, r.direct, claim.Spec.Namespace, claim.Spec.Namespace)
-	if cluster == nil {
-		return nil, waiting, err
+	if err != nil {
+		return nil, nil, err
+	}
+	// The claim may say so only later, and ends then.
+	if cluster == nil || cluster.DeletionTimestamp != nil {
+		return nil, say(reasonClusterDeleted, "%s: %s", e.Key, clusterDeleted), nil
 	}
 	if cluster.Spec.ClusterPoolRef != (hive.ClusterPoolReference{Namespace: r.PoolNamespace, PoolName: e.Pool, ClaimName: claim.Name}) {
 		// The message names nothing of the cluster, which may be another tenant's.
 		return nil, say(reasonClusterMismatch, "%s: the cluster that claim %s points to does not name that claim in its clusterPoolRef", e.Key, claim.Name), nil
 	}
 
-	waiting = say(reasonWaiting, "%s: waiting for the cluster's kubeconfig", e.Key)
+	waiting := say(reasonWaiting, "%s: waiting for the cluster's kubeconfig", e.Key)
 	name := cluster.Spec.ClusterMetadata.AdminKubeconfigSecretRef.Name
 	if name == "" {
 		return nil, waiting, nil

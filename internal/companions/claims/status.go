@@ -1,8 +1,8 @@
 package claims
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -14,96 +14,81 @@ import (
 	"github.com/kyma-project/kim/internal/companions/claims/tekton"
 )
 
-// messageLimit leaves room for an ellipsis in the 1024 bytes of an Event's note.
-const messageLimit = 1000
+// Tekton sorts a run's conditions by the bytes of their types, and its tools take the first for the run's result.
+// The small letter puts ours after Succeeded. kubectl wait ignores the case, so it still finds it by its former type.
+const (
+	conditionType       = "clustersReady"
+	formerConditionType = "ClustersReady"
+)
 
-// A verdict is what a pass has to say about a claim or a whole run.
-type verdict struct {
-	reason  reason
-	message string
-	// next is when it may change without any event; zero if never.
-	next time.Time
+func isOurs(c tekton.Condition) bool {
+	return c.Type == conditionType || c.Type == formerConditionType
 }
 
-func say(why reason, format string, args ...any) *verdict {
-	return &verdict{reason: why, message: fmt.Sprintf(format, args...)}
+// ourCondition returns it under either type, or an empty one.
+func ourCondition(run *tekton.PipelineRun) tekton.Condition {
+	return cmp.Or(run.Condition(conditionType), run.Condition(formerConditionType))
 }
 
-func (v *verdict) lookAgainBy(next time.Time) *verdict {
-	if !next.IsZero() && (v.next.IsZero() || next.Before(v.next)) {
-		v.next = next
-	}
-	return v
+// takesCondition is false until Tekton has set its own condition, since ours would be the first.
+func takesCondition(run *tekton.PipelineRun) bool {
+	return run.Condition(tekton.Succeeded).Type != ""
 }
 
-// gravity is 0 for success, 1 for waiting and 2 for a problem.
-func (v *verdict) gravity() int {
-	switch v.reason {
-	case reasonReady, reasonReleased:
-		return 0
-	case reasonWaiting:
-		return 1
-	default:
-		return 2
-	}
+// misplaced says whether a condition of ours is first, or will be once Tekton has sorted them.
+func misplaced(run *tekton.PipelineRun) bool {
+	conditions := run.Status.Conditions
+	return run.Condition(formerConditionType).Type != "" || len(conditions) > 0 && isOurs(conditions[0])
 }
 
-// summarise joins the verdicts on a run's claims, the gravest first.
-func summarise(verdicts []*verdict) *verdict {
-	if len(verdicts) == 0 {
-		return nil
-	}
-	slices.SortStableFunc(verdicts, func(a, b *verdict) int { return b.gravity() - a.gravity() })
-	summary := *verdicts[0]
-	for _, v := range verdicts[1:] {
-		summary.message += "; " + v.message
-		summary.lookAgainBy(v.next)
-	}
-	return &summary
-}
-
-// condition never has the empty severity, which means an error that decides the run's own outcome.
-func (v *verdict) condition() tekton.Condition {
-	c := tekton.Condition{Type: conditionType, Status: corev1.ConditionFalse, Severity: "Info", Reason: string(v.reason), Message: v.message}
-	switch v.reason {
-	case reasonReady:
-		c.Status = corev1.ConditionTrue
-	case reasonWaiting:
-		c.Status = corev1.ConditionUnknown
-	case reasonReleased:
-	default:
-		c.Severity = "Warning"
-	}
-	if len(c.Message) > messageLimit {
-		c.Message = c.Message[:messageLimit] + "…"
-	}
-	// The server would replace broken characters, and the message would differ on every pass.
-	c.Message = strings.ToValidUTF8(c.Message, "")
-	return c
-}
-
-// report writes the condition and an Event, unless the run says the same already.
+// report writes the condition and Events, unless the run says the same already. Without a verdict, it only
+// puts the condition in its place.
 func (r *reconciler) report(ctx context.Context, run *tekton.PipelineRun, v *verdict) error {
-	old, condition := run.Condition(conditionType), v.condition()
-	condition.LastTransitionTime = old.LastTransitionTime
+	old := ourCondition(run)
+	old.Type = conditionType
+	condition := old
+	if v != nil {
+		condition = v.condition()
+		condition.LastTransitionTime = old.LastTransitionTime
+		if condition.Status != old.Status {
+			condition.LastTransitionTime = time.Now().UTC().Format(time.RFC3339)
+		}
+	}
+	var err error
+	if misplaced(run) || condition != old && takesCondition(run) {
+		if err = r.writeCondition(ctx, run, condition); apierrors.IsConflict(err) || apierrors.IsNotFound(err) {
+			return client.IgnoreNotFound(err)
+		}
+	}
 	if condition == old {
-		return nil
+		return err
 	}
-	if condition.Status != old.Status {
-		condition.LastTransitionTime = time.Now().UTC().Format(time.RFC3339)
+	r.announce(run, v.gravity() == gravityProblem, v.reason, condition.Message)
+	// One Event for all, since the recorder would keep only the first note of several with one reason.
+	if slices.ContainsFunc(v.warnings, func(warning string) bool { return !strings.Contains(old.Message, warning) }) {
+		r.announce(run, true, reasonLifetimeTooShort, joinMessages(v.warnings))
 	}
-	before := run.DeepCopy()
-	run.Status.Conditions = append(slices.DeleteFunc(run.Status.Conditions, func(c tekton.Condition) bool { return c.Type == conditionType }), condition)
-	// The patch replaces the list, so without the lock it could undo Tekton's own verdict.
-	err := r.direct.Status().Patch(ctx, run, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{}))
-	if apierrors.IsConflict(err) || apierrors.IsNotFound(err) {
-		return client.IgnoreNotFound(err)
-	}
-	kind := corev1.EventTypeNormal
-	if condition.Severity == "Warning" {
-		kind = corev1.EventTypeWarning
-		r.problems.WithLabelValues(condition.Reason).Inc()
-	}
-	r.events.Eventf(run, nil, kind, condition.Reason, "Claim", "%s", condition.Message)
 	return err
+}
+
+func (r *reconciler) writeCondition(ctx context.Context, run *tekton.PipelineRun, condition tekton.Condition) error {
+	before := run.DeepCopy()
+	run.Status.Conditions = slices.DeleteFunc(run.Status.Conditions, isOurs)
+	if takesCondition(run) {
+		run.Status.Conditions = append(run.Status.Conditions, condition)
+	}
+	// The patch replaces the list, so without the lock it could undo Tekton's own verdict.
+	return r.direct.Status().Patch(ctx, run, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{}))
+}
+
+func (r *reconciler) announce(run *tekton.PipelineRun, problem bool, why reason, message string) {
+	kind := corev1.EventTypeNormal
+	if problem {
+		kind = corev1.EventTypeWarning
+	}
+	// Without the condition, every pass would count the same problem again.
+	if problem && takesCondition(run) {
+		r.problems.WithLabelValues(string(why)).Inc()
+	}
+	r.events.Eventf(run, nil, kind, string(why), "Claim", "%s", message)
 }

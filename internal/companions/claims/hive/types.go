@@ -42,12 +42,15 @@ type ClusterClaimSpec struct {
 // ClusterClaimStatus is Hive's progress.
 type ClusterClaimStatus struct {
 	Conditions []Condition `json:"conditions,omitempty"`
+	// Lifetime is the one that applies, after the pool's maximum.
+	Lifetime metav1.Duration `json:"lifetime,omitzero"`
 }
 
 // Condition is one of a claim's conditions.
 type Condition struct {
 	Type               string                 `json:"type"`
 	Status             corev1.ConditionStatus `json:"status"`
+	Reason             string                 `json:"reason,omitempty"`
 	LastTransitionTime metav1.Time            `json:"lastTransitionTime,omitzero"`
 }
 
@@ -74,6 +77,12 @@ func (c *ClusterClaim) Assigned() (since time.Time, ok bool) {
 func (c *ClusterClaim) Usable() bool {
 	_, assigned := c.Assigned()
 	return assigned && c.condition("ClusterRunning").Status == corev1.ConditionTrue
+}
+
+// ClusterDeleted says whether the claim's cluster is gone or going. Hive assigns no other.
+func (c *ClusterClaim) ClusterDeleted() bool {
+	running := c.condition("ClusterRunning")
+	return running.Status == corev1.ConditionFalse && (running.Reason == "ClusterDeleting" || running.Reason == "ClusterDeleted")
 }
 
 // ClusterDeployment is a cluster.
@@ -103,11 +112,24 @@ type ClusterMetadata struct {
 	AdminKubeconfigSecretRef corev1.LocalObjectReference `json:"adminKubeconfigSecretRef"`
 }
 
-// ClusterPool is a stock of clusters. Only its existence matters here.
+// ClusterPool is a stock of clusters.
 // +kubebuilder:object:root=true
 type ClusterPool struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitzero"`
+
+	Spec ClusterPoolSpec `json:"spec"`
+}
+
+// ClusterPoolSpec has the pool's rules for claims.
+type ClusterPoolSpec struct {
+	ClaimLifetime ClaimLifetime `json:"claimLifetime,omitzero"`
+}
+
+// ClaimLifetime has the lifetime of a claim that gives none, and the longest of any. Each is 0 if unset.
+type ClaimLifetime struct {
+	Default metav1.Duration `json:"default,omitzero"`
+	Maximum metav1.Duration `json:"maximum,omitzero"`
 }
 
 // ClusterClaimList is a list of ClusterClaims.

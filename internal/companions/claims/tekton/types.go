@@ -4,6 +4,7 @@
 package tekton
 
 import (
+	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -14,6 +15,9 @@ import (
 
 // GroupVersion is Tekton's API.
 var GroupVersion = schema.GroupVersion{Group: "tekton.dev", Version: "v1"}
+
+// Succeeded is the type of the condition that holds a run's result.
+const Succeeded = "Succeeded"
 
 // AddToScheme registers the kinds.
 func AddToScheme(scheme *runtime.Scheme) {
@@ -43,9 +47,16 @@ type Timeouts struct {
 	Pipeline string `json:"pipeline,omitempty"`
 }
 
-// PipelineRunStatus holds Tekton's condition and ours.
+// PipelineRunStatus holds Tekton's condition and ours, and the run's children.
 type PipelineRunStatus struct {
-	Conditions []Condition `json:"conditions,omitempty"`
+	Conditions      []Condition      `json:"conditions,omitempty"`
+	ChildReferences []ChildReference `json:"childReferences,omitempty"`
+}
+
+// ChildReference names a TaskRun or a PipelineRun that Tekton has made for a task.
+type ChildReference struct {
+	Kind string `json:"kind,omitempty"`
+	Name string `json:"name,omitempty"`
 }
 
 // Condition has every field of Tekton's conditions, since a patch replaces the whole list.
@@ -70,13 +81,33 @@ func (r *PipelineRun) Condition(kind string) Condition {
 
 // Over says whether the run has finished or is being deleted. A cancelled run is not over while its finally tasks run.
 func (r *PipelineRun) Over() bool {
-	succeeded := r.Condition("Succeeded").Status
+	succeeded := r.Condition(Succeeded).Status
 	return succeeded == corev1.ConditionTrue || succeeded == corev1.ConditionFalse || r.DeletionTimestamp != nil
 }
 
 // Pending says whether the run is held back from starting.
 func (r *PipelineRun) Pending() bool {
 	return r.Spec.Status == "PipelineRunPending"
+}
+
+// Cancelled says whether the run was told to stop. It may take long until it is over.
+func (r *PipelineRun) Cancelled() bool {
+	return slices.Contains([]string{"Cancelled", "CancelledRunFinally", "StoppedRunFinally"}, r.Spec.Status)
+}
+
+// Parent returns the run that controls this one, or nil.
+func (r *PipelineRun) Parent() *metav1.OwnerReference {
+	owner := metav1.GetControllerOf(r)
+	if owner == nil || schema.FromAPIVersionAndKind(owner.APIVersion, owner.Kind).GroupKind() != GroupVersion.WithKind("PipelineRun").GroupKind() {
+		return nil
+	}
+	return owner
+}
+
+// YetToList says whether Tekton has made the child for this run, and not yet stored that in this run's status.
+func (r *PipelineRun) YetToList(child *PipelineRun) bool {
+	return child.Labels["tekton.dev/pipelineRunUID"] == string(r.UID) &&
+		!slices.Contains(r.Status.ChildReferences, ChildReference{Kind: "PipelineRun", Name: child.Name})
 }
 
 // Timeout is how long the run may take; 0 is unlimited.
