@@ -182,8 +182,10 @@ func TestANewZoneAvoidsRangesOfAnotherLayout(t *testing.T) {
 	s := newStory(t, "aws")
 	s.Runtime.Spec.Shoot.Provider.Workers[0].Zones = []string{"a"}
 	s.Expect(s.step()).To(Succeed())
-	s.Live.Spec.Provider.InfrastructureConfig.Raw = []byte(`{"networks":{"zones":[{"name":"a","workers":"10.250.0.0/19","public":"10.250.96.0/22","elasticIPAllocationID":"theirs"}]}}`)
+	s.Live.Spec.Provider.InfrastructureConfig.Raw = []byte(`{"apiVersion":"aws.provider.extensions.gardener.cloud/v1alpha1","kind":"InfrastructureConfig",
+		"networks":{"vpc":{"cidr":"10.250.0.0/16"},"zones":[
+			{"name":"a","workers":"10.250.0.0/19","public":"10.250.96.0/22","internal":"10.250.32.0/22","elasticIPAllocationID":"eipalloc-theirs"}]}}`)
 	s.Runtime.Spec.Shoot.Provider.Workers[0].Zones = []string{"b", "a"}
 	s.Expect(s.step()).To(Succeed())
-	s.Expect(zonesIn(s)).To(HaveExactElements(HaveKeyWithValue("elasticIPAllocationID", "theirs"), HaveKeyWithValue("workers", "10.250.128.0/19")))
+	s.Expect(zonesIn(s)).To(HaveExactElements(HaveKeyWithValue("elasticIPAllocationID", "eipalloc-theirs"), HaveKeyWithValue("workers", "10.250.128.0/19")))
 }
