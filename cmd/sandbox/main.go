@@ -68,7 +68,7 @@ func runGarden(ctx context.Context, args []string) error {
 	binFlag(flags, &options.Bin)
 	flags.StringVar(&options.Kubeconfig, "write-kubeconfig", "garden.kubeconfig", "File to write once the garden serves.")
 	flags.BoolVar(&options.ReuseKeys, "reuse-keys", false, "Put the same RSA key in all kubeconfigs.")
-	flags.BoolVar(&options.NoScheduler, "no-scheduler", false, "Do not run the scheduler.")
+	flags.BoolVar(&options.NoScheduler, "no-scheduler", false, "Run only the API server: no scheduler, controllers or webhooks.")
 	_ = flags.Parse(args) // It exits on an error.
 	options.Args = flags.Args()
 	log.SetLogger(zap.New())

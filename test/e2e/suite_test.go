@@ -3,14 +3,17 @@ package e2e_test
 
 import (
 	"context"
+	"slices"
 	"testing"
 	"time"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	"github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 	"github.com/go-logr/logr"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
@@ -67,8 +70,24 @@ func emptyFleet() {
 		removeShoot(live.Name)
 	}
 	Eventually(shoots).Should(BeEmpty())
+	releaseReferences()
 	for _, name := range loginConfigMaps() {
 		Expect(client.IgnoreNotFound(world.Garden.Delete(ctx, &corev1.ConfigMap{ObjectMeta: inGarden(shoot.LoginPrefix + name)}))).To(Succeed())
+	}
+}
+
+// releaseReferences does what Gardener's reference controller would do when it sees the next Shoot. It leaves its
+// finalizer on what two Shoots shared if they go at the same time, and the next spec could not create that again.
+func releaseReferences() {
+	GinkgoHelper()
+	for _, kind := range []string{"ConfigMapList", "SecretList"} {
+		list := &metav1.PartialObjectMetadataList{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: kind}}
+		Expect(world.Garden.List(ctx, list, client.InNamespace(landscape.ProjectNamespace))).To(Succeed())
+		for i := range list.Items {
+			if object := &list.Items[i]; slices.Contains(object.Finalizers, constants.ReferenceProtectionFinalizerName) {
+				Expect(client.IgnoreNotFound(world.Garden.Patch(ctx, object, merge(`{"metadata":{"finalizers":null}}`)))).To(Succeed())
+			}
+		}
 	}
 }
 

@@ -129,7 +129,7 @@ func projectObjects() []client.Object {
 	register("Extension", "shoot-dns-service", "shoot-cert-service", "shoot-oidc-service", "shoot-auditlog-service",
 		"shoot-networking-filter", "acl", "registry-cache", "shoot-nvidia-openshell", "shoot-lakom-service")
 
-	policy := map[string]string{"policy": "{apiVersion: audit.k8s.io/v1, kind: Policy, rules: [{level: Request}]}"}
+	policy := map[string]string{"policy": "apiVersion: audit.k8s.io/v1\nkind: Policy\nrules: [{level: Request}]\n"}
 	return []client.Object{
 		&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: "garden"}},
 		&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{

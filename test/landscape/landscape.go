@@ -1,6 +1,6 @@
 // Package landscape runs KCP, a garden and customers' clusters on loopback, for tests, benchmarks and
-// the sandbox. The API servers, etcd, Gardener's API server and its scheduler are real. The gardenlet,
-// which would need a cloud account, is a stand-in.
+// the sandbox. The API servers, etcd, and Gardener's API server, scheduler, controllers and webhooks
+// are real. The gardenlet, which would need a cloud account, is a stand-in.
 package landscape
 
 import (

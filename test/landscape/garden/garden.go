@@ -1,20 +1,25 @@
-// Package garden runs Gardener's real API server and scheduler. It takes minutes to compile, so only the
-// sandbox links it, and everything else starts that as a process.
+// Package garden runs Gardener's real API server, scheduler, controllers and webhooks. It takes minutes
+// to compile, so only the sandbox links it, and everything else starts that as a process.
 package garden
 
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
+	"time"
 
-	"github.com/gardener/gardener/pkg/api/indexer"
-	schedulerv1alpha1 "github.com/gardener/gardener/pkg/apis/config/scheduler/v1alpha1"
-	scheduler "github.com/gardener/gardener/pkg/scheduler/controller/shoot"
+	admissionfeatures "github.com/gardener/gardener/pkg/admissioncontroller/features"
 	"github.com/gardener/gardener/pkg/utils/secrets"
 	gardenerenvtest "github.com/gardener/gardener/test/envtest"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/envtest"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
+	"sigs.k8s.io/controller-runtime/pkg/webhook"
 
 	"github.com/kyma-project/kim/test/landscape"
 )
@@ -27,7 +32,8 @@ type Options struct {
 	Kubeconfig string
 	// ReuseKeys spares the garden a new RSA key for each kubeconfig.
 	ReuseKeys bool
-	// NoScheduler leaves the binding of Shoots to the caller. The scheduler copies every Shoot for each decision.
+	// NoScheduler runs the API server without the scheduler, the controllers and the webhooks, and leaves the binding
+	// of Shoots to the caller. The scheduler and the reference controller copy every Shoot for each decision.
 	NoScheduler bool
 	// Args are further flags of Gardener's API server.
 	Args []string
@@ -51,6 +57,10 @@ func Run(ctx context.Context, options Options) (err error) {
 		UseExistingGardener: new(false),
 		GardenerAPIServer:   &gardenerenvtest.GardenerAPIServer{Args: append([]string{"--shutdown-watch-termination-grace-period=1s"}, options.Args...)},
 	}
+	if !options.NoScheduler {
+		admissionfeatures.RegisterFeatureGates()
+		env.WebhookInstallOptions = webhookRegistration()
+	}
 	config, err := env.Start()
 	defer func() { err = errors.Join(err, env.Stop()) }()
 	if err != nil {
@@ -66,23 +76,38 @@ func Run(ctx context.Context, options Options) (err error) {
 	if err := os.WriteFile(options.Kubeconfig+".etcd", []byte(env.ControlPlane.Etcd.URL.String()), 0o600); err != nil {
 		return err
 	}
-	if err := server.WriteKubeconfig(options.Kubeconfig); err != nil {
+	announce := func() error { return server.WriteKubeconfig(options.Kubeconfig) }
+	if !options.NoScheduler {
+		return runManager(ctx, server.Config, env.WebhookInstallOptions, announce)
+	}
+	if err := announce(); err != nil {
 		return err
 	}
-	if options.NoScheduler {
-		<-ctx.Done()
-		return nil
-	}
-	return schedule(ctx, server.Config)
+	<-ctx.Done()
+	return nil
 }
 
-func schedule(ctx context.Context, config *rest.Config) error {
-	mgr, err := manager.New(config, manager.Options{Scheme: landscape.Scheme, Metrics: metricsserver.Options{BindAddress: "0"}})
+// runManager runs the controllers and the webhooks. It calls announce once those answer, since the garden admits no Shoot before.
+func runManager(ctx context.Context, config *rest.Config, webhooks envtest.WebhookInstallOptions, announce func() error) error {
+	mgr, err := manager.New(config, manager.Options{
+		Scheme:  landscape.Scheme,
+		Metrics: metricsserver.Options{BindAddress: "0"},
+		// A Shoot may live for less time here than a cache lags, and the reference controller would miss its own finalizers.
+		Client:        client.Options{Cache: &client.CacheOptions{DisableFor: []client.Object{&corev1.ConfigMap{}, &corev1.Secret{}}}},
+		WebhookServer: webhook.NewServer(webhook.Options{Host: webhooks.LocalServingHost, Port: webhooks.LocalServingPort, CertDir: webhooks.LocalServingCertDir}),
+	})
 	if err != nil {
 		return err
 	}
-	reconciler := &scheduler.Reconciler{Config: &schedulerv1alpha1.ShootSchedulerConfiguration{ConcurrentSyncs: 5, Strategy: schedulerv1alpha1.MinimalDistance}}
-	if err := errors.Join(indexer.AddProjectNamespace(ctx, mgr.GetFieldIndexer()), reconciler.AddToManager(mgr)); err != nil {
+	awaitWebhooks := manager.RunnableFunc(func(ctx context.Context) error {
+		started := mgr.GetWebhookServer().StartedChecker()
+		err := wait.PollUntilContextTimeout(ctx, 20*time.Millisecond, time.Minute, true, func(context.Context) (bool, error) { return started(nil) == nil, nil })
+		if err != nil {
+			return fmt.Errorf("waiting for the webhook server: %w", err)
+		}
+		return announce()
+	})
+	if err := errors.Join(addControllers(ctx, mgr), addWebhooks(ctx, mgr), mgr.Add(awaitWebhooks)); err != nil {
 		return err
 	}
 	return mgr.Start(ctx)
