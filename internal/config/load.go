@@ -49,7 +49,7 @@ func LoadFrom(path string, open document.Opener) (*Config, []UnknownKey, error) 
 }
 
 func load[T any](open document.Opener, path string, into *T, unknown *[]UnknownKey, validate func() field.ErrorList) error {
-	keys, err := document.LoadFrom(open, path, into)
+	keys, err := document.LoadAnyCase(open, path, into)
 	if err != nil {
 		return err
 	}

@@ -39,6 +39,8 @@ func TestEveryWayOfSavingGivesTheSame(t *testing.T) {
 		"BOM and CRLF":   func(text string) string { return "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n") },
 		"leading dashes": func(text string) string { return "---\n" + text + "---\n" },
 		"JSON with tabs": asJSON,
+		"keys in another case": strings.NewReplacer("clientID", "ClientID", "issuerURL", "IssuerURL", "converter:", "CONVERTER:", "kubeApiServer", "kubeAPIServer",
+			"enableIMDSv2", "enableimdsv2", "key:", "Key:", "tenantID", "TenantId", "begin:", "Begin:").Replace,
 		"UTF-16": func(text string) string {
 			encoded, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(asJSON(text))
 			return encoded
@@ -69,6 +71,12 @@ func TestAnErrorNamesFileKeyAndCause(t *testing.T) {
 		{"config.yaml", func(string) string { return "# nothing\n" }, "the file is empty"},
 		{"config.yaml", func(string) string { return `{"converter":{},"converter":{}}` }, `duplicate field "converter"`},
 		{"config.yaml", func(string) string { return strings.Repeat("[", 200) + strings.Repeat("]", 200) }, "limit of 100 levels"},
+		{"config.yaml", replace("sre.example.org", "sre.example.org/#login"), "must not contain a fragment"},
+		{"config.yaml", replace("clientID: kyma-sre", "clientID: a\n      ClientID: b"), `converter.kubernetes.defaultOperatorOidc.clientID is set twice, as "ClientID" and as "clientID"`},
+		{"config.yaml", replace("- key: kyma-dedicated", "- {KEY: a, Key: a}"), `converter.tolerations.ap-south-1[0].key is set twice, as "KEY" and as "Key"`},
+		{"config.yaml", replace("cluster:", "Converter: {}\ncluster:"), "converter is set twice"},
+		{"config.yaml", replace(`defaultVersion: "1.34.3"`, "DefaultVersion: 1.30"), "converter.kubernetes.defaultVersion: want text in quotes"},
+		{"audit-tenants.yaml", replace("tenantID: gcp-us-central1", "tenantID: a, tenantId: b"), "gcp.us-central1.tenantID is set twice"},
 		{"audit-tenants.yaml", replace(`"https://audit.example.org"`, "audit"), "aws.eu-central-1.serviceURL: Invalid value"},
 		{"audit-tenants.yaml", replace("tenantID: gcp-us-central1", "tenantID: 7"), "gcp.us-central1.tenantID: want text"},
 		{"maintenance-windows.yaml", replace("040000-0500", "4 am"), "us-east-1.end: Invalid value"},
@@ -79,6 +87,17 @@ func TestAnErrorNamesFileKeyAndCause(t *testing.T) {
 }
 
 func TestAnUnknownKeyIsNamed(t *testing.T) {
-	_, unknown, err := loadEdited(t, "config.yaml", replace("enableIMDSv2", "enableImdsV2"))
-	NewWithT(t).Expect(unknown, err).To(ConsistOf(And(HaveField("File", HaveSuffix("config.yaml")), HaveField("Key", "converter.provider.aws.enableImdsV2"))))
+	_, unknown, err := loadEdited(t, "config.yaml", replace("enableIMDSv2", "Enable_IMDSv2"))
+	NewWithT(t).Expect(unknown, err).To(ConsistOf(And(HaveField("File", HaveSuffix("config.yaml")), HaveField("Key", "converter.provider.aws.Enable_IMDSv2"))))
+}
+
+func TestTheKeysOfMapsKeepTheirCase(t *testing.T) {
+	g := NewWithT(t)
+	c, unknown, err := loadEdited(t, "config.yaml", replace("    gdch:", "    GCP: {CloudProfileName: own}\n    gdch:"))
+	g.Expect(unknown, err).To(BeEmpty())
+	g.Expect(c.Provider.GCP.CloudProfileName).To(Equal("own"))
+
+	c, unknown, err = loadEdited(t, "config.yaml", replace("clientID: kyma-sre", "clientID: a\n      RequiredClaims: {Team: a, team: b}"))
+	g.Expect(unknown, err).To(BeEmpty())
+	g.Expect(c.Kubernetes.DefaultOperatorOidc.RequiredClaims).To(Equal(map[string]string{"Team": "a", "team": "b"}))
 }

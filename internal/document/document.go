@@ -70,11 +70,15 @@ func OpenFile(path string) (io.ReadCloser, error) {
 
 // Load decodes a file of one document. It returns the paths of the keys that the target has no field for.
 func Load[T any](path string, into *T) (unknown []string, err error) {
-	return LoadFrom(OpenFile, path, into)
+	return load(OpenFile, path, into, Decode)
 }
 
-// LoadFrom is Load for a file that may be elsewhere.
-func LoadFrom[T any](open Opener, path string, into *T) (unknown []string, err error) {
+// LoadAnyCase is Load with the rules of DecodeAnyCase, for a file that may be elsewhere.
+func LoadAnyCase[T any](open Opener, path string, into *T) (unknown []string, err error) {
+	return load(open, path, into, DecodeAnyCase)
+}
+
+func load[T any](open Opener, path string, into *T, decode func([]byte, *T) ([]string, error)) (unknown []string, err error) {
 	file, err := open(path)
 	if err != nil {
 		return nil, err
@@ -87,7 +91,7 @@ func LoadFrom[T any](open Opener, path string, into *T) (unknown []string, err e
 	case len(documents) > 1:
 		err = fmt.Errorf("the file holds %d documents, want one", len(documents))
 	default:
-		unknown, err = Decode(documents[0], into)
+		unknown, err = decode(documents[0], into)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
