@@ -19,6 +19,7 @@ import (
 // +kubebuilder:printcolumn:name="Shoot",type=string,JSONPath=`.spec.shoot.name`
 // +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
 // +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+// +kubebuilder:printcolumn:name="Runtime-ID",type=string,priority=1,JSONPath=`.metadata.labels.kyma-project\.io/runtime-id`
 // +kubebuilder:printcolumn:name="Progress",type=integer,priority=1,JSONPath=`.status.shootLastOperation.progress`
 // +kubebuilder:printcolumn:name="In-Sync",type=string,priority=1,JSONPath=`.status.conditions[?(@.type=="ShootInSync")].status`
 // +kubebuilder:printcolumn:name="Message",type=string,priority=1,JSONPath=`.status.conditions[?(@.type=="Ready")].message`
@@ -72,6 +73,7 @@ type RuntimeSpec struct {
 	// Shoot describes the Gardener cluster.
 	Shoot RuntimeShoot `json:"shoot"`
 	// Security says who administers the cluster and which traffic is filtered.
+	// +optional
 	Security Security `json:"security"`
 	// ImageRegistryCache lists pull-through caches. The operator fills it from the cluster's RegistryCacheConfigs.
 	// +kubebuilder:validation:MaxItems=100
@@ -89,9 +91,11 @@ type RuntimeShoot struct {
 	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
 	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="the Shoot's name is immutable"
 	Name string `json:"name"`
-	// Purpose is Gardener's class of the cluster. Only production gets the region's maintenance window.
+	// Purpose is Gardener's class of the cluster, evaluation by default. Only production gets the region's maintenance window.
+	// +optional
 	Purpose gardener.ShootPurpose `json:"purpose"`
 	// PlatformRegion is the BTP region. Some platform regions restrict access to the EU.
+	// +optional
 	PlatformRegion string `json:"platformRegion"`
 	// Region is the provider's region. Immutable.
 	// +kubebuilder:validation:MinLength=1
@@ -130,7 +134,8 @@ type Kubernetes struct {
 type APIServer struct {
 	// OidcConfig is the main login. Without both issuerURL and clientID, the operators' login is used.
 	OidcConfig OIDCConfig `json:"oidcConfig,omitempty"`
-	// AdditionalOidcConfig lists further logins. Empty means none; absent means the shared tenant.
+	// AdditionalOidcConfig lists further logins. An empty list means none. An absent list, or one
+	// whose entries are all empty, means the shared tenant.
 	// +kubebuilder:validation:MaxItems=100
 	AdditionalOidcConfig *[]AdditionalOIDCConfig `json:"additionalOidcConfig,omitempty"`
 	// ACL restricts the addresses that can reach the API server.
@@ -188,7 +193,7 @@ type Provider struct {
 type Networking struct {
 	// Type is the network plugin, calico by default. It counts at creation only.
 	// +kubebuilder:validation:MaxLength=63
-	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="the network type is immutable"
+	// +kubebuilder:validation:XValidation:rule="self == oldSelf || [self, oldSelf].all(name, name in ['', 'calico'])",message="the network type is immutable"
 	Type *string `json:"type,omitempty"`
 	// Pods is the range of pod addresses. Immutable.
 	Pods Network `json:"pods"`
@@ -213,14 +218,17 @@ type Security struct {
 	// Administrators are the users who are bound to cluster-admin. Empty names are skipped.
 	// +kubebuilder:validation:MaxItems=1000
 	// +kubebuilder:validation:items:MaxLength=1024
+	// +optional
 	Administrators []string `json:"administrators"`
 	// Networking holds the network filter.
+	// +optional
 	Networking NetworkingSecurity `json:"networking"`
 }
 
 // NetworkingSecurity holds the network filter.
 type NetworkingSecurity struct {
 	// Filter blocks traffic with embargoed networks.
+	// +optional
 	Filter Filter `json:"filter"`
 }
 
@@ -229,17 +237,20 @@ type Filter struct {
 	// Ingress blocks incoming traffic too. It needs egress.
 	Ingress *Ingress `json:"ingress,omitempty"`
 	// Egress blocks outgoing traffic.
+	// +optional
 	Egress Egress `json:"egress"`
 }
 
 // Ingress is the filter of incoming traffic.
 type Ingress struct {
 	// Enabled turns the filter on.
+	// +optional
 	Enabled bool `json:"enabled"`
 }
 
 // Egress is the filter of outgoing traffic.
 type Egress struct {
 	// Enabled turns the filter on.
+	// +optional
 	Enabled bool `json:"enabled"`
 }

@@ -13,13 +13,14 @@ import (
 // DefaultWorkerName is the name of a pool that has none.
 const DefaultWorkerName = "cpu-worker-0"
 
-// Pools returns copies of all pools as Gardener's type, each with a name, the main pool first.
+// Pools returns copies of all pools as Gardener's type, each with a name and without empty values, the main pool first.
 func (p Provider) Pools() []gardener.Worker {
 	var pools []gardener.Worker
 	for _, worker := range slices.Concat(p.Workers, p.AdditionalWorkers) {
 		// This conversion stops compiling when Gardener's type gains a field that Worker lacks.
 		pool := gardener.Worker(*worker.DeepCopy())
 		pool.Name = cmp.Or(pool.Name, DefaultWorkerName)
+		dropEmptyValues(&pool)
 		pools = append(pools, pool)
 	}
 	return pools
@@ -61,6 +62,7 @@ type Worker struct {
 	// +kubebuilder:validation:MaxItems=200
 	Taints []corev1.Taint `json:"taints,omitempty"`
 	// Volume is the root disk: by default 80Gi of the provider's usual type, and none on OpenStack.
+	// An empty size or type gets its default too.
 	Volume *gardener.Volume `json:"volume,omitempty"`
 	// DataVolumes are further disks.
 	// +kubebuilder:validation:MaxItems=64

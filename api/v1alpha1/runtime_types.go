@@ -14,6 +14,7 @@ import (
 // +kubebuilder:printcolumn:name="Shoot",type=string,JSONPath=`.spec.shoot.name`
 // +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
 // +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+// +kubebuilder:printcolumn:name="Runtime-ID",type=string,priority=1,JSONPath=`.metadata.labels.kyma-project\.io/runtime-id`
 // +kubebuilder:printcolumn:name="Progress",type=integer,priority=1,JSONPath=`.status.shootLastOperation.progress`
 // +kubebuilder:printcolumn:name="In-Sync",type=string,priority=1,JSONPath=`.status.conditions[?(@.type=="ShootInSync")].status`
 // +kubebuilder:printcolumn:name="Message",type=string,priority=1,JSONPath=`.status.conditions[?(@.type=="Ready")].message`

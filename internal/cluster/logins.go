@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"reflect"
 	"regexp"
 	"slices"
 	"strconv"
@@ -44,29 +45,39 @@ type JWKS struct {
 	Keys []byte `json:"keys,omitempty"`
 }
 
-// Logins are a cluster's additional OIDC providers, in the order of their names.
+// Logins are a cluster's additional OIDC providers, in the order of their names. An empty entry of the
+// Runtime's list stays as a zero Login, which is skipped, so that a message names the others by their index.
 type Logins []Login
 
 const loginsField = "spec.shoot.kubernetes.kubeAPIServer.additionalOidcConfig"
 
-// LoginsOf returns the Runtime's list, or the shared tenant if it has none.
+// LoginsOf returns the Runtime's list, or the shared tenant if that list is absent or has only empty entries.
 func LoginsOf(rt *kimv1.Runtime, shared kimv1.OIDCConfig) (logins Logins) {
 	var entries []kimv1.AdditionalOIDCConfig
-	if listed := rt.Spec.Shoot.Kubernetes.KubeAPIServer.AdditionalOidcConfig; listed != nil {
+	if listed := rt.Spec.Shoot.Kubernetes.KubeAPIServer.AdditionalOidcConfig; !absent(listed) {
 		entries = *listed
 	} else if shared.Complete() {
 		entries = append(entries, kimv1.AdditionalOIDCConfig{OIDCConfig: shared})
 	}
 	for _, entry := range entries {
+		if entry.Empty() {
+			logins = append(logins, Login{})
+			continue
+		}
 		logins = append(logins, Login{
 			ClientID: entry.ClientID, IssuerURL: entry.IssuerURL,
 			UsernameClaim: cmp.Or(entry.UsernameClaim, "sub"), UsernamePrefix: entry.UsernamePrefix,
 			GroupsClaim: entry.GroupsClaim, GroupsPrefix: entry.GroupsPrefix,
-			SupportedSigningAlgs: entry.SigningAlgs, RequiredClaims: entry.RequiredClaims,
-			CABundle: []byte(entry.CABundle), JWKS: JWKS{Keys: entry.JWKS},
+			SupportedSigningAlgs: slices.DeleteFunc(slices.Clone(entry.SigningAlgs), func(name string) bool { return name == "" }),
+			RequiredClaims:       entry.RequiredClaims,
+			CABundle:             []byte(entry.CABundle), JWKS: JWKS{Keys: entry.JWKS},
 		})
 	}
 	return logins
+}
+
+func absent(listed *[]kimv1.AdditionalOIDCConfig) bool {
+	return listed == nil || len(*listed) > 0 && !slices.ContainsFunc(*listed, func(entry kimv1.AdditionalOIDCConfig) bool { return !entry.Empty() })
 }
 
 // Incomplete names an entry that was stored before the CRD refused it. To skip it could lock its users out.
@@ -78,7 +89,19 @@ func (l Logins) Incomplete() error {
 }
 
 func (l Login) incomplete() bool {
-	return l.ClientID == "" || l.IssuerURL == ""
+	return !l.skipped() && (l.ClientID == "" || l.IssuerURL == "")
+}
+
+func (l Login) skipped() bool {
+	return reflect.ValueOf(l).IsZero()
+}
+
+// checkIssuer finds a URL that was stored before the CRD refused it. A provider that has it already is left alone.
+func (l Login) checkIssuer(index int, live Login) error {
+	if err := kimv1.CheckIssuerURL(l.IssuerURL); err != nil && live.IssuerURL != l.IssuerURL {
+		return &kimv1.TaskError{Reason: kimv1.ReasonConversionErr, Terminal: true, Message: fmt.Sprintf("%s[%d].issuerURL: %v", loginsField, index, err)}
+	}
+	return nil
 }
 
 // check finds keys that no token could be verified with, such as ones that are encoded in base64 twice.
@@ -107,14 +130,18 @@ func (l Logins) Apply(ctx context.Context, c *Connection) error {
 		number int
 	)
 	for i, login := range l {
+		if login.skipped() {
+			continue
+		}
 		object, err := nextLogin(ctx, c, live, &number)
 		if err != nil {
 			return err
 		}
 		delete(live, object.GetName())
-		if err := login.JWKS.check(i); err != nil {
+		has := fieldOf[Login](object, "spec")
+		if err := cmp.Or(login.checkIssuer(i, has), login.JWKS.check(i)); err != nil {
 			failed = cmp.Or(failed, err)
-		} else if object.GetUID() == "" || login.mayBe(fieldOf[Login](object, "spec")) {
+		} else if object.GetUID() == "" || login.mayBe(has) {
 			failed = cmp.Or(failed, login.write(ctx, c, object))
 		} else {
 			later = append(later, func() error { return login.write(ctx, c, object) })

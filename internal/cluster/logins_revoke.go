@@ -35,7 +35,7 @@ func (l Logins) Revoke(ctx context.Context, c *Connection) error {
 // It does not stay if there are none.
 func (l Logins) Narrow(live Login) (narrowed Login, stays bool) {
 	for _, listed := range l {
-		if !listed.mayBe(live) {
+		if listed.skipped() || !listed.mayBe(live) {
 			continue
 		}
 		both := live

@@ -35,7 +35,7 @@ func (f *findings) require(key, value string, checks ...func(string) error) {
 
 func (f *findings) requireLogin(key string, login kimv1.OIDCConfig) {
 	f.require(key+".clientID", login.ClientID)
-	f.require(key+".issuerURL", login.IssuerURL, isURL("https"))
+	f.require(key+".issuerURL", login.IssuerURL, kimv1.CheckIssuerURL)
 }
 
 func (c *Config) validate() field.ErrorList {
@@ -75,7 +75,7 @@ func (a *AuditLogging) validateTenants() field.ErrorList {
 		for _, region := range slices.Sorted(maps.Keys(a.Tenants[provider])) {
 			key, tenant := string(provider)+"."+region, a.Tenants[provider][region]
 			f.require(key+".tenantID", tenant.TenantID)
-			f.require(key+".serviceURL", tenant.ServiceURL, isURL("https", "http"))
+			f.require(key+".serviceURL", tenant.ServiceURL, isURL)
 			f.require(key+".secretName", tenant.SecretName, isName)
 		}
 	}
@@ -91,11 +91,9 @@ func (m *MaintenanceWindow) validateWindows() field.ErrorList {
 	return f.errs
 }
 
-func isURL(schemes ...string) func(string) error {
-	return func(value string) error {
-		parsed, err := url.Parse(value)
-		return unless(err == nil && parsed.Host != "" && slices.Contains(schemes, parsed.Scheme), "must be a URL that starts with https://")
-	}
+func isURL(value string) error {
+	parsed, err := url.Parse(value)
+	return unless(err == nil && parsed.Host != "" && (parsed.Scheme == "https" || parsed.Scheme == "http"), "must be a URL that starts with https://")
 }
 
 func isVersion(value string) error {

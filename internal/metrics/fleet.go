@@ -97,7 +97,7 @@ func (f Fleet) collectClusters(ctx context.Context, out chan<- prometheus.Metric
 		}
 		if expires := kubeconfig.Inspect(secret, target.Key).Expires; !expires.IsZero() {
 			out <- prometheus.MustNewConstMetric(kubeconfigExpiration, prometheus.GaugeValue, float64(expires.Unix()), cluster.Name, cluster.Spec.Shoot.Name,
-				expires.UTC().Format(time.RFC3339), seconds(lifetime*f.Policy.RotateAfter), seconds(lifetime))
+				strconv.FormatInt(expires.Unix(), 10), seconds(lifetime*f.Policy.RotateAfter), seconds(lifetime))
 		}
 	}
 	return nil

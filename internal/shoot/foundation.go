@@ -125,8 +125,6 @@ var failureTolerance = part{
 	apply: func(b *build) error {
 		asked, live := toleranceOf(b.spec.ControlPlane), toleranceOf(b.shoot.Spec.ControlPlane)
 		switch {
-		case b.creating():
-			b.shoot.Spec.ControlPlane = b.spec.ControlPlane.DeepCopy()
 		case asked == live:
 		case live == "":
 			ensure(&b.shoot.Spec.ControlPlane).HighAvailability = b.spec.ControlPlane.HighAvailability.DeepCopy()

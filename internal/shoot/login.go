@@ -10,6 +10,7 @@ import (
 	"github.com/gardener/gardener/pkg/api/core/v1beta1/helper"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/util/cert"
 	"k8s.io/utils/ptr"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
@@ -21,6 +22,8 @@ const (
 	LoginPrefix = "structured-auth-config-"
 	// LoginKey is the key of that ConfigMap.
 	LoginKey = "config.yaml"
+
+	loginField = "spec.shoot.kubernetes.kubeAPIServer.oidcConfig"
 
 	// annotationLoginRevision marks each rewrite of the ConfigMap as <Runtime UID>/<input hash>/<replaced
 	// version>. The ConfigMap and the Shoot are two writes; the revision tells a later pass that the first
@@ -68,10 +71,14 @@ func (b *build) planLogin(due bool) (write *corev1.ConfigMap, revision string, e
 		JWT:      []*jwtAuthenticator{cmp.Or(b.ownLogin(), authenticatorFor(b.Config.Kubernetes.DefaultOperatorOidc))},
 	})
 	if err != nil {
-		return nil, revision, invalid("spec.shoot.kubernetes.kubeAPIServer.oidcConfig", "cannot be encoded: %v", err)
+		return nil, revision, invalid(loginField, "cannot be encoded: %v", err)
 	}
 	if live != nil && sameYAML(live.Data[LoginKey], string(text)) {
 		return nil, revision, nil
+	}
+
+	if err := checkLogin(b.spec.Kubernetes.KubeAPIServer.OidcConfig); err != nil {
+		return nil, revision, err
 	}
 
 	write = live.DeepCopy()
@@ -87,6 +94,24 @@ func (b *build) planLogin(due bool) (write *corev1.ConfigMap, revision string, e
 		metav1.SetMetaDataAnnotation(&write.ObjectMeta, annotationLoginRevision, revision)
 	}
 	return write, revision, nil
+}
+
+// checkLogin refuses a main login that the cluster's API server would not start with. It is asked only
+// before a write, so that a Runtime which was stored with such a login can still be changed in other ways.
+func checkLogin(oidc kimv1.OIDCConfig) error {
+	if !oidc.Complete() {
+		return nil
+	}
+	if err := kimv1.CheckIssuerURL(oidc.IssuerURL); err != nil {
+		return invalid(loginField+".issuerURL", "%v", err)
+	}
+	if _, unnamed := oidc.RequiredClaims[""]; unnamed {
+		return invalid(loginField+".requiredClaims", "a claim needs a name")
+	}
+	if _, err := cert.ParseCertsPEM([]byte(oidc.CABundle)); oidc.CABundle != "" && err != nil {
+		return invalid(loginField+".caBundle", "want PEM certificates: %v", err)
+	}
+	return nil
 }
 
 // sameYAML compares by meaning. A text that cannot be read differs from every other.

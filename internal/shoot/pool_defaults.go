@@ -24,11 +24,14 @@ func (b *build) withDefaults(asked gardener.Worker) gardener.Worker {
 	}
 
 	if volumeType := clouds[b.spec.Provider.Type].volumeType; volumeType != "" {
-		pool.Volume = cmp.Or(pool.Volume, &gardener.Volume{VolumeSize: "80Gi"})
+		pool.Volume = cmp.Or(pool.Volume, &gardener.Volume{})
 		pool.Volume.Type = cmp.Or(pool.Volume.Type, &volumeType)
 		for i := range pool.DataVolumes {
 			pool.DataVolumes[i].Type = cmp.Or(pool.DataVolumes[i].Type, &volumeType)
 		}
+	}
+	if pool.Volume != nil {
+		pool.Volume.VolumeSize = cmp.Or(pool.Volume.VolumeSize, "80Gi")
 	}
 
 	drain, defaults := ensure(&pool.MachineControllerManagerSettings), b.Config.Provider.Worker

@@ -66,7 +66,7 @@ var _ = Describe("Monitoring", func() {
 			Eventually(metricsOf(operator)).Should(ContainSubstring(prefix + strings.NewReplacer("GOOD", good.Name, "STUCK", stuck.Name).Replace(line)))
 		}
 		Expect(operator.Metrics(ctx)).To(And(ContainSubstring("\nunexpected_stops_total 1\n"),
-			MatchRegexp(`kubeconfig_expiration\{expirationDuration="86400",expires="20.*Z",rotationDuration="51840",runtimeId="%s"`, good.Name)))
+			MatchRegexp(`kubeconfig_expiration\{expirationDuration="86400",expires="\d{10}",rotationDuration="51840",runtimeId="%s"`, good.Name)))
 
 		deprovision(good)
 		Eventually(metricsOf(operator)).ShouldNot(ContainSubstring(good.Name))

@@ -136,7 +136,7 @@ var _ = Describe("Provisioning", func() {
 		Eventually(metricsOf(operator)).Should(And(
 			ContainSubstring(fmt.Sprintf(`infrastructure_manager_im_runtime_state{message="Ready",provider="aws",runtimeId=%[1]q,runtimeName=%[1]q,shoot=%[1]q,state="Ready"} 1`, rt.Name)),
 			ContainSubstring(fmt.Sprintf(`infrastructure_manager_im_gardener_clusters_state{reason="KubeconfigSecretCreated",runtimeId=%[1]q,shoot=%[1]q,state="Ready"} 1`, rt.Name)),
-			MatchRegexp(`infrastructure_manager_im_kubeconfig_expiration{expirationDuration="86400",expires="[^"]+",rotationDuration="51840",runtimeId="%s"`, rt.Name),
+			MatchRegexp(`infrastructure_manager_im_kubeconfig_expiration{expirationDuration="86400",expires="\d{10}",rotationDuration="51840",runtimeId="%s"`, rt.Name),
 			ContainSubstring("\nunexpected_stops_total 1\n"),
 		))
 		reasonsOf := func(rt *kimv1.Runtime) (reasons []string) {

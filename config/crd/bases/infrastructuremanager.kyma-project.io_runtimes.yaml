@@ -33,6 +33,10 @@ spec:
     - jsonPath: .metadata.creationTimestamp
       name: Age
       type: date
+    - jsonPath: .metadata.labels.kyma-project\.io/runtime-id
+      name: Runtime-ID
+      priority: 1
+      type: string
     - jsonPath: .status.shootLastOperation.progress
       name: Progress
       priority: 1
@@ -188,8 +192,6 @@ spec:
                               enabled:
                                 description: Enabled turns the filter on.
                                 type: boolean
-                            required:
-                            - enabled
                             type: object
                           ingress:
                             description: Ingress blocks incoming traffic too. It needs
@@ -198,18 +200,9 @@ spec:
                               enabled:
                                 description: Enabled turns the filter on.
                                 type: boolean
-                            required:
-                            - enabled
                             type: object
-                        required:
-                        - egress
                         type: object
-                    required:
-                    - filter
                     type: object
-                required:
-                - administrators
-                - networking
                 type: object
               shoot:
                 description: Shoot describes the Gardener cluster.
@@ -278,11 +271,12 @@ spec:
                                 type: array
                             type: object
                           additionalOidcConfig:
-                            description: AdditionalOidcConfig lists further logins.
-                              Empty means none; absent means the shared tenant.
+                            description: |-
+                              AdditionalOidcConfig lists further logins. An empty list means none. An absent list, or one
+                              whose entries are all empty, means the shared tenant.
                             items:
                               description: AdditionalOIDCConfig is a login beside
-                                the main one.
+                                the main one. An entry with no field set is skipped.
                               properties:
                                 caBundle:
                                   description: CABundle holds the PEM certificates
@@ -313,12 +307,18 @@ spec:
                                   type: string
                                 groupsPrefix:
                                   description: GroupsPrefix is put before each group.
+                                    In the main login, "-" is a prefix like any other.
                                   type: string
                                 issuerURL:
-                                  description: IssuerURL is the provider's https address.
+                                  description: IssuerURL is the provider's https address,
+                                    without user information, a query or a fragment.
                                   maxLength: 2048
-                                  pattern: ^(https://\S+)?$
                                   type: string
+                                  x-kubernetes-validations:
+                                  - message: must be a URL that starts with https://
+                                      and has no user information, query or fragment
+                                    rule: size(self) == 0 || isURL(self) && self.matches(r'^https://[^/?#@
+                                      ]+(/[^?# ]*)?$')
                                 jwks:
                                   description: JWKS holds the provider's public keys,
                                     for a provider that the cluster cannot reach.
@@ -346,8 +346,9 @@ spec:
                                     the user's name, sub by default.
                                   type: string
                                 usernamePrefix:
-                                  description: UsernamePrefix is put before the user's
-                                    name.
+                                  description: |-
+                                    UsernamePrefix is put before the user's name. In the main login, "-" is a prefix like any other, so ada
+                                    becomes -ada; leave it empty for none. In an additional login, "-" means none.
                                   type: string
                               type: object
                               x-kubernetes-validations:
@@ -355,7 +356,17 @@ spec:
                                   and issuerURL
                                 rule: has(self.clientID) && size(self.clientID) >
                                   0 && has(self.issuerURL) && size(self.issuerURL)
-                                  > 0
+                                  > 0 || (!has(self.clientID) || size(self.clientID)
+                                  == 0) && (!has(self.issuerURL) || size(self.issuerURL)
+                                  == 0) && (!has(self.usernameClaim) || size(self.usernameClaim)
+                                  == 0) && (!has(self.usernamePrefix) || size(self.usernamePrefix)
+                                  == 0) && (!has(self.groupsClaim) || size(self.groupsClaim)
+                                  == 0) && (!has(self.groupsPrefix) || size(self.groupsPrefix)
+                                  == 0) && (!has(self.signingAlgs) || size(self.signingAlgs)
+                                  == 0) && (!has(self.requiredClaims) || size(self.requiredClaims)
+                                  == 0) && (!has(self.caBundle) || size(self.caBundle)
+                                  == 0) && (!has(self.jwks) || size(self.jwks) ==
+                                  0)
                             maxItems: 100
                             type: array
                           oidcConfig:
@@ -390,12 +401,18 @@ spec:
                                 type: string
                               groupsPrefix:
                                 description: GroupsPrefix is put before each group.
+                                  In the main login, "-" is a prefix like any other.
                                 type: string
                               issuerURL:
-                                description: IssuerURL is the provider's https address.
+                                description: IssuerURL is the provider's https address,
+                                  without user information, a query or a fragment.
                                 maxLength: 2048
-                                pattern: ^(https://\S+)?$
                                 type: string
+                                x-kubernetes-validations:
+                                - message: must be a URL that starts with https://
+                                    and has no user information, query or fragment
+                                  rule: size(self) == 0 || isURL(self) && self.matches(r'^https://[^/?#@
+                                    ]+(/[^?# ]*)?$')
                               requiredClaims:
                                 additionalProperties:
                                   type: string
@@ -416,8 +433,9 @@ spec:
                                   the user's name, sub by default.
                                 type: string
                               usernamePrefix:
-                                description: UsernamePrefix is put before the user's
-                                  name.
+                                description: |-
+                                  UsernamePrefix is put before the user's name. In the main login, "-" is a prefix like any other, so ada
+                                  becomes -ada; leave it empty for none. In an additional login, "-" means none.
                                 type: string
                             type: object
                         type: object
@@ -486,7 +504,8 @@ spec:
                         type: string
                         x-kubernetes-validations:
                         - message: the network type is immutable
-                          rule: self == oldSelf
+                          rule: self == oldSelf || [self, oldSelf].all(name, name
+                            in ['', 'calico'])
                       vpcNetwork:
                         description: VPCNetwork is kept for stored Runtimes and has
                           no effect.
@@ -1374,8 +1393,9 @@ spec:
                               description: UpdateStrategy says how machines are updated.
                               type: string
                             volume:
-                              description: 'Volume is the root disk: by default 80Gi
-                                of the provider''s usual type, and none on OpenStack.'
+                              description: |-
+                                Volume is the root disk: by default 80Gi of the provider's usual type, and none on OpenStack.
+                                An empty size or type gets its default too.
                               properties:
                                 encrypted:
                                   description: Encrypted determines if the volume
@@ -2297,8 +2317,9 @@ spec:
                               description: UpdateStrategy says how machines are updated.
                               type: string
                             volume:
-                              description: 'Volume is the root disk: by default 80Gi
-                                of the provider''s usual type, and none on OpenStack.'
+                              description: |-
+                                Volume is the root disk: by default 80Gi of the provider's usual type, and none on OpenStack.
+                                An empty size or type gets its default too.
                               properties:
                                 encrypted:
                                   description: Encrypted determines if the volume
@@ -2341,8 +2362,8 @@ spec:
                     - workers
                     type: object
                   purpose:
-                    description: Purpose is Gardener's class of the cluster. Only
-                      production gets the region's maintenance window.
+                    description: Purpose is Gardener's class of the cluster, evaluation
+                      by default. Only production gets the region's maintenance window.
                     type: string
                   region:
                     description: Region is the provider's region. Immutable.
@@ -2360,14 +2381,11 @@ spec:
                 required:
                 - name
                 - networking
-                - platformRegion
                 - provider
-                - purpose
                 - region
                 - secretBindingName
                 type: object
             required:
-            - security
             - shoot
             type: object
           status:
@@ -2632,6 +2650,10 @@ spec:
     - jsonPath: .metadata.creationTimestamp
       name: Age
       type: date
+    - jsonPath: .metadata.labels.kyma-project\.io/runtime-id
+      name: Runtime-ID
+      priority: 1
+      type: string
     - jsonPath: .status.shootLastOperation.progress
       name: Progress
       priority: 1
@@ -2787,8 +2809,6 @@ spec:
                               enabled:
                                 description: Enabled turns the filter on.
                                 type: boolean
-                            required:
-                            - enabled
                             type: object
                           ingress:
                             description: Ingress blocks incoming traffic too. It needs
@@ -2797,18 +2817,9 @@ spec:
                               enabled:
                                 description: Enabled turns the filter on.
                                 type: boolean
-                            required:
-                            - enabled
                             type: object
-                        required:
-                        - egress
                         type: object
-                    required:
-                    - filter
                     type: object
-                required:
-                - administrators
-                - networking
                 type: object
               shoot:
                 description: Shoot describes the Gardener cluster.
@@ -2877,11 +2888,12 @@ spec:
                                 type: array
                             type: object
                           additionalOidcConfig:
-                            description: AdditionalOidcConfig lists further logins.
-                              Empty means none; absent means the shared tenant.
+                            description: |-
+                              AdditionalOidcConfig lists further logins. An empty list means none. An absent list, or one
+                              whose entries are all empty, means the shared tenant.
                             items:
                               description: AdditionalOIDCConfig is a login beside
-                                the main one.
+                                the main one. An entry with no field set is skipped.
                               properties:
                                 caBundle:
                                   description: CABundle holds the PEM certificates
@@ -2912,12 +2924,18 @@ spec:
                                   type: string
                                 groupsPrefix:
                                   description: GroupsPrefix is put before each group.
+                                    In the main login, "-" is a prefix like any other.
                                   type: string
                                 issuerURL:
-                                  description: IssuerURL is the provider's https address.
+                                  description: IssuerURL is the provider's https address,
+                                    without user information, a query or a fragment.
                                   maxLength: 2048
-                                  pattern: ^(https://\S+)?$
                                   type: string
+                                  x-kubernetes-validations:
+                                  - message: must be a URL that starts with https://
+                                      and has no user information, query or fragment
+                                    rule: size(self) == 0 || isURL(self) && self.matches(r'^https://[^/?#@
+                                      ]+(/[^?# ]*)?$')
                                 jwks:
                                   description: JWKS holds the provider's public keys,
                                     for a provider that the cluster cannot reach.
@@ -2945,8 +2963,9 @@ spec:
                                     the user's name, sub by default.
                                   type: string
                                 usernamePrefix:
-                                  description: UsernamePrefix is put before the user's
-                                    name.
+                                  description: |-
+                                    UsernamePrefix is put before the user's name. In the main login, "-" is a prefix like any other, so ada
+                                    becomes -ada; leave it empty for none. In an additional login, "-" means none.
                                   type: string
                               type: object
                               x-kubernetes-validations:
@@ -2954,7 +2973,17 @@ spec:
                                   and issuerURL
                                 rule: has(self.clientID) && size(self.clientID) >
                                   0 && has(self.issuerURL) && size(self.issuerURL)
-                                  > 0
+                                  > 0 || (!has(self.clientID) || size(self.clientID)
+                                  == 0) && (!has(self.issuerURL) || size(self.issuerURL)
+                                  == 0) && (!has(self.usernameClaim) || size(self.usernameClaim)
+                                  == 0) && (!has(self.usernamePrefix) || size(self.usernamePrefix)
+                                  == 0) && (!has(self.groupsClaim) || size(self.groupsClaim)
+                                  == 0) && (!has(self.groupsPrefix) || size(self.groupsPrefix)
+                                  == 0) && (!has(self.signingAlgs) || size(self.signingAlgs)
+                                  == 0) && (!has(self.requiredClaims) || size(self.requiredClaims)
+                                  == 0) && (!has(self.caBundle) || size(self.caBundle)
+                                  == 0) && (!has(self.jwks) || size(self.jwks) ==
+                                  0)
                             maxItems: 100
                             type: array
                           oidcConfig:
@@ -2989,12 +3018,18 @@ spec:
                                 type: string
                               groupsPrefix:
                                 description: GroupsPrefix is put before each group.
+                                  In the main login, "-" is a prefix like any other.
                                 type: string
                               issuerURL:
-                                description: IssuerURL is the provider's https address.
+                                description: IssuerURL is the provider's https address,
+                                  without user information, a query or a fragment.
                                 maxLength: 2048
-                                pattern: ^(https://\S+)?$
                                 type: string
+                                x-kubernetes-validations:
+                                - message: must be a URL that starts with https://
+                                    and has no user information, query or fragment
+                                  rule: size(self) == 0 || isURL(self) && self.matches(r'^https://[^/?#@
+                                    ]+(/[^?# ]*)?$')
                               requiredClaims:
                                 additionalProperties:
                                   type: string
@@ -3015,8 +3050,9 @@ spec:
                                   the user's name, sub by default.
                                 type: string
                               usernamePrefix:
-                                description: UsernamePrefix is put before the user's
-                                  name.
+                                description: |-
+                                  UsernamePrefix is put before the user's name. In the main login, "-" is a prefix like any other, so ada
+                                  becomes -ada; leave it empty for none. In an additional login, "-" means none.
                                 type: string
                             type: object
                         type: object
@@ -3085,7 +3121,8 @@ spec:
                         type: string
                         x-kubernetes-validations:
                         - message: the network type is immutable
-                          rule: self == oldSelf
+                          rule: self == oldSelf || [self, oldSelf].all(name, name
+                            in ['', 'calico'])
                       vpcNetwork:
                         description: VPCNetwork is kept for stored Runtimes and has
                           no effect.
@@ -3973,8 +4010,9 @@ spec:
                               description: UpdateStrategy says how machines are updated.
                               type: string
                             volume:
-                              description: 'Volume is the root disk: by default 80Gi
-                                of the provider''s usual type, and none on OpenStack.'
+                              description: |-
+                                Volume is the root disk: by default 80Gi of the provider's usual type, and none on OpenStack.
+                                An empty size or type gets its default too.
                               properties:
                                 encrypted:
                                   description: Encrypted determines if the volume
@@ -4896,8 +4934,9 @@ spec:
                               description: UpdateStrategy says how machines are updated.
                               type: string
                             volume:
-                              description: 'Volume is the root disk: by default 80Gi
-                                of the provider''s usual type, and none on OpenStack.'
+                              description: |-
+                                Volume is the root disk: by default 80Gi of the provider's usual type, and none on OpenStack.
+                                An empty size or type gets its default too.
                               properties:
                                 encrypted:
                                   description: Encrypted determines if the volume
@@ -4940,8 +4979,8 @@ spec:
                     - workers
                     type: object
                   purpose:
-                    description: Purpose is Gardener's class of the cluster. Only
-                      production gets the region's maintenance window.
+                    description: Purpose is Gardener's class of the cluster, evaluation
+                      by default. Only production gets the region's maintenance window.
                     type: string
                   region:
                     description: Region is the provider's region. Immutable.
@@ -4959,14 +4998,11 @@ spec:
                 required:
                 - name
                 - networking
-                - platformRegion
                 - provider
-                - purpose
                 - region
                 - secretBindingName
                 type: object
             required:
-            - security
             - shoot
             type: object
           status:
