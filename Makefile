@@ -48,7 +48,7 @@ test: landscape $(BIN)/ginkgo ## Run everything but the benchmarks and the whole
 	$(GO_OURS) test -timeout 30m $$(go list ./... | grep -vE '$(WITH_GARDENER)|/test/e2e')
 	$(E2E) ./test/e2e
 	go test ./test/scheduler
-	go -C test/consumer test -count 1 ./...
+	hack/try-consumer.sh $(BIN)
 
 test-faults: landscape $(BIN)/ginkgo ## Run the whole fault sweep and the soak.
 	KIM_FAULTS=all $(E2E) --label-filter=faults ./test/e2e

@@ -29,9 +29,9 @@ var expected = map[string]kimv1.State{
 }
 
 type demo struct {
-	bin, kcpKubeconfig, readyFile string
-	once                          bool
-	managerArgs                   []string
+	bin, kcpKubeconfig, readyFile, gardenObjects string
+	once                                         bool
+	managerArgs                                  []string
 
 	*landscape.Landscape
 	// shown holds the last line that was printed for each Runtime.
@@ -40,7 +40,12 @@ type demo struct {
 }
 
 func (d *demo) run(ctx context.Context) (err error) {
-	options := landscape.Options{Bin: d.bin, Script: d.scripts.of}
+	options := landscape.Options{Bin: d.bin, Script: d.scripts.of, ForKEB: true}
+	if d.gardenObjects != "" {
+		if options.GardenObjects, err = landscape.ReadManifests(d.gardenObjects); err != nil {
+			return fmt.Errorf("--garden-objects: %w", err)
+		}
+	}
 	if d.kcpKubeconfig == "" {
 		fmt.Println("Starting KCP and a garden: real API servers and scheduler, and a stand-in gardenlet.")
 		d.scripts.delay = 2 * time.Second // Slow enough to watch.

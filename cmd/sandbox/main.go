@@ -48,6 +48,7 @@ func runDemo(ctx context.Context, args []string) error {
 	flags.BoolVar(&d.once, "once", false, "Stop after the proof, instead of staying up until Ctrl-C.")
 	flags.StringVar(&d.kcpKubeconfig, "kcp-kubeconfig", "", "Attach a garden and the manager to this API server on loopback, and create no Runtimes.")
 	flags.StringVar(&d.readyFile, "ready-file", "", "File to write, with paths and addresses as JSON, once Runtimes can be provisioned.")
+	flags.StringVar(&d.gardenObjects, "garden-objects", "", "Folder of YAML or JSON manifests to apply to the garden, over its own objects.")
 	flags.Usage = func() {
 		fmt.Fprintln(os.Stderr, "Usage: sandbox [flags] [-- flags of the manager]")
 		flags.PrintDefaults()

@@ -7,6 +7,7 @@ import (
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	securityv1alpha1 "github.com/gardener/gardener/pkg/apis/security/v1alpha1"
+	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -40,11 +41,14 @@ func (r region) inEU() region {
 	return r
 }
 
-var clouds = []struct {
+// A cloud is what the garden offers of one provider.
+type cloud struct {
 	provider, profile string
 	machines, volumes []string
 	regions           []region
-}{
+}
+
+var clouds = []cloud{
 	{"aws", "aws", []string{"m6i.large", "m6i.xlarge", "m6i.2xlarge"}, []string{"gp3", "gp2"}, []region{
 		lettered("eu-central-1", "aws-frankfurt", "", "a", "b", "c", "d").inEU(),
 		lettered("us-east-1", "aws-virginia", "", "a", "b", "c", "d"),
@@ -66,10 +70,17 @@ var clouds = []struct {
 }
 
 // populateGarden creates a project with an account, a CloudProfile and Seeds for each provider.
-func populateGarden(ctx context.Context, garden *Server) error {
+func populateGarden(ctx context.Context, garden *Server, forKEB bool) error {
 	objects := projectObjects()
-	var seeds []*gardener.Seed
+	var (
+		seeds    []*gardener.Seed
+		accounts []client.Object
+	)
 	for _, cloud := range clouds {
+		if forKEB {
+			cloud = cloud.extendedForKEB()
+			accounts = append(accounts, cloud.accountPool()...)
+		}
 		account := inProject(cloud.provider + "-account")
 		objects = append(objects,
 			cloudProfile(cloud.profile, cloud.provider, cloud.machines, cloud.volumes, cloud.regions),
@@ -78,13 +89,10 @@ func populateGarden(ctx context.Context, garden *Server) error {
 				ObjectMeta: account, Provider: &gardener.SecretBindingProvider{Type: cloud.provider},
 				SecretRef: corev1.SecretReference{Namespace: account.Namespace, Name: account.Name},
 			},
-			&securityv1alpha1.CredentialsBinding{
-				ObjectMeta: account, Provider: securityv1alpha1.CredentialsBindingProvider{Type: cloud.provider},
-				CredentialsRef: corev1.ObjectReference{APIVersion: "v1", Kind: "Secret", Namespace: account.Namespace, Name: account.Name},
-			})
+			cloud.credentialsBinding(account.Name))
 		for _, r := range cloud.regions {
 			if r.seed != "" {
-				seeds = append(seeds, NewSeed(r.seed, cloud.provider, r.name, r.zones[:3]...))
+				seeds = append(seeds, NewSeed(r.seed, cloud.provider, r.name, r.zones[:min(3, len(r.zones))]...))
 				seeds[len(seeds)-1].Spec.AccessRestrictions = r.restrictions()
 			}
 		}
@@ -98,12 +106,24 @@ func populateGarden(ctx context.Context, garden *Server) error {
 			return err
 		}
 	}
+	// These do not depend on each other, and KEB's catalogue has hundreds.
+	var rest errgroup.Group
+	rest.SetLimit(8)
 	for _, seed := range append(seeds, london) {
-		if err := garden.CreateSeed(ctx, seed); err != nil {
-			return err
-		}
+		rest.Go(func() error { return garden.CreateSeed(ctx, seed) })
 	}
-	return nil
+	for _, account := range accounts {
+		rest.Go(func() error { return garden.createPatiently(ctx, account) })
+	}
+	return rest.Wait()
+}
+
+// credentialsBinding refers to the one Secret that all accounts of a cloud have in common.
+func (c cloud) credentialsBinding(name string) *securityv1alpha1.CredentialsBinding {
+	return &securityv1alpha1.CredentialsBinding{
+		ObjectMeta: inProject(name), Provider: securityv1alpha1.CredentialsBindingProvider{Type: c.provider},
+		CredentialsRef: corev1.ObjectReference{APIVersion: "v1", Kind: "Secret", Namespace: ProjectNamespace, Name: c.provider + "-account"},
+	}
 }
 
 func inProject(name string) metav1.ObjectMeta {

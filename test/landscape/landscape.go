@@ -32,6 +32,10 @@ type Options struct {
 	Intercept bool
 	// GardenArgs are flags of the command "sandbox garden".
 	GardenArgs []string
+	// ForKEB adds all that KEB orders to the garden, and gives every region an audit log tenant.
+	ForKEB bool
+	// GardenObjects are applied over the garden's own.
+	GardenObjects []Manifest
 	// Script says how the gardenlet treats a Shoot that has no script of its own. It may be nil.
 	Script ScriptSource
 }
@@ -96,6 +100,7 @@ func Start(ctx context.Context, options Options) (_ *Landscape, err error) {
 	}
 	return l, errors.Join(
 		os.CopyFS(filepath.Join(l.Dir, "config"), settings),
+		l.writeAuditTenants(ctx),
 		l.KCP.WriteKubeconfig(l.Path("kcp.kubeconfig")),
 		l.admitOperator(ctx, KCP, l.KCP, kimv1.Namespace),
 		l.admitOperator(ctx, Garden, l.Garden, ProjectNamespace),
@@ -161,8 +166,11 @@ func (l *Landscape) startGarden(ctx context.Context) error {
 		return err
 	}
 	garden.Etcd = string(etcd)
-	if err := populateGarden(ctx, garden); err != nil {
+	if err := populateGarden(ctx, garden, l.options.ForKEB); err != nil {
 		return fmt.Errorf("populating the garden: %w", err)
+	}
+	if err := garden.applyManifests(ctx, l.options.GardenObjects); err != nil {
+		return err
 	}
 	return garden.ApplyFiles(ctx, config.Files, "garden/rbac.yaml")
 }
