@@ -167,7 +167,7 @@ func TestTheRuntimeCRDAdmitsSensibleValues(t *testing.T) {
 		"orkers[0].volume.size": {[]any{"", "80Gi", "100G", "85899345920"}, []any{"1e-999999999", "80 GB"}},
 		".dataVolumes[0].size":  {[]any{"", "1.5Ti"}, []any{"1e-999999999"}},
 		".timeAdded":            {[]any{"2026-01-01T00:00:00Z", "2026-01-01T00:00:00.123+05:30"}, []any{"2026-01-01t00:00:00z"}},
-		".jwks":                 {[]any{"eyJrZXlzIjpbXX0="}, []any{"{}"}},
+		".jwks":                 {[]any{"", "eyJrZXlzIjpbXX0="}, []any{"{}"}},
 	} {
 		g := NewWithT(t)
 		i := slices.IndexFunc(fields, func(field leaf) bool { return strings.HasSuffix(field.path, suffix) })

@@ -26,6 +26,8 @@ const (
 	// The limits of a quantity are those of kimv1.CheckQuantity.
 	quantity          = `[-+]?(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?\d{1,3})?`
 	maxQuantityLength = 64
+	// The format byte refuses an empty text, which is how Go encodes an empty list of bytes.
+	base64Pattern = `^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$`
 	// The format date-time checks the calendar, but takes lower case, any offset, and text after the time.
 	timePattern = `^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d([.,]\d+)?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)$`
 )
@@ -49,7 +51,7 @@ func tighten(schema *apiextensionsv1.JSONSchemaProps, goType reflect.Type) error
 		schema.Pattern = timePattern
 		refuseLists(schema)
 	case reflect.TypeFor[[]byte]():
-		refuseLists(schema)
+		schema.Format, schema.Pattern = "", base64Pattern
 	default:
 		return tightenByKind(schema, goType)
 	}

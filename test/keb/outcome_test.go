@@ -111,8 +111,7 @@ func expectLogins(rt *kimv1.Runtime, cluster *landscape.Server) {
 	listed := rt.Spec.Shoot.Kubernetes.KubeAPIServer.AdditionalOidcConfig
 	for _, entry := range ptr.Deref(listed, nil) {
 		if entry.ClientID != "" {
-			algorithms := cmp.Or(strings.Join(entry.SigningAlgs, " "), "RS256")
-			want = append(want, fmt.Sprintf("%s %s [%s] %v %s", entry.ClientID, entry.IssuerURL, algorithms, entry.RequiredClaims, base64.StdEncoding.EncodeToString(entry.JWKS)))
+			want = append(want, fmt.Sprintf("%s %s %v %v %s", entry.ClientID, entry.IssuerURL, entry.SigningAlgs, entry.RequiredClaims, base64.StdEncoding.EncodeToString(entry.JWKS)))
 		}
 	}
 	if listed == nil || len(*listed) > 0 && len(want) == 0 {
@@ -130,7 +129,9 @@ func expectLogins(rt *kimv1.Runtime, cluster *landscape.Server) {
 		Expect(err).NotTo(HaveOccurred())
 		keys, _, err := unstructured.NestedString(spec, "jwks", "keys")
 		Expect(err).NotTo(HaveOccurred())
-		got = append(got, fmt.Sprintf("%s %s %v %v %s", spec["clientID"], spec["issuerURL"], spec["supportedSigningAlgs"], claims, keys))
+		algorithms, _, err := unstructured.NestedStringSlice(spec, "supportedSigningAlgs")
+		Expect(err).NotTo(HaveOccurred())
+		got = append(got, fmt.Sprintf("%s %s %v %v %s", spec["clientID"], spec["issuerURL"], algorithms, claims, keys))
 	}
 	Expect(got).To(Equal(want))
 }

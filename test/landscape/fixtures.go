@@ -79,7 +79,7 @@ func populateGarden(ctx context.Context, garden *Server, forKEB bool) error {
 	for _, cloud := range clouds {
 		if forKEB {
 			cloud = cloud.extendedForKEB()
-			accounts = append(accounts, cloud.accountPool()...)
+			objects, accounts = append(objects, cloud.identity()), append(accounts, cloud.accountPool()...)
 		}
 		account := inProject(cloud.provider + "-account")
 		objects = append(objects,
@@ -89,7 +89,10 @@ func populateGarden(ctx context.Context, garden *Server, forKEB bool) error {
 				ObjectMeta: account, Provider: &gardener.SecretBindingProvider{Type: cloud.provider},
 				SecretRef: corev1.SecretReference{Namespace: account.Namespace, Name: account.Name},
 			},
-			cloud.credentialsBinding(account.Name))
+			&securityv1alpha1.CredentialsBinding{
+				ObjectMeta: account, Provider: securityv1alpha1.CredentialsBindingProvider{Type: cloud.provider},
+				CredentialsRef: corev1.ObjectReference{APIVersion: "v1", Kind: "Secret", Namespace: account.Namespace, Name: account.Name},
+			})
 		for _, r := range cloud.regions {
 			if r.seed != "" {
 				seeds = append(seeds, NewSeed(r.seed, cloud.provider, r.name, r.zones[:min(3, len(r.zones))]...))
@@ -116,14 +119,6 @@ func populateGarden(ctx context.Context, garden *Server, forKEB bool) error {
 		rest.Go(func() error { return garden.createPatiently(ctx, account) })
 	}
 	return rest.Wait()
-}
-
-// credentialsBinding refers to the one Secret that all accounts of a cloud have in common.
-func (c cloud) credentialsBinding(name string) *securityv1alpha1.CredentialsBinding {
-	return &securityv1alpha1.CredentialsBinding{
-		ObjectMeta: inProject(name), Provider: securityv1alpha1.CredentialsBindingProvider{Type: c.provider},
-		CredentialsRef: corev1.ObjectReference{APIVersion: "v1", Kind: "Secret", Namespace: ProjectNamespace, Name: c.provider + "-account"},
-	}
 }
 
 func inProject(name string) metav1.ObjectMeta {

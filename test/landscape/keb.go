@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	securityv1alpha1 "github.com/gardener/gardener/pkg/apis/security/v1alpha1"
+	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/kyma-project/kim/internal/config"
@@ -99,15 +101,29 @@ func (c cloud) extendedForKEB() cloud {
 	return c
 }
 
+// identity is what all bindings of a cloud's pool refer to. A Secret would hold up the start for minutes:
+// for each binding, admission checks it with two requests through a client that is fixed at five a second.
+func (c cloud) identity() *securityv1alpha1.WorkloadIdentity {
+	return &securityv1alpha1.WorkloadIdentity{
+		ObjectMeta: inProject(c.provider + "-account"),
+		Spec:       securityv1alpha1.WorkloadIdentitySpec{Audiences: []string{c.provider}, TargetSystem: securityv1alpha1.TargetSystem{Type: c.provider}},
+	}
+}
+
 // accountPool returns the bindings that KEB picks from by their labels. It uses an unshared one up for each global account.
 func (c cloud) accountPool() (bindings []client.Object) {
+	credentials := corev1.ObjectReference{
+		APIVersion: securityv1alpha1.SchemeGroupVersion.String(), Kind: "WorkloadIdentity", Namespace: ProjectNamespace, Name: c.identity().Name,
+	}
 	add := func(hyperscaler string, eu bool, unshared int) {
 		prefix := strings.ReplaceAll(hyperscaler, "_", "-")
 		if eu {
 			prefix += "-eu"
 		}
 		for i := range unshared + 1 {
-			binding := c.credentialsBinding(fmt.Sprintf("%s-%d", prefix, i))
+			binding := &securityv1alpha1.CredentialsBinding{
+				ObjectMeta: inProject(fmt.Sprintf("%s-%d", prefix, i)), Provider: securityv1alpha1.CredentialsBindingProvider{Type: c.provider}, CredentialsRef: credentials,
+			}
 			binding.Labels = map[string]string{"hyperscalerType": hyperscaler}
 			if i == 0 {
 				binding.Name, binding.Labels["shared"] = prefix+"-shared", "true"

@@ -322,9 +322,7 @@ spec:
                                 jwks:
                                   description: JWKS holds the provider's public keys,
                                     for a provider that the cluster cannot reach.
-                                  format: byte
-                                  maxItems: 0
-                                  minItems: 1
+                                  pattern: ^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$
                                   type: string
                                 requiredClaims:
                                   additionalProperties:
@@ -2939,9 +2937,7 @@ spec:
                                 jwks:
                                   description: JWKS holds the provider's public keys,
                                     for a provider that the cluster cannot reach.
-                                  format: byte
-                                  maxItems: 0
-                                  minItems: 1
+                                  pattern: ^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$
                                   type: string
                                 requiredClaims:
                                   additionalProperties:
