@@ -136,11 +136,15 @@ const (
 	ReasonSuspended         = "Suspended"
 	ReasonHibernated        = "Hibernated"
 	ReasonGrantsPending     = "GrantsPending"
+	// ReasonShootBusy says that Gardener forbids a write in the Shoot's present state, such as a migration.
+	ReasonShootBusy = "ShootBusy"
 
 	// Transient errors.
 	ReasonGardenErr  = "GardenUnavailable"
 	ReasonKCPErr     = "KCPUnavailable"
 	ReasonClusterErr = "ClusterUnavailable"
+	// ReasonGardenRefused says that the garden is up, and refuses a request for a cause that may pass, such as a missing binding or right.
+	ReasonGardenRefused = "GardenRefused"
 	// ReasonClusterRefused says that the cluster, such as a policy in it, does not accept one of our writes.
 	ReasonClusterRefused = "ClusterRefused"
 	// ReasonAccessNotRevoked says that a removed administrator or login still has access.

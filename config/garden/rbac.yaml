@@ -25,6 +25,10 @@ rules:
   - apiGroups: [""]
     resources: [secrets]
     verbs: [get]
+  # Likewise, a Shoot may change its CredentialsBinding only if its author may read the old and the new credentials.
+  - apiGroups: [security.gardener.cloud]
+    resources: [workloadidentities]
+    verbs: [get]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

@@ -145,7 +145,7 @@ func (r refusal) Error() string {
 }
 
 // updating are the reasons of an update that will end by itself. A cluster that is asleep or out of reach must not hold up the rest.
-var updating = []string{kimv1.ReasonNewGeneration, kimv1.ReasonShootUpdating, kimv1.ReasonShootRetrying, kimv1.ReasonGardenErr}
+var updating = []string{kimv1.ReasonNewGeneration, kimv1.ReasonShootUpdating, kimv1.ReasonShootRetrying, kimv1.ReasonGardenErr, kimv1.ReasonGardenRefused, kimv1.ReasonShootBusy}
 
 // untouchable says why a rollout leaves a Runtime alone, or is empty.
 func untouchable(rt *kimv1.Runtime) string {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
@@ -48,6 +47,16 @@ func (u *upgrade) asked() bool {
 	return u.kubernetes.Version != nil || u.image.Version != nil
 }
 
+// nextImage is the version for a pool, or empty if it needs none. A pool keeps its flavour, and a version that names one is for such pools alone.
+func (u *upgrade) nextImage(live string) string {
+	number, flavour := shoot.SplitImageVersion(u.image.String())
+	liveNumber, liveFlavour := shoot.SplitImageVersion(live)
+	if number == "" || flavour != "" && flavour != liveFlavour || !(&version{semver.MustParse(number)}).above(liveNumber) {
+		return ""
+	}
+	return number + liveFlavour
+}
+
 // plan judges by the live Shoot, which maintenance has often taken past its Runtime.
 func (u *upgrade) plan(builder shoot.Builder, in shoot.Input) (func(*kimv1.Runtime), []shoot.Change, error) {
 	live, image := in.Live.Spec, builder.Config.MachineImage.DefaultName
@@ -58,10 +67,12 @@ func (u *upgrade) plan(builder shoot.Builder, in shoot.Input) (func(*kimv1.Runti
 				from.Major(), from.Minor(), from.Major(), from.Minor()+1, u.kubernetes.String()))
 		}
 	}
-	var behind []string
+	behind := map[string]string{} // The new image version by pool.
 	for _, pool := range live.Provider.Workers {
-		if running := pool.Machine.Image; running != nil && running.Name == image && u.image.above(ptr.Deref(running.Version, "")) {
-			behind = append(behind, pool.Name)
+		if running := pool.Machine.Image; running != nil && running.Name == image {
+			if next := u.nextImage(ptr.Deref(running.Version, "")); next != "" {
+				behind[pool.Name] = next
+			}
 		}
 	}
 	if !raise && len(behind) == 0 {
@@ -73,9 +84,9 @@ func (u *upgrade) plan(builder shoot.Builder, in shoot.Input) (func(*kimv1.Runti
 		}
 		for _, pools := range [][]kimv1.Worker{rt.Spec.Shoot.Provider.Workers, rt.Spec.Shoot.Provider.AdditionalWorkers} {
 			for i := range pools {
-				if slices.Contains(behind, cmp.Or(pools[i].Name, kimv1.DefaultWorkerName)) {
+				if next, ok := behind[cmp.Or(pools[i].Name, kimv1.DefaultWorkerName)]; ok {
 					wanted := ptr.Deref(pools[i].Machine.Image, gardener.ShootMachineImage{})
-					wanted.Name, wanted.Version = image, new(u.image.String())
+					wanted.Name, wanted.Version = image, &next
 					pools[i].Machine.Image = &wanted
 				}
 			}

@@ -45,6 +45,7 @@ var parts = []part{
 	nvidiaOpenshell,
 	registryCache,
 	trustBundle,
+	unsupported,
 }
 
 // A part owns some fields of the Shoot.

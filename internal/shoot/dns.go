@@ -2,6 +2,7 @@ package shoot
 
 import (
 	"slices"
+	"strings"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -55,10 +56,29 @@ var dns = part{name: "dns", apply: func(b *build) error {
 	if extension := findExtension(b.shoot, dnsExtension); extension != nil && (readConfig(extension.ProviderConfig, &live) != nil || len(live.Providers) == 0) {
 		return nil // A config that we cannot read is not ours to change.
 	}
+	if !b.creating() && len(config.Providers) > 0 {
+		b.moveDNSResource(live.Providers, config.Providers[0].Credentials)
+	}
 	extension := b.extension(dnsExtension)
 	extension.ProviderConfig = mergeConfig(extension.ProviderConfig, config)
 	return nil
 }}
+
+// moveDNSResource writes the entry of spec.resources that the extension's config is about to name. The extension's
+// webhook adds it to a new Shoot, but skips one whose last operation is a finished Create.
+func (b *build) moveDNSResource(live []dnsProvider, name string) {
+	if len(live) > 0 {
+		old := live[0].Credentials
+		if old == name {
+			return
+		}
+		shared := slices.ContainsFunc(live[1:], func(other dnsProvider) bool { return other.Credentials == old })
+		b.shoot.Spec.Resources = slices.DeleteFunc(b.shoot.Spec.Resources, func(r gardener.NamedResourceReference) bool {
+			return r.Name == old && !shared && strings.HasPrefix(old, dnsExtension+"-")
+		})
+	}
+	b.referSecret(name, b.Config.DNS.SecretName)
+}
 
 func primaryDNSProvider(dns *gardener.DNS) *gardener.DNSProvider {
 	if dns == nil {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/Masterminds/semver/v3"
+	"github.com/gardener/gardener/pkg/api/core/v1beta1/helper"
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
@@ -24,20 +25,38 @@ var kubernetesVersion = part{
 		spec := &b.shoot.Spec
 		spec.Kubernetes.Version = b.raise(field, spec.Kubernetes.Version, asked, b.Config.Kubernetes.DefaultVersion)
 
-		// Gardener refuses an upgrade that keeps a field which the new version has dropped.
-		if b.atLeast("1.34") {
-			spec.CloudProfileName = nil
-			if spec.SecretBindingName != nil {
-				spec.CredentialsBindingName, spec.SecretBindingName = spec.SecretBindingName, nil
-			}
-		}
-		if b.atLeast("1.35") && spec.DNS != nil {
-			for i := range spec.DNS.Providers {
-				dropSecretName(&spec.DNS.Providers[i])
-			}
-		}
+		b.dropRemovedFields()
 		return nil
 	},
+}
+
+// dropRemovedFields does as Gardener's maintenance, since Gardener refuses an upgrade that keeps a field which the
+// new version has dropped. A setting that still has an effect, such as an enabled add-on, is left for a person.
+func (b *build) dropRemovedFields() {
+	spec := &b.shoot.Spec
+	if b.atLeast("1.34") {
+		spec.CloudProfileName = nil
+		if spec.SecretBindingName != nil {
+			spec.CredentialsBindingName, spec.SecretBindingName = spec.SecretBindingName, nil
+		}
+	}
+	if !b.atLeast("1.35") {
+		return
+	}
+	if spec.DNS != nil {
+		for i := range spec.DNS.Providers {
+			dropSecretName(&spec.DNS.Providers[i])
+		}
+	}
+	if !helper.NginxIngressEnabled(spec.Addons) && !helper.KubernetesDashboardEnabled(spec.Addons) {
+		spec.Addons = nil
+	}
+	if scheduler := spec.Kubernetes.KubeScheduler; scheduler != nil {
+		scheduler.KubeMaxPDVols = nil
+	}
+	if server := spec.Kubernetes.KubeAPIServer; server != nil && server.WatchCacheSizes != nil {
+		server.WatchCacheSizes.Default = nil
+	}
 }
 
 // raise returns the version to run. Maintenance raises versions too, and none can go back.
@@ -59,11 +78,19 @@ func (b *build) atLeast(minor string) bool {
 	return err == nil && version.GreaterThanEqual(semver.MustParse(minor))
 }
 
+// credentials keeps a binding that Gardener may have chosen. When it forces a Shoot up to Kubernetes 1.34, it replaces the
+// SecretBinding with any CredentialsBinding for the same Secret, or with a new one that it names after the old.
 var credentials = part{
 	name:   "credentials",
 	inputs: func(b *build) any { return b.spec.SecretBindingName },
 	apply: func(b *build) error {
 		spec, name := &b.shoot.Spec, new(b.spec.SecretBindingName)
+		if live := ptr.Deref(spec.CredentialsBindingName, *name); live == "force-migrated-"+*name {
+			return nil
+		} else if live != *name && b.atLeast("1.34") && !b.Applied.Unknown && b.Applied.Parts["credentials"] == Hash(*name) {
+			b.note(kimv1.ReasonIrreversible, "spec.shoot.secretBindingName is %s, but the Shoot stays on %s, to which somebody has moved it, until that field changes", *name, live)
+			return nil
+		}
 		if b.Config.Gardener.EnableCredentialBinding || b.atLeast("1.34") || spec.CredentialsBindingName != nil {
 			spec.CredentialsBindingName, spec.SecretBindingName = name, nil
 		} else {
@@ -89,22 +116,6 @@ var tokens = part{name: "tokens", apply: func(b *build) error {
 	}
 	return nil
 }}
-
-var gates = part{name: "gates", apply: func(b *build) error {
-	settings := b.Config.Kubernetes
-	b.setGates(settings.KubeAPIServer.FeatureGates, settings.KubeAPIServer.RuntimeConfig, settings.Kubelet.FeatureGates)
-	return nil
-}}
-
-func (b *build) setGates(apiServerGates, runtimeConfig, kubeletGates map[string]bool) {
-	apiServer := b.apiServer()
-	apiServer.FeatureGates = union(apiServer.FeatureGates, apiServerGates)
-	apiServer.RuntimeConfig = union(apiServer.RuntimeConfig, runtimeConfig)
-	if len(kubeletGates) > 0 {
-		kubelet := ensure(&b.shoot.Spec.Kubernetes.Kubelet)
-		kubelet.FeatureGates = union(kubelet.FeatureGates, kubeletGates)
-	}
-}
 
 // maintenanceWindow leaves other Shoots the window that Gardener draws for them.
 var maintenanceWindow = part{

@@ -61,10 +61,10 @@ func TestAPartCannotWipeWhatTheCacheDrops(t *testing.T) {
 	s := built(t)
 	shoot.Slim(s.Live)
 	shoot.AddPart(t, "later", func(live *gardener.Shoot) {
-		live.Spec.Kubernetes.KubeProxy = &gardener.KubeProxyConfig{Enabled: new(true)}
+		live.Spec.Kubernetes.VerticalPodAutoscaler = &gardener.VerticalPodAutoscaler{Enabled: true}
 	})
 	s.Force = true
-	s.Expect(s.step()).To(MatchError(And(ContainSubstring("spec.kubernetes.kubeProxy"), ContainSubstring("shoot.Slim"))))
+	s.Expect(s.step()).To(MatchError(And(ContainSubstring("spec.kubernetes.verticalPodAutoscaler"), ContainSubstring("shoot.Slim"))))
 }
 
 func TestARestoredRuntimeIsComparedWithTheRecord(t *testing.T) {

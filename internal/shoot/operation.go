@@ -52,6 +52,12 @@ func Built(live *gardener.Shoot) bool {
 	return last != nil && (last.Type != gardener.LastOperationTypeCreate || last.State == gardener.LastOperationStateSucceeded)
 }
 
+// State is a digest of the status that bears on whether Gardener admits a write. Progress does not change it.
+func State(live *gardener.Shoot) string {
+	status, last := live.Status, ptr.Deref(live.Status.LastOperation, gardener.LastOperation{})
+	return Hash([]any{last.Type, last.State, status.IsHibernated, status.SeedName, status.Credentials, status.InPlaceUpdates})
+}
+
 // Unschedulable returns the scheduler's words if it has found no Seed for the Shoot.
 func Unschedulable(live *gardener.Shoot) (string, bool) {
 	last := live.Status.LastOperation
@@ -87,14 +93,24 @@ func Errors(live *gardener.Shoot) string {
 	return strings.Join(texts, "; ")
 }
 
-// RetryAt says whether and when a failed operation is tried again. The delay doubles each time.
-func RetryAt(live *gardener.Shoot, applied Record, delay time.Duration) (time.Time, bool) {
+// transientFailure tells whether the last errors have codes, and all of them may go away by themselves.
+func transientFailure(live *gardener.Shoot) bool {
 	var codes []gardener.ErrorCode
 	for _, lastError := range live.Status.LastErrors {
 		codes = append(codes, lastError.Codes...)
 	}
-	terminal := func(code gardener.ErrorCode) bool { return !slices.Contains(transientCodes, code) }
-	if applied.Retries == notOurs || applied.Retries >= MaxRetries || len(codes) == 0 || slices.ContainsFunc(codes, terminal) {
+	return len(codes) > 0 && !slices.ContainsFunc(codes, func(code gardener.ErrorCode) bool { return !slices.Contains(transientCodes, code) })
+}
+
+// RetriedByGardener tells whether a failed operation can be left to Gardener's retry controller. That retries without
+// end after rate limits, and slowly enough for the cloud account to recover.
+func RetriedByGardener(live *gardener.Shoot) bool {
+	return transientFailure(live) && helper.HasErrorCode(live.Status.LastErrors, gardener.ErrorInfraRateLimitsExceeded)
+}
+
+// RetryAt says whether and when we try a failed operation again. The delay doubles each time.
+func RetryAt(live *gardener.Shoot, applied Record, delay time.Duration) (time.Time, bool) {
+	if applied.Retries == notOurs || applied.Retries >= MaxRetries || !transientFailure(live) || RetriedByGardener(live) {
 		return time.Time{}, false
 	}
 	return live.Status.LastOperation.LastUpdateTime.Add(delay << applied.Retries), true

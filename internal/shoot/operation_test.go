@@ -46,7 +46,8 @@ func TestRetriesBackOffAndEnd(t *testing.T) {
 		pause   time.Duration
 	}{
 		{[]gardener.ErrorCode{quota}, 0, 10 * time.Second},
-		{[]gardener.ErrorCode{quota, gardener.ErrorInfraRateLimitsExceeded}, 4, 160 * time.Second},
+		{[]gardener.ErrorCode{quota, gardener.ErrorInfraDependencies}, 4, 160 * time.Second},
+		{[]gardener.ErrorCode{quota, gardener.ErrorInfraRateLimitsExceeded}, 0, 0},
 		{[]gardener.ErrorCode{quota}, 5, 0},
 		{[]gardener.ErrorCode{quota, unauthorized}, 0, 0},
 		{nil, 0, 0},

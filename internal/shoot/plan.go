@@ -70,15 +70,16 @@ func (b Builder) Plan(in Input) (Plan, error) {
 		if in.Applied.Retries == notOurs && Built(in.Live) {
 			next.Operation = succeeded
 		} else {
-			again = true
+			again = again || !RetriedByGardener(in.Live)
 		}
-	}
-	if (newLogin || again) && (!operates || confined(in.Live)) {
-		requestOperation(run.shoot)
 	}
 	plan.Reload = plan.Reload && !newLogin
 	if (operates || newLogin || again) && !plan.Reload {
 		next.Operation, next.Retries = nextOperation, 0
+		// On a Shoot that confines rollouts to its maintenance window, a changed spec starts nothing, and KEB cannot wait that long.
+		if !operates || confined(in.Live) {
+			requestOperation(run.shoot)
+		}
 	}
 	if plan.Login != nil {
 		plan.Changes = append(plan.Changes, loginChange(in.Login, plan.Login))

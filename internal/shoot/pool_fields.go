@@ -6,10 +6,15 @@ import (
 	"strings"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	"k8s.io/utils/ptr"
 )
 
 // poolFields flattens a pool to its values by JSON pointer, without the leading slash.
 func poolFields(pool gardener.Worker) tree {
+	return flatten(toTree(pool))
+}
+
+func flatten(pool tree) tree {
 	fields := tree{}
 	var walk func(path string, value any)
 	walk = func(path string, value any) {
@@ -23,8 +28,30 @@ func poolFields(pool gardener.Worker) tree {
 			walk(strings.TrimPrefix(path+"/"+escapePointer.Replace(key), "/"), child)
 		}
 	}
-	walk("", toTree(pool))
+	walk("", pool)
 	return fields
+}
+
+// derivedDefaults are the fields of a pool that Gardener defaults from another field, each with that other field.
+var derivedDefaults = map[string]string{
+	"machine/architecture":                       "machine/type",
+	"kubernetes/kubelet/kubeReserved/cpu":        "machine/type",
+	"kubernetes/kubelet/kubeReserved/memory":     "machine/type",
+	"kubernetes/kubelet/memorySwap/swapBehavior": "kubernetes/kubelet/failSwapOn",
+	"maxSurge":       "updateStrategy",
+	"maxUnavailable": "updateStrategy",
+}
+
+// dropStaleDefaults removes what Gardener derived from a field that has changed, so that it derives it again.
+func (b *build) dropStaleDefaults(pool, before, wanted tree) {
+	// Gardener reserves resources by machine type only if the Shoot has no reservation for all pools.
+	sharedReservation := ptr.Deref(b.shoot.Spec.Kubernetes.Kubelet, gardener.KubeletConfig{}).KubeReserved != nil
+	after := flatten(pool)
+	for path, source := range derivedDefaults {
+		if _, asked := wanted[path]; !asked && before[source] != after[source] && (!sharedReservation || !strings.Contains(path, "kubeReserved")) {
+			setIn(pool, strings.Split(path, "/"), nil)
+		}
+	}
 }
 
 // setField gives one path of the pool its wanted value, or removes it. It reports whether that changed anything.

@@ -20,16 +20,19 @@ func Slim(shoot *gardener.Shoot) {
 	delete(shoot.Annotations, corev1.LastAppliedConfigAnnotation)
 
 	spec, kubernetes := &shoot.Spec, &shoot.Spec.Kubernetes
-	spec.Addons, spec.SystemComponents, spec.Monitoring = nil, nil, nil
+	spec.SystemComponents, spec.Monitoring = nil, nil
 	kubernetes.ClusterAutoscaler, kubernetes.VerticalPodAutoscaler = nil, nil
-	kubernetes.KubeControllerManager, kubernetes.KubeScheduler, kubernetes.KubeProxy = nil, nil, nil
+	if manager := kubernetes.KubeControllerManager; manager != nil {
+		kubernetes.KubeControllerManager = &gardener.KubeControllerManagerConfig{KubernetesConfig: manager.KubernetesConfig}
+	}
 	if kubelet := kubernetes.Kubelet; kubelet != nil {
-		kubernetes.Kubelet = &gardener.KubeletConfig{KubernetesConfig: kubelet.KubernetesConfig}
+		kubernetes.Kubelet = &gardener.KubeletConfig{KubernetesConfig: kubelet.KubernetesConfig, KubeReserved: kubelet.KubeReserved}
 	}
 	if server := kubernetes.KubeAPIServer; server != nil {
 		kubernetes.KubeAPIServer = &gardener.KubeAPIServerConfig{
 			KubernetesConfig:         server.KubernetesConfig,
 			RuntimeConfig:            server.RuntimeConfig,
+			WatchCacheSizes:          server.WatchCacheSizes,
 			AuditConfig:              server.AuditConfig,
 			StructuredAuthentication: server.StructuredAuthentication,
 		}
@@ -54,11 +57,15 @@ func Slim(shoot *gardener.Shoot) {
 		IsHibernated:        status.IsHibernated,
 		SeedName:            status.SeedName,
 		AdvertisedAddresses: status.AdvertisedAddresses,
+		InPlaceUpdates:      status.InPlaceUpdates,
 	}
-	if status.Credentials != nil && status.Credentials.Rotation != nil && status.Credentials.Rotation.CertificateAuthorities != nil {
-		shoot.Status.Credentials = &gardener.ShootCredentials{
-			Rotation: &gardener.ShootCredentialsRotation{CertificateAuthorities: status.Credentials.Rotation.CertificateAuthorities},
-		}
+	if status.Credentials != nil && status.Credentials.Rotation != nil {
+		rotation := status.Credentials.Rotation
+		shoot.Status.Credentials = &gardener.ShootCredentials{Rotation: &gardener.ShootCredentialsRotation{
+			CertificateAuthorities: rotation.CertificateAuthorities,
+			ServiceAccountKey:      rotation.ServiceAccountKey,
+			ETCDEncryptionKey:      rotation.ETCDEncryptionKey,
+		}}
 	}
 }
 

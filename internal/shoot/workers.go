@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
@@ -35,7 +36,9 @@ var workers = part{name: "workers", also: (*build).poolsChanged, apply: func(b *
 				return err
 			}
 		case b.all || b.Applied.Unknown || !maps.Equal(b.Applied.Pools[pool.Name], hashes[pool.Name]):
-			*pools = append(*pools, b.withDefaults(pool))
+			pool = b.withDefaults(pool)
+			b.inheritGates(pool)
+			*pools = append(*pools, pool)
 		}
 	}
 	return nil
@@ -109,7 +112,7 @@ func (b *build) updatePool(live *gardener.Worker, asked gardener.Worker, hashes 
 	if b.all {
 		paths = slices.AppendSeq(paths, maps.Keys(fields))
 	}
-	pool := toTree(live)
+	before, pool := poolFields(*live), toTree(live)
 	changed := false
 	for _, path := range slices.Compact(slices.Sorted(slices.Values(paths))) {
 		if b.all || b.Applied.Unknown || applied[path] != hashes[path] {
@@ -119,17 +122,23 @@ func (b *build) updatePool(live *gardener.Worker, asked gardener.Worker, hashes 
 	if !changed {
 		return nil
 	}
+	b.dropStaleDefaults(pool, before, fields)
+	kubelet := kubeletOf(*live)
 	*live = gardener.Worker{}
-	return json.Unmarshal(encode(pool), live)
+	if err := json.Unmarshal(encode(pool), live); err != nil {
+		return err
+	}
+	if !reflect.DeepEqual(kubelet, kubeletOf(*live)) {
+		b.inheritGates(*live)
+	}
+	return nil
 }
 
 // keepIrreversible changes the wanted pool where Gardener would refuse to go back.
 func (b *build) keepIrreversible(wanted *gardener.Worker, asked, live gardener.Worker) {
 	field := fmt.Sprintf("pool %s: ", live.Name)
 	if image := live.Machine.Image; image != nil && image.Name == wanted.Machine.Image.Name {
-		askedVersion := ptr.Deref(ptr.Deref(asked.Machine.Image, gardener.ShootMachineImage{}).Version, "")
-		version := b.raise(field+"machine.image.version", ptr.Deref(image.Version, ""), askedVersion, ptr.Deref(wanted.Machine.Image.Version, ptr.Deref(image.Version, "")))
-		wanted.Machine.Image.Version = optional(version)
+		wanted.Machine.Image.Version = optional(b.imageVersion(*wanted, asked, live))
 		if wanted.Machine.Image.ProviderConfig == nil {
 			wanted.Machine.Image.ProviderConfig = image.ProviderConfig
 		}

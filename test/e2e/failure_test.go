@@ -46,7 +46,7 @@ var _ = Describe("A failure", func() {
 	It("to find the account's binding leaves the Runtime Pending, with Gardener's words", func() {
 		startOperator()
 		rt := create(sample("aws"), func(rt *kimv1.Runtime) { rt.Spec.Shoot.SecretBindingName = "not-yet" })
-		Eventually(current(rt)).Should(be(kimv1.StatePending, kimv1.ReasonGardenErr, "not-yet"))
+		Eventually(current(rt)).Should(be(kimv1.StatePending, kimv1.ReasonGardenRefused, "not-yet"))
 		deprovision(rt)
 	})
 
@@ -185,7 +185,7 @@ var _ = Describe("A failure", func() {
 		DeferCleanup(os.WriteFile, path, good, os.FileMode(0o600))
 		Expect(os.WriteFile(path, regexp.MustCompile(`token: .*`).ReplaceAll(good, []byte("token: revoked")), 0o600)).To(Succeed())
 		rt := create(sample("aws"))
-		Eventually(current(rt)).Should(be(kimv1.StatePending, kimv1.ReasonGardenErr, "Unauthorized"))
+		Eventually(current(rt)).Should(be(kimv1.StatePending, kimv1.ReasonGardenRefused, "Unauthorized"))
 		Expect(world.RenewGardenToken(ctx)).To(Succeed())
 		Eventually(current(rt)).Should(beReady())
 	})

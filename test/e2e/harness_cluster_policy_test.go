@@ -17,7 +17,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
-	"github.com/kyma-project/kim/test/landscape"
 )
 
 // What a customer may put in the operator's way inside a cluster.
@@ -54,17 +53,23 @@ func denyInCluster(rt *kimv1.Runtime, writes admission.RuleWithOperations, expre
 	binding := &admission.ValidatingAdmissionPolicyBinding{ObjectMeta: name, Spec: admission.ValidatingAdmissionPolicyBindingSpec{
 		PolicyName: name.Name, ValidationActions: []admission.ValidationAction{admission.Deny},
 	}}
-	return enforceInCluster(clusterOf(rt), foreignObject("v1", "ServiceAccount", "default", name.Name), policy, binding)
+	return enforce(clusterOf(rt), foreignObject("v1", "ServiceAccount", "default", name.Name), policy, binding)
 }
 
 // denyBindingsByWebhook has a webhook on loopback deny each new ClusterRoleBinding with this message.
 func denyBindingsByWebhook(rt *kimv1.Runtime, message string) (lift func()) {
 	GinkgoHelper()
+	webhook := denyingWebhook(metav1.Status{Message: message}, writesTo("clusterrolebindings", admission.Create))
+	return enforce(clusterOf(rt), bindingFor("probe", "view", "probe", nil), webhook)
+}
+
+// denyingWebhook serves a webhook on loopback that always gives this answer, and returns its configuration.
+func denyingWebhook(answer metav1.Status, rules ...admission.RuleWithOperations) *admission.ValidatingWebhookConfiguration {
 	server := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var review admissionv1.AdmissionReview
 		err := json.NewDecoder(r.Body).Decode(&review)
 		if err == nil {
-			review.Request, review.Response = nil, &admissionv1.AdmissionResponse{UID: review.Request.UID, Result: &metav1.Status{Message: message}}
+			review.Request, review.Response = nil, &admissionv1.AdmissionResponse{UID: review.Request.UID, Result: &answer}
 			err = json.NewEncoder(w).Encode(review)
 		}
 		if err != nil {
@@ -72,18 +77,16 @@ func denyBindingsByWebhook(rt *kimv1.Runtime, message string) (lift func()) {
 		}
 	}))
 	DeferCleanup(server.Close)
-	configuration := &admission.ValidatingWebhookConfiguration{ObjectMeta: metav1.ObjectMeta{Name: "customer"}, Webhooks: []admission.ValidatingWebhook{{
-		Name: "customer.example.org", AdmissionReviewVersions: []string{"v1"}, SideEffects: new(admission.SideEffectClassNone),
-		Rules: []admission.RuleWithOperations{writesTo("clusterrolebindings", admission.Create)},
+	return &admission.ValidatingWebhookConfiguration{ObjectMeta: metav1.ObjectMeta{Name: "denying"}, Webhooks: []admission.ValidatingWebhook{{
+		Name: "denying.example.org", AdmissionReviewVersions: []string{"v1"}, SideEffects: new(admission.SideEffectClassNone), Rules: rules,
 		ClientConfig: admission.WebhookClientConfig{
 			URL: &server.URL, CABundle: pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}),
 		},
 	}}}
-	return enforceInCluster(clusterOf(rt), bindingFor("probe", "view", "probe", nil), configuration)
 }
 
-// enforceInCluster creates admission objects. An API server takes a moment to load and to drop them, which the probe shows.
-func enforceInCluster(inside *landscape.Cluster, probe client.Object, objects ...client.Object) (lift func()) {
+// enforce creates admission objects. An API server takes a moment to load and to drop them, which the probe shows.
+func enforce(inside client.Client, probe client.Object, objects ...client.Object) (lift func()) {
 	GinkgoHelper()
 	admitted := func() error { return inside.Create(ctx, probe.DeepCopyObject().(client.Object), client.DryRunAll) }
 	lift = func() {

@@ -53,7 +53,7 @@ func claim(ctx context.Context, p *pass) error {
 func (p *pass) decideOwner(ctx context.Context, shoots client.Reader) error {
 	evidence, err := p.Evidence(ctx, p.Runtime, shoots)
 	if err != nil {
-		return retry(kimv1.ReasonGardenErr, "finding out whose the Shoot is", err)
+		return retryGarden("finding out whose the Shoot is", err)
 	}
 	if p.Live, p.owner = nil, ownership.Decide(evidence); p.owner.Verdict == ownership.Ours {
 		p.Live = evidence.Shoot

@@ -81,7 +81,7 @@ func deleteShoot(ctx context.Context, p *pass) error {
 			err = kube.Remove(ctx, p.Garden.Client, desired)
 		}
 		if err != nil {
-			return retry(kimv1.ReasonGardenErr, "deleting the Shoot", err)
+			return retryGarden("deleting the Shoot", err)
 		}
 	case shoot.Failed(live):
 		if at := shoot.RetryDeletionAt(live, p.RetryDelay); p.Clock.Now().Before(at) {
@@ -89,7 +89,7 @@ func deleteShoot(ctx context.Context, p *pass) error {
 		} else {
 			metav1.SetMetaDataAnnotation(&desired.ObjectMeta, constants.GardenerOperation, constants.ShootOperationRetry)
 			if err := p.patchShoot(ctx, desired); err != nil {
-				return retry(kimv1.ReasonGardenErr, "asking Gardener to retry the deletion", err)
+				return retryGarden("asking Gardener to retry the deletion", err)
 			}
 		}
 		fallthrough
@@ -130,7 +130,7 @@ func findRuntimeIDs(ctx context.Context, p *pass) error {
 func removeLogin(ctx context.Context, p *pass) error {
 	// By name, since one that was created by a request without an answer may not be in the cache yet.
 	login := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: p.Garden.Namespace, Name: shoot.LoginPrefix + p.Runtime.Spec.Shoot.Name}}
-	return retry(kimv1.ReasonGardenErr, "removing the authentication ConfigMap", client.IgnoreNotFound(p.Garden.Direct.Delete(ctx, login)))
+	return retryGarden("removing the authentication ConfigMap", client.IgnoreNotFound(p.Garden.Direct.Delete(ctx, login)))
 }
 
 // removeKubeconfig comes last: modules need the kubeconfig to clean up while the Shoot is being deleted.

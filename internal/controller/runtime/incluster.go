@@ -27,7 +27,7 @@ func awaitConfiguration(ctx context.Context, p *pass) error {
 	if built := worst(p.outcomes, provisioned); built.done() {
 		info, err := p.Info(ctx, p.Runtime, p.Live)
 		if err != nil {
-			return retry(kimv1.ReasonGardenErr, "reading the Seed", err)
+			return retryGarden("reading the Seed", err)
 		}
 		errs = append(errs, p.awaitTask(kimv1.TaskInfo, info.Hash()))
 		// A new info is written once the status says that it is true, so that status must not be skipped.

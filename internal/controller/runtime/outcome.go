@@ -8,6 +8,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/garden"
 	"github.com/kyma-project/kim/internal/shoot"
 )
 
@@ -69,6 +70,18 @@ func retry(reason, doing string, err error) error {
 	}
 	err = fmt.Errorf("%s: %w", doing, err)
 	return &outcome{severity: transient, reason: reason, message: err.Error(), cause: err}
+}
+
+// retryGarden is retry for an error from the garden, which is called unavailable only if it is.
+func retryGarden(doing string, err error) error {
+	reason := kimv1.ReasonGardenRefused
+	switch garden.Classify(err) {
+	case garden.Unavailable:
+		reason = kimv1.ReasonGardenErr
+	case garden.NotNow:
+		reason = kimv1.ReasonShootBusy
+	}
+	return retry(reason, doing, err)
 }
 
 // isRace tells whether we acted on an old copy of something. The next pass will have the new one.

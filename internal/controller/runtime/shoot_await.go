@@ -42,6 +42,8 @@ func (p *pass) retryShoot(ctx context.Context) error {
 	causes, retries := shoot.Errors(p.Live), p.Applied.Retries
 	at, again := shoot.RetryAt(p.Live, p.Applied, p.RetryDelay)
 	switch {
+	case shoot.RetriedByGardener(p.Live):
+		return wait(kimv1.ReasonShootRetrying, "Gardener retries by itself after: %s", causes)
 	case !again:
 		if retries > 0 {
 			causes = fmt.Sprintf("%s (retried %d times)", causes, retries)
@@ -54,7 +56,7 @@ func (p *pass) retryShoot(ctx context.Context) error {
 	default:
 		log.FromContext(ctx).Info("Retrying the Shoot's failed operation", "retry", retries+1)
 		if err := p.patchShoot(ctx, p.Builder.Retry(p.Input)); err != nil {
-			return retry(kimv1.ReasonGardenErr, "asking Gardener to retry", err)
+			return retryGarden("asking Gardener to retry", err)
 		}
 	}
 	return wait(kimv1.ReasonShootRetrying, "Retry %d of %d after: %s", retries+1, shoot.MaxRetries, causes)

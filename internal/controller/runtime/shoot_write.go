@@ -78,7 +78,7 @@ func (p *pass) checkSeeds(ctx context.Context, desired *gardener.Shoot) error {
 	p.seedless.Store(p.Runtime.Name, true)
 	world, err := p.Garden.Seeds(ctx)
 	if err != nil {
-		return retry(kimv1.ReasonGardenErr, "reading the Seeds", err)
+		return retryGarden("reading the Seeds", err)
 	}
 	refusal := world.Refusal(desired, func(region string) *gardener.Shoot { return p.Builder.Placement(spec.Provider.Type, region) })
 	if refusal != "" {
@@ -88,8 +88,10 @@ func (p *pass) checkSeeds(ctx context.Context, desired *gardener.Shoot) error {
 	return nil
 }
 
+// sendUnlessRefused repeats a write that Gardener has refused only when the write, or the Shoot's state, has changed, or after a while.
 func (p *pass) sendUnlessRefused(ctx context.Context, plan shoot.Plan) error {
-	write, known := shoot.Hash([]any{plan.Shoot.Spec, plan.Shoot.Labels, p.Runtime.Generation, p.Runtime.Annotations}), &p.backoff.shootRefusal
+	known := &p.backoff.shootRefusal
+	write := shoot.Hash([]any{plan.Shoot.Spec, plan.Shoot.Labels, plan.Shoot.Annotations, shoot.State(plan.Shoot), p.Runtime.Generation, p.Runtime.Annotations})
 	if !known.holdsFor(write, p.Clock.Now()) {
 		*known = refusal{}
 		if err := p.reserveAuditLog(ctx); err != nil {
@@ -99,23 +101,27 @@ func (p *pass) sendUnlessRefused(ctx context.Context, plan shoot.Plan) error {
 		if err == nil {
 			err = p.send(ctx, plan)
 		}
-		if _, final := errors.AsType[*shoot.Invalid](err); final {
+		if _, final := errors.AsType[*shoot.Invalid](err); final || err == nil {
 			return err
-		} else if !garden.Refused(err) {
-			return retry(kimv1.ReasonGardenErr, "writing the Shoot", err)
 		}
-		if p.blameCaches(err) {
+		var result error
+		switch answer := garden.Classify(err); {
+		case answer == garden.NotNow:
+			result = wait(kimv1.ReasonShootBusy, "The change is sent when the Shoot's state allows it: %v", err)
+		case answer != garden.Invalid:
+			return retryGarden("writing the Shoot", err)
+		case p.blameCaches(err):
 			return writeShoot(ctx, p)
+		case p.Live == nil:
+			result = stall(kimv1.ReasonCreationErr, "Gardener refuses the Shoot: %v", err)
+		default:
+			result = stall(kimv1.ReasonUpdateErr, "Gardener refuses the Shoot: %v", err)
 		}
-		reason := kimv1.ReasonUpdateErr
-		if p.Live == nil {
-			reason = kimv1.ReasonCreationErr
-		}
-		*known = refusal{write: write, until: p.Clock.Now().Add(refusalTime), outcome: stall(reason, "Gardener refuses the Shoot: %v", err)}
+		*known = refusal{write: write, until: p.Clock.Now().Add(refusalTime), outcome: result}
 	}
 	if p.Live == nil && p.Login != nil {
 		if err := kube.Remove(ctx, p.Garden.Client, p.Login); err != nil {
-			return retry(kimv1.ReasonGardenErr, "removing the authentication ConfigMap of a refused Shoot", err)
+			return retryGarden("removing the authentication ConfigMap of a refused Shoot", err)
 		}
 	}
 	p.wakeAt(known.until)
