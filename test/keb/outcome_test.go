@@ -108,14 +108,17 @@ func expectAdministrators(rt *kimv1.Runtime, cluster *landscape.Server) {
 
 func expectLogins(rt *kimv1.Runtime, cluster *landscape.Server) {
 	var want, got []string
+	describe := func(clientID, issuer string, algorithms []string, claims map[string]string, keys string) string {
+		return fmt.Sprintf("%s %s %s %v %s", clientID, issuer, cmp.Or(strings.Join(algorithms, ","), "RS256"), claims, keys)
+	}
 	listed := rt.Spec.Shoot.Kubernetes.KubeAPIServer.AdditionalOidcConfig
 	for _, entry := range ptr.Deref(listed, nil) {
 		if entry.ClientID != "" {
-			want = append(want, fmt.Sprintf("%s %s %v %v %s", entry.ClientID, entry.IssuerURL, entry.SigningAlgs, entry.RequiredClaims, base64.StdEncoding.EncodeToString(entry.JWKS)))
+			want = append(want, describe(entry.ClientID, entry.IssuerURL, entry.SigningAlgs, entry.RequiredClaims, base64.StdEncoding.EncodeToString(entry.JWKS)))
 		}
 	}
 	if listed == nil || len(*listed) > 0 && len(want) == 0 {
-		want = []string{"kyma-shared https://shared.example.org [RS256] map[] "}
+		want = []string{"kyma-shared https://shared.example.org RS256 map[] "}
 	}
 
 	var providers unstructured.UnstructuredList
@@ -131,7 +134,7 @@ func expectLogins(rt *kimv1.Runtime, cluster *landscape.Server) {
 		Expect(err).NotTo(HaveOccurred())
 		algorithms, _, err := unstructured.NestedStringSlice(spec, "supportedSigningAlgs")
 		Expect(err).NotTo(HaveOccurred())
-		got = append(got, fmt.Sprintf("%s %s %v %v %s", spec["clientID"], spec["issuerURL"], algorithms, claims, keys))
+		got = append(got, describe(spec["clientID"].(string), spec["issuerURL"].(string), algorithms, claims, keys))
 	}
 	Expect(got).To(Equal(want))
 }
