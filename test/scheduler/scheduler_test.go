@@ -1,5 +1,5 @@
-// Package scheduler_test holds our rule for Seeds to Gardener's own scheduler. It is a package of its
-// own because that scheduler takes minutes to compile.
+// Package scheduler_test holds our rule for Seeds, and the stand-in gardenlet's, to Gardener's own code. It is a package of its
+// own because that code takes minutes to compile.
 package scheduler_test
 
 import (
