@@ -113,6 +113,11 @@ func (g *Gardenlet) fail(ctx context.Context, live *gardener.Shoot, script Scrip
 }
 
 func (g *Gardenlet) succeed(ctx context.Context, live *gardener.Shoot, script Script) error {
+	// The real gardenlet removes tasks in a write of their own. That matters only if a change of the spec, as by maintenance,
+	// has left an operation annotation behind: Gardener's API server then takes it, and raises the generation once more.
+	if metav1.HasAnnotation(live.ObjectMeta, constants.ShootTasks) && metav1.HasAnnotation(live.ObjectMeta, constants.GardenerOperation) {
+		return kube.Edit(ctx, g.client, live, func() { delete(live.Annotations, constants.ShootTasks) })
+	}
 	live.Status.LastErrors, live.Status.IsHibernated = nil, helper.HibernationIsEnabled(live)
 	delete(live.Annotations, constants.ShootTasks)
 	finishRotation(live)
