@@ -67,7 +67,7 @@ linters:
       # A spec reads better with its values spelt out, even while they are all the same.
       - {path: '_test\.go$', linters: [unparam]}
       # Live Shoots still carry the fields that Gardener has deprecated.
-      - {linters: [staticcheck], text: 'SA1019: .*(SecretBinding|SecretName|CloudProfileName|Addons|DNS\)\.Providers|DNSProvider\)\.Primary|KubeMaxPDVols|WatchCacheSizes\)\.Default)'}
+      - {linters: [staticcheck], text: 'SA1019: .*(SecretBinding|SecretName|CloudProfileName|Addons|DNS\)\.Providers|DNSProvider\)\.Primary|KubeMaxPDVols|ExpirationDate|WatchCacheSizes\)\.Default)'}
 formatters:
   enable: [gofmt, goimports]
   settings:

@@ -38,7 +38,7 @@ func TestTheCRDAndTheOperatorTakeOnlyIssuersThatKubernetesTakes(t *testing.T) {
 	g.Expect([]string{"https://a.example", "https://a.example/", "https://a.example:8443/realms/a@b/v2.0", "https://[::1]:1/a%20b"}).To(HaveEach(Satisfy(takes)))
 	g.Expect([]string{
 		"https://a.example/#login", "https://a.example#login", "https://a.example/?tenant=1", "https://ada:secret@a.example", "https://@a.example",
-		"http://a.example", "a.example", "https://", "https:///a", "https://a.example:port", "https://a.example/%zz", "https://a.example/ ", "https://a.example/\n",
+		"http://a.example", "a.example", "https://", "https:///a", "https://:443", "https://a.example:port", "https://a.example/%zz", "https://a.example/ ", "https://a.example/\n",
 	}).NotTo(ContainElement(Satisfy(takes)))
 
 	pieces, random := []string{"a", "a.example", "/", "/", ":", "443", "@", "?", "#", "%", "%41", "[", "]", " ", "\t", "ä"}, rand.New(rand.NewSource(1))

@@ -15,7 +15,7 @@ type OIDCConfig struct {
 	ClientID string `json:"clientID,omitempty"`
 	// IssuerURL is the provider's https address, without user information, a query or a fragment.
 	// +kubebuilder:validation:MaxLength=2048
-	// +kubebuilder:validation:XValidation:rule=`size(self) == 0 || isURL(self) && self.matches(r'^https://[^/?#@ ]+(/[^?# ]*)?$')`,message="must be a URL that starts with https:// and has no user information, query or fragment"
+	// +kubebuilder:validation:XValidation:rule=`size(self) == 0 || isURL(self) && self.matches(r'^https://[^/?#@ :][^/?#@ ]*(/[^?# ]*)?$')`,message="must be a URL that starts with https:// and has no user information, query or fragment"
 	IssuerURL string `json:"issuerURL,omitempty"`
 	// UsernameClaim is the claim that holds the user's name, sub by default.
 	UsernameClaim string `json:"usernameClaim,omitempty"`
@@ -48,7 +48,7 @@ func (c OIDCConfig) Complete() bool {
 func CheckIssuerURL(issuer string) error {
 	parsed, err := url.Parse(issuer)
 	switch {
-	case err != nil || !strings.HasPrefix(issuer, "https://") || parsed.Host == "" || strings.Contains(issuer, " "):
+	case err != nil || !strings.HasPrefix(issuer, "https://") || parsed.Hostname() == "" || strings.Contains(issuer, " "):
 		return errors.New("must be a URL that starts with https://")
 	case parsed.User != nil:
 		return errors.New("must not contain a user name or a password")

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	"k8s.io/apimachinery/pkg/util/intstr"
 )
 
 // dropEmptyValues treats an empty value as an unset one. KEB writes Runtimes from Go types, which give
@@ -15,6 +16,11 @@ func dropEmptyValues(pool *gardener.Worker) {
 	unsetIfZero(&pool.KubeletDataVolumeName)
 	unsetIfZero(&pool.UpdateStrategy)
 	unsetIfZero(&pool.Machine.Architecture)
+	for _, amount := range []**intstr.IntOrString{&pool.MaxSurge, &pool.MaxUnavailable} {
+		if *amount != nil && **amount == intstr.FromString("") {
+			*amount = nil
+		}
+	}
 	pool.Zones = slices.DeleteFunc(pool.Zones, isZero)
 	pool.Taints = slices.DeleteFunc(pool.Taints, isZero)
 	pool.DataVolumes = slices.DeleteFunc(pool.DataVolumes, isZero)
@@ -31,6 +37,11 @@ func dropEmptyValues(pool *gardener.Worker) {
 	}
 	if kubernetes := pool.Kubernetes; kubernetes != nil {
 		unsetIfZero(&kubernetes.Version)
+		if kubelet := kubernetes.Kubelet; kubelet != nil {
+			unsetIfZero(&kubelet.CPUManagerPolicy)
+			dropEmptyThresholds(&kubelet.EvictionHard)
+			dropEmptyThresholds(&kubelet.EvictionSoft)
+		}
 		unsetIfZero(&kubernetes.Kubelet)
 		unsetIfZero(&pool.Kubernetes)
 	}
@@ -38,6 +49,18 @@ func dropEmptyValues(pool *gardener.Worker) {
 		cri.ContainerRuntimes = slices.DeleteFunc(cri.ContainerRuntimes, isZero)
 		cri.Name = cmp.Or(cri.Name, gardener.CRINameContainerD)
 	}
+}
+
+// dropEmptyThresholds keeps a section that never had any: Gardener accepts that, so pools have been built with it.
+func dropEmptyThresholds(section **gardener.KubeletConfigEviction) {
+	e := *section
+	if e == nil || isZero(*e) {
+		return
+	}
+	for _, threshold := range []**string{&e.MemoryAvailable, &e.ImageFSAvailable, &e.ImageFSInodesFree, &e.NodeFSAvailable, &e.NodeFSInodesFree} {
+		unsetIfZero(threshold)
+	}
+	unsetIfZero(section)
 }
 
 func isZero[T any](value T) bool {

@@ -30,6 +30,9 @@ var wordings = []struct {
 	answer  Answer
 	pattern *regexp.Regexp
 }{
+	// A policy's author chooses its words, so they say nothing about the garden.
+	{Invalid, regexp.MustCompile(`ValidatingAdmissionPolicy '[^']*'.* denied request`)},
+
 	// An operation that somebody else has asked for is checked again with each write, until the gardenlet takes it.
 	{NotNow, regexp.MustCompile(`annotations\[(maintenance\.)?gardener\.cloud/operation\]`)},
 	{NotNow, regexp.MustCompile(`\.status\.credentials\.rotation|(during|while) [\w ]*rotation|is currently (being rolled out|undergoing|hibernated)|when shoot is (in hibernation|hibernated)`)},
@@ -37,10 +40,11 @@ var wordings = []struct {
 
 	{Invalid, regexp.MustCompile(`\S: (Invalid value|Unsupported value|Required value|Duplicate value|Forbidden|Not found|Too long|Too many)\b`)},
 
-	{Unavailable, regexp.MustCompile(`not yet ready to handle request|failed calling webhook|deadline exceeded|connection refused|[Tt]imeout`)},
-	{Refused, regexp.MustCompile(`not found|does not exist|could not find referenced|\S: Internal error`)},
+	{Unavailable, regexp.MustCompile(`not yet ready to handle request|failed calling webhook|deadline exceeded|connection refused|(i/o|handshake) timeout|Client\.Timeout|\bTimeout: `)},
+	{Refused, regexp.MustCompile(`"" not found|referenced .* does not exist|could not find referenced|\S: Internal error`)},
 
-	{Invalid, regexp.MustCompile(`denied the request|denied request`)},
+	{Invalid, regexp.MustCompile(`denied the request`)},
+	{Refused, regexp.MustCompile(`not found|does not exist`)},
 	{Invalid, regexp.MustCompile(`cannot schedule shoot|forbidden to use a seed|in project '[^']*' that is already marked for deletion|quota limits exceeded`)},
 	{Invalid, regexp.MustCompile(`uses non-registered|not allowed to change the referenced Secret|managed service account issuer|still referenced by a managed seed`)},
 	{Invalid, regexp.MustCompile(`request is too large|message larger than max`)},

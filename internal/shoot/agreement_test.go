@@ -31,7 +31,8 @@ func TestAnImagesSuffixIsAFlavour(t *testing.T) {
 		{"1877.8.0-gen2", "1877.10.0", "1877.8.0-gen2", "1877.10.0"},
 		{"1877.8.0-gen2", "1877.8.0", "1877.8.0-gen2", "1877.8.0-gen2"},
 		{"", "1877.8.0-gen2", "", "1877.8.0-gen2"},
-		{"1877.8.0-gen2", "1877.8.0-gen2", "", "1877.8.0"},
+		{"1877.8.0-gen2", "1877.8.0-gen2", "", "1877.8.0-gen2"},
+		{"1877.10.0-gen2", "1877.10.0-gen2", "", "1877.10.0-gen2"},
 	} {
 		s := newStory(t, "azure")
 		ask := func(version string) {
@@ -46,6 +47,25 @@ func TestAnImagesSuffixIsAFlavour(t *testing.T) {
 		s.Expect(s.step()).To(Succeed())
 		s.Expect(*s.livePool().Machine.Image.Version).To(Equal(c.want), "%+v", c)
 	}
+}
+
+func TestAnImageThatIsLeftToTheConfigurationLosesItsFlavourOnlyWithItsMachine(t *testing.T) {
+	s := newStory(t, "azure")
+	s.askedPool().Machine.Image = &gardener.ShootMachineImage{Name: "gardenlinux", Version: new("1877.8.0-gen2")}
+	s.Expect(s.step()).To(Succeed())
+	s.askedPool().Machine = gardener.Machine{Type: "Standard_D2s_v3"}
+	s.Expect(s.step()).To(Succeed())
+	s.Expect(*s.livePool().Machine.Image.Version).To(Equal("1877.8.0"))
+}
+
+func TestAFlavourThatMaintenanceHasDroppedIsReported(t *testing.T) {
+	s := newStory(t, "azure")
+	s.askedPool().Machine.Image = &gardener.ShootMachineImage{Name: "gardenlinux", Version: new("1877.8.0-gen2")}
+	s.Expect(s.step()).To(Succeed())
+	s.livePool().Machine.Image.Version = new("1877.10.0")
+	s.Applied, _ = s.LastApplied(s.Input)
+	s.Expect(s.Review(s.Input).Notes).To(ContainElement(And(
+		HaveField("Reason", kimv1.ReasonIrreversible), HaveField("Message", MatchRegexp(`1877.8.0-gen2, but .* 1877.10.0, .*another flavour`)))))
 }
 
 func TestADerivedDefaultGoesWithItsSource(t *testing.T) {

@@ -22,6 +22,8 @@ func TestAnEmptyValueGivesTheShootOfAnUnsetOne(t *testing.T) {
 		{pool + "caBundle: '', kubeletDataVolumeName: '', updateStrategy: '', providerConfig: {}}]}", pool + "}]}"},
 		{pool + "taints: [{key: '', effect: ''}], dataVolumes: [{name: '', size: ''}]}]}", pool + "}]}"},
 		{pool + "kubernetes: {version: '', kubelet: {}}}]}", pool + "}]}"},
+		{pool + "maxSurge: '', maxUnavailable: ''}]}", pool + "}]}"},
+		{pool + "kubernetes: {kubelet: {cpuManagerPolicy: '', evictionHard: {memoryAvailable: ''}, evictionSoft: {nodeFSInodesFree: ''}}}}]}", pool + "}]}"},
 		{pool + "cri: {name: '', containerRuntimes: [{type: ''}]}}]}", pool + "cri: {name: containerd}}]}"},
 		{"provider: {additionalWorkers: [{name: more, zones: ['', a], machine: {type: a, architecture: '', image: {name: '', version: ''}}}]}", pool + "}]}"},
 	} {

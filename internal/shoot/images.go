@@ -5,6 +5,8 @@ import (
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"k8s.io/utils/ptr"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
 )
 
 // SplitImageVersion parts 1877.8.0-gen2 into 1877.8.0 and -gen2. The suffix is a flavour of the image, which
@@ -30,10 +32,15 @@ func (b *build) imageVersion(wanted, asked, live gardener.Worker) string {
 	if wantedFlavour != liveFlavour {
 		// Another flavour is another image, so a request for it counts even if maintenance has raised the pool further.
 		newImage := b.Applied.Pools[asked.Name]["machine/image"] != b.poolHashes()[asked.Name]["machine/image"]
-		if newImage || askedVersion != "" && (asked.Machine.Type != live.Machine.Type || askedNumber == liveNumber) {
+		newMachine := asked.Machine.Type != live.Machine.Type
+		switch {
+		case askedVersion == "" && (!newImage || !newMachine):
+			return liveVersion // The machine may need its flavour, and the Runtime names no other.
+		case newImage || newMachine || askedNumber == liveNumber:
 			return wantedVersion
-		}
-		if askedVersion == "" {
+		case b.raise("", liveNumber, "", wantedNumber) == liveNumber:
+			b.note(kimv1.ReasonIrreversible, "pool %s: machine.image.version is %s, but the Shoot has been moved to %s, which is newer and of another flavour; name a newer version to get the flavour back",
+				live.Name, askedVersion, liveVersion)
 			return liveVersion
 		}
 	}

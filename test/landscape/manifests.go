@@ -41,9 +41,12 @@ func readFolder(dir string) (manifests []Manifest, err error) {
 			found    []Manifest
 			entryErr error
 		)
-		switch path := filepath.Join(dir, entry.Name()); {
+		path := filepath.Join(dir, entry.Name())
+		switch info, statErr := os.Stat(path); {
 		case strings.HasPrefix(entry.Name(), "."):
-		case entry.IsDir():
+		case statErr != nil:
+			entryErr = statErr
+		case info.IsDir():
 			found, entryErr = readFolder(path)
 		case slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(path))):
 			found, entryErr = readFile(path)
@@ -88,6 +91,9 @@ func objectsIn(source json.RawMessage) (objects []*unstructured.Unstructured, er
 		return nil, err
 	}
 	if strings.HasSuffix(head.Kind, "List") {
+		if head.Items == nil {
+			return nil, errors.New("the List has no key items")
+		}
 		for i, item := range head.Items {
 			inner, err := objectsIn(item)
 			if err != nil {
@@ -115,6 +121,11 @@ func objectsIn(source json.RawMessage) (objects []*unstructured.Unstructured, er
 // that comes later or that admission's caches still lack, until none has been accepted for a while.
 func (s *Server) applyManifests(ctx context.Context, manifests []Manifest) error {
 	const patience = 5 * time.Second
+	// Each has a field manager of its own, or a second part of one object would take the first one's fields away.
+	owners := map[Manifest]client.FieldOwner{}
+	for i, m := range manifests {
+		owners[m] = client.FieldOwner(fmt.Sprint("user-", i))
+	}
 	for progress := time.Now(); ; {
 		var (
 			refused []Manifest
@@ -122,7 +133,7 @@ func (s *Server) applyManifests(ctx context.Context, manifests []Manifest) error
 		)
 		outOfPatience := time.Since(progress) > patience
 		for _, m := range manifests {
-			if err := s.applyManifest(ctx, m.Object.DeepCopy()); err != nil {
+			if err := s.applyManifest(ctx, m.Object.DeepCopy(), owners[m]); err != nil {
 				refused, errs = append(refused, m), errors.Join(errs, fmt.Errorf("%s: the garden refuses the %s %s: %w", m.File, m.Object.GetKind(), m.Object.GetName(), err))
 			} else {
 				progress, outOfPatience = time.Now(), false
@@ -139,7 +150,7 @@ func (s *Server) applyManifests(ctx context.Context, manifests []Manifest) error
 	}
 }
 
-func (s *Server) applyManifest(ctx context.Context, object *unstructured.Unstructured) error {
+func (s *Server) applyManifest(ctx context.Context, object *unstructured.Unstructured, owner client.FieldOwner) error {
 	namespaced, err := s.IsObjectNamespaced(object)
 	if err != nil {
 		return err
@@ -147,7 +158,7 @@ func (s *Server) applyManifest(ctx context.Context, object *unstructured.Unstruc
 	if namespaced && object.GetNamespace() == "" {
 		object.SetNamespace(ProjectNamespace)
 	}
-	if err := s.Apply(ctx, client.ApplyConfigurationFromUnstructured(object), client.FieldOwner("user"), client.ForceOwnership); err != nil {
+	if err := s.Apply(ctx, client.ApplyConfigurationFromUnstructured(object), owner, client.ForceOwnership); err != nil {
 		return err
 	}
 	if object.GroupVersionKind() != gardener.SchemeGroupVersion.WithKind("Seed") {

@@ -318,7 +318,7 @@ spec:
                                   - message: must be a URL that starts with https://
                                       and has no user information, query or fragment
                                     rule: size(self) == 0 || isURL(self) && self.matches(r'^https://[^/?#@
-                                      ]+(/[^?# ]*)?$')
+                                      :][^/?#@ ]*(/[^?# ]*)?$')
                                 jwks:
                                   description: JWKS holds the provider's public keys,
                                     for a provider that the cluster cannot reach.
@@ -410,7 +410,7 @@ spec:
                                 - message: must be a URL that starts with https://
                                     and has no user information, query or fragment
                                   rule: size(self) == 0 || isURL(self) && self.matches(r'^https://[^/?#@
-                                    ]+(/[^?# ]*)?$')
+                                    :][^/?#@ ]*(/[^?# ]*)?$')
                               requiredClaims:
                                 additionalProperties:
                                   type: string
@@ -2933,7 +2933,7 @@ spec:
                                   - message: must be a URL that starts with https://
                                       and has no user information, query or fragment
                                     rule: size(self) == 0 || isURL(self) && self.matches(r'^https://[^/?#@
-                                      ]+(/[^?# ]*)?$')
+                                      :][^/?#@ ]*(/[^?# ]*)?$')
                                 jwks:
                                   description: JWKS holds the provider's public keys,
                                     for a provider that the cluster cannot reach.
@@ -3025,7 +3025,7 @@ spec:
                                 - message: must be a URL that starts with https://
                                     and has no user information, query or fragment
                                   rule: size(self) == 0 || isURL(self) && self.matches(r'^https://[^/?#@
-                                    ]+(/[^?# ]*)?$')
+                                    :][^/?#@ ]*(/[^?# ]*)?$')
                               requiredClaims:
                                 additionalProperties:
                                   type: string

@@ -1,10 +1,8 @@
-# These entries are added to the lists of the sandbox's own CloudProfile.
+# This entry is added to the list of the sandbox's own CloudProfile.
 apiVersion: core.gardener.cloud/v1beta1
 kind: CloudProfile
 metadata: {name: aws}
 spec:
-  machineTypes:
-    - {name: m8i.large, cpu: "2", gpu: "0", memory: 8Gi}
   regions:
     - {name: eu-north-1, zones: [{name: eu-north-1a}]}
 ---
