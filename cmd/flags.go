@@ -23,6 +23,7 @@ type flags struct {
 
 	features featureFlags
 
+	maxDeletions                                int
 	runtimeWorkers, kubeconfigWorkers           int
 	kubeconfigTimeout, retryDelay, resyncPeriod time.Duration
 }
@@ -48,6 +49,7 @@ func (f *flags) bind(set *flag.FlagSet) {
 	set.IntVar(&f.runtimeWorkers, "runtime-ctrl-workers-cnt", 25, "Workers of the Runtime controller.")
 	set.DurationVar(&f.retryDelay, "shoot-retry-delay", 10*time.Second, "Pause before the first retry of a failed Gardener operation; it doubles each time.")
 	set.DurationVar(&f.resyncPeriod, "cluster-resync-period", time.Hour, "How often what we put inside each cluster is checked and repaired.")
+	set.IntVar(&f.maxDeletions, "max-deletions-per-hour", 0, "Production Shoots that may start deleting in an hour. The next one trips a brake that only a person releases; 0 turns it off.")
 	set.Duration("status-requeue-delay", time.Second, "Has no effect.")
 
 	f.features.bind(set)
@@ -67,6 +69,7 @@ func (f *flags) validate(set *flag.FlagSet) error {
 	require(f.policy.RotateAfter > 0 && f.policy.RotateAfter < 1, "--minimal-rotation-time must be above 0 and below 1")
 	require(f.kubeconfigTimeout > 0, "--gardener-ctrl-reconcilation-timeout must be positive")
 	require(f.runtimeWorkers > 0 && f.kubeconfigWorkers > 0, "--runtime-ctrl-workers-cnt and --gardener-cluster-ctrl-workers-cnt must be at least 1")
+	require(f.maxDeletions >= 0, "--max-deletions-per-hour must not be negative")
 	require(f.retryDelay > 0, "--shoot-retry-delay must be positive")
 	require(f.resyncPeriod >= time.Second, "--cluster-resync-period must be at least 1s")
 	f.features.validate(f.Features, require)

@@ -85,10 +85,11 @@ func addControllers(ctx context.Context, mgr ctrl.Manager, f *flags, shared flee
 		err = (&registrycache.Controller{Fleet: shared}).AddToManager(ctx, mgr, f.features.cachePeriod, address)
 	}
 	return errors.Join(err,
-		(&runtimecontroller.Reconciler{Fleet: shared, Builder: builder, RetryDelay: f.retryDelay}).AddToManager(ctx, mgr, f.runtimeWorkers),
+		(&runtimecontroller.Reconciler{Fleet: shared, Builder: builder, RetryDelay: f.retryDelay, MaxDeletions: f.maxDeletions}).AddToManager(ctx, mgr, f.runtimeWorkers),
 		(&kubeconfigcontroller.Reconciler{Fleet: shared, Policy: f.policy, PassTimeout: f.kubeconfigTimeout}).AddToManager(mgr, f.kubeconfigWorkers),
 		(&seedcontroller.Reconciler{Fleet: shared, Builder: builder}).AddToManager(mgr),
 		content.AddToManager(ctx, mgr, f.resyncPeriod),
+		ctrlmetrics.Registry.Register(metrics.Brake{KCP: shared.KCP.Cache, Limit: f.maxDeletions}),
 		ctrlmetrics.Registry.Register(metrics.Fleet{KCP: shared.KCP.Cache, Policy: f.policy}),
 	)
 }

@@ -30,6 +30,7 @@ render prometheus monitoring.yaml
 render weeder weeder.yaml
 render claims claims.yaml
 cp config/garden/rbac.yaml "$out/garden-rbac.yaml"
+cp config/policies/deletion.yaml "$out/deletion-policy.yaml"
 cp config/prometheus/dashboard.json "$out"
 # The sources too, since the docs link to them and the optional features come as kustomizations.
 cp -R config "$out"

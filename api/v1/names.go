@@ -42,7 +42,21 @@ const (
 	AnnotationExperimentalAuditPolicy = "operator.kyma-project.io/experimental-audit-policy"
 	// AnnotationRecreate asks for a new, empty cluster in place of a lost one. The operator removes it afterwards.
 	AnnotationRecreate = "operator.kyma-project.io/recreate-lost-shoot"
+	// AnnotationProtection keeps the Shoot of a deleted Runtime. Any value but "false" counts.
+	AnnotationProtection = "operator.kyma-project.io/deletion-protection"
+	// AnnotationConfirmDeletion lets a deletion pass the brake. The operator removes it from a Runtime that is not being deleted.
+	AnnotationConfirmDeletion = "operator.kyma-project.io/confirm-deletion"
+	// AnnotationRetry has Gardener retry a failed operation, and applies no difference. The operator removes it afterwards.
+	AnnotationRetry = "operator.kyma-project.io/retry"
+	// AnnotationAdopt settles a disputed or unmarked Shoot in this Runtime's favour. The operator removes it afterwards.
+	AnnotationAdopt = "operator.kyma-project.io/adopt-shoot"
+	// AnnotationRotateCA ends all kubeconfigs, by a rotation of the cluster's certificate authorities. The operator removes it afterwards.
+	AnnotationRotateCA = "operator.kyma-project.io/rotate-ca"
 )
+
+// AnnotationRescued carries the checkpoint of a deleted Runtime, as JSON, to the one that kimctl makes in its place.
+// The operator removes it once the status has it.
+const AnnotationRescued = "operator.kyma-project.io/rescued-checkpoint"
 
 // AnnotationProvisioned is put on a Runtime whose cluster has been built. Unlike the status, it
 // survives a restore from a backup.

@@ -3,6 +3,7 @@ package v1
 import (
 	"errors"
 	"net/url"
+	"slices"
 	"strings"
 
 	"k8s.io/utils/ptr"
@@ -81,4 +82,10 @@ type AdditionalOIDCConfig struct {
 func (c AdditionalOIDCConfig) Empty() bool {
 	texts := c.ClientID + c.IssuerURL + c.UsernameClaim + ptr.Deref(c.UsernamePrefix, "") + c.GroupsClaim + ptr.Deref(c.GroupsPrefix, "") + c.CABundle
 	return texts == "" && len(c.SigningAlgs) == 0 && len(c.RequiredClaims) == 0 && len(c.JWKS) == 0
+}
+
+// UsesSharedTenant tells whether the list of additional logins is absent, or has only empty entries.
+func (r *Runtime) UsesSharedTenant() bool {
+	listed := r.Spec.Shoot.Kubernetes.KubeAPIServer.AdditionalOidcConfig
+	return listed == nil || len(*listed) > 0 && !slices.ContainsFunc(*listed, func(entry AdditionalOIDCConfig) bool { return !entry.Empty() })
 }

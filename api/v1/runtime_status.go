@@ -52,8 +52,18 @@ type Checkpoint struct {
 	Operation int64 `json:"operation,omitempty"`
 	// UnansweredCreate is when a request to create the Shoot got no answer. Gardener may still carry it out.
 	UnansweredCreate *metav1.Time `json:"unansweredCreate,omitempty"`
+	// SharedTenant is the shared login tenant that the cluster was given, as JSON. It is empty if the Runtime has logins of its own.
+	SharedTenant string `json:"sharedTenant,omitempty"`
+	// CARotation is there while a requested rotation of the cluster's certificate authorities is under way.
+	CARotation *CARotationRequest `json:"caRotation,omitempty"`
 	// Cluster holds the records of an earlier release, as <generation>/<hash>, until inCluster has them.
 	Cluster map[string]string `json:"cluster,omitempty"`
+}
+
+// CARotationRequest tells the rotation that was asked for from earlier ones.
+type CARotationRequest struct {
+	// After is when the last rotation before the request began, if there was one.
+	After *metav1.Time `json:"after,omitempty"`
 }
 
 // Task names a piece of work inside the cluster.
@@ -112,6 +122,8 @@ const (
 	ConditionConfigured = "Configured"
 	// ConditionDeprovisioned says what a deletion waits for.
 	ConditionDeprovisioned = "Deprovisioned"
+	// ConditionCARotated is false while a requested rotation of the cluster's certificate authorities is under way.
+	ConditionCARotated = "CARotated"
 
 	// ConditionShootInSync is false when a forced update would change the Shoot.
 	ConditionShootInSync = "ShootInSync"
@@ -138,6 +150,10 @@ const (
 	ReasonGrantsPending     = "GrantsPending"
 	// ReasonShootBusy says that Gardener forbids a write in the Shoot's present state, such as a migration.
 	ReasonShootBusy = "ShootBusy"
+	// ReasonDeletionProtected and ReasonDeletionHeld say that an annotation, or the brake, keeps the Shoot of a deleted Runtime.
+	ReasonDeletionProtected = "DeletionProtected"
+	ReasonDeletionHeld      = "DeletionHeld"
+	ReasonRotatingCA        = "RotatingCA"
 
 	// Transient errors.
 	ReasonGardenErr  = "GardenUnavailable"

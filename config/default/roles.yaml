@@ -1,4 +1,4 @@
-# Roles for people; bind them as you see fit. Neither can read Secrets, which hold the clusters' admin kubeconfigs.
+# Roles for people; bind them as you see fit. None can read Secrets, which hold the clusters' admin kubeconfigs.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
@@ -18,7 +18,7 @@ rules:
     verbs: [get]
   - apiGroups: [""]
     resources: [configmaps]
-    resourceNames: [kim-config, acl-ip-list, gardener-seeds-cache]
+    resourceNames: [kim-config, acl-ip-list, gardener-seeds-cache, kim-deletions]
     verbs: [get]
 ---
 # Bind it beside kim-viewer. Deleting a Runtime deletes a customer's cluster, so that is left to KEB.
@@ -31,3 +31,18 @@ rules:
   - apiGroups: [infrastructuremanager.kyma-project.io]
     resources: [runtimes, gardenerclusters]
     verbs: [get, list, watch, update, patch]
+---
+# Bind it beside both, for those who may rescue deleted Runtimes and release the deletion brake.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: kim-rescuer
+  namespace: kcp-system
+rules:
+  - apiGroups: [infrastructuremanager.kyma-project.io]
+    resources: [runtimes]
+    verbs: [create]
+  - apiGroups: [""]
+    resources: [configmaps]
+    resourceNames: [kim-deletions]
+    verbs: [patch]

@@ -53,11 +53,24 @@ spec:
             summary: "{{ $labels.runtimeName }} has been Pending for more than 45 minutes."
             runbook: docs/runbook.md#kimruntimestuck
         - alert: KimDeletionStuck
-          expr: max by (runtimeName, reason) (infrastructure_manager_im_runtime_state_duration_seconds{state="Terminating"}) > 2700
+          expr: max by (runtimeName, reason) (infrastructure_manager_im_runtime_state_duration_seconds{state="Terminating", reason!~"DeletionHeld|DeletionProtected"}) > 2700
           labels: {severity: warning}
           annotations:
             summary: "{{ $labels.runtimeName }} has been Terminating for more than 45 minutes."
             runbook: docs/runbook.md#kimdeletionstuck
+        - alert: KimDeletionHeld
+          expr: max by (reason) (infrastructure_manager_im_deletions_held) > 0
+          labels: {severity: critical}
+          annotations:
+            summary: "{{ $value }} deleted Runtimes keep their clusters with {{ $labels.reason }}. KEB gives up after 60 minutes."
+            runbook: docs/runbook.md#kimdeletionheld
+        - alert: KimDeletionBrakeTripped
+          expr: max(infrastructure_manager_im_deletion_brake_tripped) == 1
+          for: 30m
+          labels: {severity: warning}
+          annotations:
+            summary: "The deletion brake holds every deletion of a production cluster until it is released."
+            runbook: docs/runbook.md#kimdeletionbraketripped
         - alert: KimKubeconfigExpiring
           expr: max by (runtimeId) (infrastructure_manager_im_kubeconfig_expiration) - time() < 3 * 3600
           for: 5m

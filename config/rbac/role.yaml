@@ -46,6 +46,14 @@ rules:
   - patch
 - apiGroups:
   - ""
+  resourceNames:
+  - kim-deletions
+  resources:
+  - configmaps
+  verbs:
+  - patch
+- apiGroups:
+  - ""
   resources:
   - secrets
   verbs:
@@ -101,6 +109,7 @@ rules:
   resources:
   - runtimes
   verbs:
+  - get
   - list
   - patch
   - watch

@@ -9,6 +9,9 @@ import (
 	kimv1 "github.com/kyma-project/kim/api/v1"
 )
 
+// NoContent is the hash of a task with nothing to put in place. An empty hash means that the content is not known.
+const NoContent = "none"
+
 // maxMessage keeps the error of one task short, since a customer's webhook can answer at any length.
 const maxMessage = 2048
 

@@ -54,8 +54,8 @@ const loginsField = "spec.shoot.kubernetes.kubeAPIServer.additionalOidcConfig"
 // LoginsOf returns the Runtime's list, or the shared tenant if that list is absent or has only empty entries.
 func LoginsOf(rt *kimv1.Runtime, shared kimv1.OIDCConfig) (logins Logins) {
 	var entries []kimv1.AdditionalOIDCConfig
-	if listed := rt.Spec.Shoot.Kubernetes.KubeAPIServer.AdditionalOidcConfig; !absent(listed) {
-		entries = *listed
+	if !rt.UsesSharedTenant() {
+		entries = *rt.Spec.Shoot.Kubernetes.KubeAPIServer.AdditionalOidcConfig
 	} else if shared.Complete() {
 		entries = append(entries, kimv1.AdditionalOIDCConfig{OIDCConfig: shared})
 	}
@@ -74,10 +74,6 @@ func LoginsOf(rt *kimv1.Runtime, shared kimv1.OIDCConfig) (logins Logins) {
 		})
 	}
 	return logins
-}
-
-func absent(listed *[]kimv1.AdditionalOIDCConfig) bool {
-	return listed == nil || len(*listed) > 0 && !slices.ContainsFunc(*listed, func(entry kimv1.AdditionalOIDCConfig) bool { return !entry.Empty() })
 }
 
 // Incomplete names an entry that was stored before the CRD refused it. To skip it could lock its users out.

@@ -31,12 +31,15 @@ var advice = map[string]string{
 	kimv1.ReasonKubeconfigErr:     "The operator keeps trying. Check that it may create shoots/adminkubeconfig in the garden.",
 	kimv1.ReasonSeedNotFound:      "Run 'kimctl seeds NAME' to see why each Seed is ruled out. Make one usable, or order the cluster in another region.",
 	kimv1.ReasonAuditLogErr:       "Add the region to the audit log tenants in the operator's configuration, and restart the operator.",
-	kimv1.ReasonConversionErr:     "Correct the field that the message names in the Runtime.",
-	kimv1.ReasonGardenerErr:       "Remove the cause that Gardener names, then run 'kimctl reconcile NAME'.",
+	kimv1.ReasonConversionErr:     "Correct the field that the message names in the Runtime. 'kimctl diff -f FILE' tries an edit on a live Shoot.",
+	kimv1.ReasonGardenerErr:       "Remove the cause that Gardener names, then run 'kimctl retry NAME'.",
 	kimv1.ReasonCreationErr:       "Correct the Runtime, or what it refers to in the garden; the operator sends the Shoot again within 10 minutes.",
-	kimv1.ReasonUpdateErr:         "Run 'kimctl diff NAME' to see what Gardener refuses, and correct the Runtime or the configuration.",
+	kimv1.ReasonUpdateErr:         "Run 'kimctl diff NAME' to see what Gardener refuses. Correct the Runtime, and try the edit with 'kimctl diff -f FILE'.",
 	kimv1.ReasonMissingLabels:     "Add the labels that the message names to the Runtime.",
-	kimv1.ReasonConflict:          "Correct what the message names. The operator writes and deletes nothing until it is clear whose the Shoot is.",
+	kimv1.ReasonConflict:          "Run 'kimctl adopt NAME --dry-run' to see the evidence. Adopt the Shoot for the right Runtime, or correct what the message names.",
+	kimv1.ReasonDeletionProtected: "To keep the cluster, run 'kimctl rescue NAME'. To delete it, run 'kimctl unprotect NAME'.",
+	kimv1.ReasonDeletionHeld:      "Run 'kimctl deletions' to see what else is held. To keep the cluster, run 'kimctl rescue NAME'. To delete it, run 'kimctl deletions confirm NAME'.",
+	kimv1.ReasonRotatingCA:        "Nothing to do: 'kimctl rotate --revoke NAME' follows the rotation of the certificate authorities.",
 	kimv1.ReasonShootLost:         "Find out who deleted the Shoot. For a new, empty cluster, annotate the Runtime with " + kimv1.AnnotationRecreate + "=true.",
 }
 
@@ -48,7 +51,7 @@ func nextAction(rt *kimv1.Runtime, program string) string {
 	case !current(rt):
 		text = "The operator has not seen this generation. If this lasts, check that it runs and holds its lease."
 	case rt.DeletionTimestamp != nil && reason == kimv1.ReasonGardenerErr:
-		text = "Remove the cause that Gardener names; the operator retries the deletion by itself. Leave the finalizer in place."
+		text = "Remove the cause that Gardener names; the operator retries the deletion by itself, and 'kimctl retry NAME' at once. Leave the finalizer in place."
 	case rt.Status.State == kimv1.StateReady:
 		text = nextWhenReady(rt)
 	case !known:

@@ -2,11 +2,10 @@ package kimctl
 
 import (
 	"context"
-	"fmt"
+	"errors"
 	"time"
 
 	"github.com/spf13/cobra"
-	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -14,10 +13,6 @@ import (
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/kube"
 )
-
-// sameFailurePatience is how long reconcile waits for news of a Runtime that was Failed before. The
-// operator writes nothing when it comes to the same verdict again.
-const sameFailurePatience = 15 * time.Second
 
 // edit changes an object's metadata.
 func (a *app) edit(ctx context.Context, object client.Object, change func()) error {
@@ -34,6 +29,17 @@ func (a *app) editWith(ctx context.Context, edit func(context.Context, client.Wr
 	})
 }
 
+// editShown is edit for a change that the user has confirmed. It leaves alone a Runtime that is no longer as it was shown.
+func (a *app) editShown(ctx context.Context, rt *kimv1.Runtime, asShown func() bool, change func()) error {
+	uid := rt.UID
+	return a.editWith(ctx, func(ctx context.Context, writer client.Writer, _ client.Object, change func()) error {
+		if rt.UID != uid || !asShown() {
+			return errors.New("it has changed since it was shown, and is left as it is; run the command again")
+		}
+		return kube.EditMeta(ctx, writer, rt, change)
+	}, rt, change)
+}
+
 func (a *app) turnOn(ctx context.Context, rt *kimv1.Runtime, annotation string) error {
 	return a.edit(ctx, rt, func() { metav1.SetMetaDataAnnotation(&rt.ObjectMeta, annotation, "true") })
 }
@@ -48,33 +54,6 @@ func (w *waiting) bind(command *cobra.Command, timeout time.Duration) *cobra.Com
 	command.Flags().BoolVar(&w.wait, "wait", true, "Wait for the result")
 	bindTimeout(command, &w.timeout, timeout)
 	return command
-}
-
-func (a *app) reconcileCommand() *cobra.Command {
-	var w waiting
-	return w.bind(a.onRuntime(&cobra.Command{
-		Use:   "reconcile NAME",
-		Short: "Apply everything to a Runtime's Shoot now, or retry its failed operation",
-		Long:  "Apply everything to a Runtime's Shoot now, or retry its failed operation. This can roll nodes: diff shows\nwhat would change.\n\n" + waitCodes,
-	}, func(ctx context.Context, rt *kimv1.Runtime) error {
-		switch {
-		case rt.DeletionTimestamp != nil:
-			return fmt.Errorf("%s is being deleted; the operator retries a failed deletion by itself", rt.Name)
-		case rt.Switched(kimv1.AnnotationSuspend):
-			return fmt.Errorf("%s is suspended; run '%s resume %s' first", rt.Name, a.name, rt.Name)
-		}
-		if err := a.turnOn(ctx, rt, kimv1.AnnotationForce); err != nil {
-			return err
-		}
-		if a.out.line("Asked for a forced update of %s.", rt.Name); !w.wait {
-			return nil
-		}
-		before, asked := rt.Verdict(), time.Now()
-		return a.follow(ctx, rt, w.timeout, func(now *kimv1.Runtime) bool {
-			answered := !now.Switched(kimv1.AnnotationForce) || !equality.Semantic.DeepEqual(now.Verdict(), before)
-			return settled(now) && (answered || time.Since(asked) > sameFailurePatience)
-		})
-	}), defaultTimeout)
 }
 
 func (a *app) suspendCommand() *cobra.Command {

@@ -98,10 +98,7 @@ func (c *connection) resolve(ctx context.Context, name string) (*kimv1.Runtime, 
 	if err != nil {
 		return nil, err
 	}
-	runtimes = slices.DeleteFunc(runtimes, func(rt kimv1.Runtime) bool {
-		aliases := []string{rt.Spec.Shoot.Name, rt.ID(), rt.Labels[kimv1.LabelInstanceID], rt.Labels[kimv1.LabelSubaccountID]}
-		return name == "" || !slices.ContainsFunc(aliases, func(alias string) bool { return strings.EqualFold(alias, name) })
-	})
+	runtimes = where(runtimes, func(rt *kimv1.Runtime) bool { return goesBy(rt, name) })
 	switch len(runtimes) {
 	case 0:
 		return nil, &unknownName{name: name, namespace: c.namespace}
@@ -115,6 +112,11 @@ func (c *connection) resolve(ctx context.Context, name string) (*kimv1.Runtime, 
 	return nil, fmt.Errorf("%q fits %d Runtimes; name one of them: %s", name, len(names), strings.Join(names, ", "))
 }
 
+func goesBy(rt *kimv1.Runtime, name string) bool {
+	aliases := []string{rt.Name, rt.Spec.Shoot.Name, rt.ID(), rt.Labels[kimv1.LabelInstanceID], rt.Labels[kimv1.LabelSubaccountID]}
+	return name != "" && slices.ContainsFunc(aliases, func(alias string) bool { return strings.EqualFold(alias, name) })
+}
+
 type unknownName struct{ name, namespace string }
 
 func (e *unknownName) Error() string {
@@ -124,6 +126,8 @@ func (e *unknownName) Error() string {
 // garden reads one Gardener project.
 type garden struct {
 	client.Reader
+	// dryRun has the garden judge a write without making it.
+	dryRun  client.Writer
 	project config.Gardener
 }
 
@@ -139,9 +143,13 @@ func (a *app) garden(ctx context.Context) (*garden, error) {
 		return nil, fmt.Errorf("--gardener-kubeconfig: %s names no cluster", a.gardenPath)
 	}
 	source := clientcmd.NewDefaultClientConfig(*file, &clientcmd.ConfigOverrides{Timeout: a.overrides.Timeout})
-	g := &garden{project: config.Gardener{ProjectName: a.project}}
-	if g.Reader, err = newClient(source); err != nil || a.project != "" {
-		return g, err
+	server, err := newClient(source)
+	if err != nil {
+		return nil, err
+	}
+	g := &garden{Reader: server, dryRun: client.NewDryRunClient(server), project: config.Gardener{ProjectName: a.project}}
+	if a.project != "" {
+		return g, nil
 	}
 	builder, err := a.builder(ctx)
 	if err == nil {

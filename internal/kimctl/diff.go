@@ -16,31 +16,36 @@ import (
 )
 
 func (a *app) diffCommand() *cobra.Command {
-	var all bool
+	var (
+		all   bool
+		files []string
+	)
 	command := &cobra.Command{
-		Use:   "diff [NAME | --all | -l SELECTOR]",
-		Short: "Show what a forced update would change on live Shoots",
+		Use:   "diff [NAME | --all | -l SELECTOR | -f FILE]",
+		Short: "Show what a forced update, or an edited Runtime, would change on live Shoots",
 		Long: `Show what a forced update would change on live Shoots, under the running configuration, or under
-a proposed one in --config. Nothing is written.
+a proposed one in --config. With -f, show what applying edited Runtimes would change, and ask Gardener in a
+server-side dry run whether it would accept that. Nothing is written.
 
 Exit code: 0 no differences, 1 differences, 2 an error, or a Runtime whose update would fail.`,
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: a.completeName,
 		RunE: func(command *cobra.Command, args []string) error {
-			if (len(args) == 1) == (all || a.selector != "") {
-				return errors.New("diff takes either a NAME, or --all or -l for many Runtimes")
+			if many := all || a.selector != ""; len(files) > 0 && (many || len(args) == 1) || len(files) == 0 && (len(args) == 1) == many {
+				return errors.New("diff takes either a NAME, or --all or -l for many Runtimes, or -f")
 			}
-			return a.diff(command.Context(), args)
+			return a.diff(command.Context(), args, files)
 		},
 	}
 	command.Flags().BoolVar(&all, "all", false, "Compare every Runtime, and group equal changes")
+	command.Flags().StringArrayVarP(&files, "filename", "f", nil, "A file of edited Runtimes, or - for standard input; can be repeated")
 	a.bindSelector(command)
 	a.bindManagerFlags(command)
 	a.bindFormat(command)
 	return command
 }
 
-// chosen returns the Runtime of a NAME, or without one those that the selector matches.
+// chosen returns the Runtimes of some NAMEs, or without any those that the selector matches.
 func (a *app) chosen(ctx context.Context, args []string) ([]kimv1.Runtime, error) {
 	if len(args) == 0 {
 		runtimes, err := a.runtimes(ctx, a.selector)
@@ -49,21 +54,47 @@ func (a *app) chosen(ctx context.Context, args []string) ([]kimv1.Runtime, error
 		}
 		return runtimes, err
 	}
-	rt, err := a.resolve(ctx, args[0])
-	if err != nil {
-		return nil, err
+	var runtimes []kimv1.Runtime
+	for _, name := range args {
+		rt, err := a.resolve(ctx, name)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.ContainsFunc(runtimes, func(earlier kimv1.Runtime) bool { return earlier.Name == rt.Name }) {
+			runtimes = append(runtimes, *rt)
+		}
 	}
-	return []kimv1.Runtime{*rt}, nil
+	return runtimes, nil
 }
 
-func (a *app) diff(ctx context.Context, args []string) error {
-	runtimes, err := a.chosen(ctx, args)
+func (a *app) diff(ctx context.Context, args, files []string) (err error) {
+	var result *differences
+	if len(files) > 0 {
+		result, err = a.editDifferences(ctx, files)
+	} else if runtimes, chooseErr := a.chosen(ctx, args); chooseErr != nil {
+		return chooseErr
+	} else {
+		result, err = a.differences(ctx, runtimes)
+	}
 	if err != nil {
 		return err
 	}
+	switch err := a.print(result); {
+	case err != nil:
+		return err
+	case len(result.Failing) > 0 || len(args)+len(files) > 0 && result.Compared == 0:
+		return &exit{code: exitDiffError}
+	case result.Differing > 0:
+		return &exit{code: exitDiffers}
+	}
+	return nil
+}
+
+// differences says what a forced update of each Runtime would change.
+func (a *app) differences(ctx context.Context, runtimes []kimv1.Runtime) (*differences, error) {
 	builder, inputs, err := a.inputs(ctx, runtimes)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	result := &differences{Changes: []change{}}
 	for _, in := range inputs {
@@ -76,15 +107,7 @@ func (a *app) diff(ctx context.Context, args []string) error {
 			result.Failing.add(review.Err.Error(), in.Runtime)
 		}
 	}
-	switch err := a.print(result); {
-	case err != nil:
-		return err
-	case len(result.Failing) > 0 || len(args) == 1 && result.Compared == 0:
-		return &exit{code: exitDiffError}
-	case result.Differing > 0:
-		return &exit{code: exitDiffers}
-	}
-	return nil
+	return result, nil
 }
 
 func incomparable(in shoot.Input) string {
@@ -107,6 +130,11 @@ type differences struct {
 	Changes   []change `json:"changes"`
 	Failing   causes   `json:"failing,omitempty"`
 	Skipped   causes   `json:"skipped,omitempty"`
+	// Accepted and Unchecked are the results of dry runs.
+	Accepted  []string `json:"accepted,omitempty"`
+	Unchecked causes   `json:"unchecked,omitempty"`
+	// NoEffect is what edited Runtimes ask for in vain.
+	NoEffect causes `json:"noEffect,omitempty"`
 
 	index map[[3]string]int
 }
@@ -163,6 +191,10 @@ func (d *differences) print(s *screen, wide bool) {
 	}
 	d.Failing.print(s, red.of("Would fail"), wide)
 	d.Skipped.print(s, faint.of("Skipped"), wide)
+	d.NoEffect.print(s, yellow.of("No effect"), wide)
+	if d.Unchecked.print(s, yellow.of("Not checked"), wide); len(d.Accepted) > 0 {
+		s.line("%s: %s", green.of("Gardener would accept"), someOf(d.Accepted, wide))
+	}
 	s.line("%s of %s would change; %s would roll nodes.", d.Differing, count(d.Compared, "Shoot"), d.Rolling)
 }
 

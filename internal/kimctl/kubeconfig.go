@@ -50,13 +50,30 @@ func (a *app) kubeconfigCommand() *cobra.Command {
 }
 
 func (a *app) rotateCommand() *cobra.Command {
-	var w waiting
-	return w.bind(a.onRuntime(&cobra.Command{
+	r := &request{app: a}
+	command := &cobra.Command{
 		Use:   "rotate NAME",
-		Short: "Issue a new kubeconfig for a Runtime's cluster now",
-		Long:  "Issue a new kubeconfig for a Runtime's cluster now. This does not revoke the old one: the command says\nhow long that stays valid.\n\nExit code: 0 rotated, 4 timed out, 1 any other error.",
-	}, func(ctx context.Context, rt *kimv1.Runtime) error {
-		return a.rotate(ctx, rt, w)
+		Short: "Issue a new kubeconfig for a Runtime's cluster now, and with --revoke, end the old ones",
+		Long: `Issue a new kubeconfig for a Runtime's cluster now. This does not end the old one: the command says how long that
+stays valid. For a leaked kubeconfig, --revoke rotates the cluster's certificate authorities, which rolls all nodes.
+
+Exit code: 0 rotated, 4 timed out, 1 any other error.`,
+	}
+	revoke := command.Flags().Bool("revoke", false, "End all kubeconfigs by rotating the cluster's certificate authorities; waits 4h by default")
+	return r.bind(a.onRuntime(command, func(ctx context.Context, rt *kimv1.Runtime) error {
+		if *revoke {
+			if !command.Flags().Changed("timeout") {
+				r.timeout = revokeTimeout
+			}
+			return r.revoke(ctx, rt)
+		}
+		if r.dryRun {
+			a.out.line("The operator would issue a new kubeconfig for %s, and the old one would stay valid.", rt.Name)
+		}
+		if ok, err := r.proceed(ctx, false); !ok {
+			return err
+		}
+		return a.rotate(ctx, rt, r.waiting)
 	}), 2*time.Minute)
 }
 
@@ -76,7 +93,7 @@ func (a *app) rotate(ctx context.Context, rt *kimv1.Runtime, w waiting) error {
 		}
 		a.out.line("The Secret %s holds it now.", cluster.Spec.Kubeconfig.Secret.Name)
 	}
-	const revoke = "Only a rotation of the Shoot's certificate authorities ends it sooner: see the runbook."
+	revoke := fmt.Sprintf("Only a rotation of the cluster's certificate authorities ends it sooner: '%s rotate --revoke %s'.", a.name, rt.Name)
 	switch now := time.Now(); {
 	case unreadable != nil:
 		a.out.line("The old certificate stays valid until it expires; its date is not known (%s).\n%s", unreadable, revoke)

@@ -1,7 +1,6 @@
 package kimctl
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"errors"
@@ -94,8 +93,10 @@ func (r *rollout) run(ctx context.Context, args []string) error {
 	if r.out.line("%s in %s of up to %s.", count(len(targets), "Runtime"), count(len(waves), "wave"), r.waveSize); r.dryRun {
 		return nil
 	}
-	if err := r.confirm(ctx); err != nil {
-		return err
+	if !r.yes {
+		if err := r.confirm(ctx); err != nil {
+			return err
+		}
 	}
 	return r.runWaves(ctx, waves, len(targets))
 }
@@ -182,28 +183,4 @@ func planForce(builder shoot.Builder, in shoot.Input) (func(*kimv1.Runtime), []s
 func listsFields(message string, paths []string) bool {
 	words, _, found := strings.Cut(message, paths[0])
 	return found && !strings.Contains(words, ",") && kimv1.Shorten(words+strings.Join(paths, ", "), kimv1.MessageLimit) == message
-}
-
-func (r *rollout) confirm(ctx context.Context) error {
-	if r.yes {
-		return nil
-	}
-	r.out.write("Go on? [y/N] ")
-	answers := make(chan string, 1)
-	go func() {
-		answer, _ := bufio.NewReader(r.in).ReadString('\n') // The end of the input is a no.
-		answers <- strings.ToLower(strings.TrimSpace(answer))
-	}()
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case answer := <-answers:
-		if !isTerminal(r.in) {
-			r.out.line("")
-		}
-		if answer != "y" && answer != "yes" {
-			return errors.New("not confirmed, so nothing was changed; --yes skips the question")
-		}
-		return nil
-	}
 }

@@ -1,5 +1,5 @@
 // Package kimctl holds the commands of the SRE's tool. They decide with the operator's own pure
-// packages, and act only by editing Runtimes and GardenerClusters: the garden is never written to.
+// packages, and act only in KCP: the garden is never written to.
 package kimctl
 
 import (
@@ -117,7 +117,8 @@ NAME is a Runtime's name, Shoot name, runtime ID, instance ID or subaccount ID.`
 	}{
 		{"Look:", []*cobra.Command{a.statusCommand(), a.describeCommand(), a.waitCommand(), a.seedsCommand(), a.kubeconfigCommand()}},
 		{"Preview:", []*cobra.Command{a.renderCommand(), a.diffCommand()}},
-		{"Act:", []*cobra.Command{a.rolloutCommand(), a.reconcileCommand(), a.suspendCommand(), a.resumeCommand(), a.rotateCommand()}},
+		{"Act:", []*cobra.Command{a.rolloutCommand(), a.reconcileCommand(), a.suspendCommand(), a.resumeCommand(), a.rotateCommand(), a.retryCommand(), a.adoptCommand()}},
+		{"Guard against deletion:", []*cobra.Command{a.protectCommand(), a.unprotectCommand(), a.deletionsCommand(), a.rescueCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
 		for _, command := range group.commands {

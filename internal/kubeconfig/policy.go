@@ -8,6 +8,8 @@ import (
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kyma-project/kim/internal/shoot"
 )
 
 // Policy says how long kubeconfigs live.
@@ -50,7 +52,7 @@ func (s Situation) Unusable() string {
 		return ""
 	case s.Authority == "" && !s.Origin.IsOf(s.Shoot):
 		return "it is for another cluster"
-	case s.Authority != "" && s.Authority != Authority(s.Shoot), s.Authority == "" && s.Issued.Before(lastChange(caRotation(s.Shoot))):
+	case s.Authority != "" && s.Authority != Authority(s.Shoot), s.Authority == "" && s.Issued.Before(lastChange(shoot.CARotation(s.Shoot))):
 		return "the cluster's certificate authority has changed"
 	}
 	return ""

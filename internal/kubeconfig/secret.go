@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
+	kimshoot "github.com/kyma-project/kim/internal/shoot"
 )
 
 // annotationIssue is "<last-sync> <expiry> <authority> <checksum>". It starts with last-sync so
@@ -91,15 +92,8 @@ func Annotations(data []byte, shoot *gardener.Shoot, now, expires time.Time) map
 // Authority changes whenever a Shoot's kubeconfigs have to: with a new Shoot of the same name, and
 // with each phase of a rotation of its certificate authorities.
 func Authority(shoot *gardener.Shoot) string {
-	rotation := caRotation(shoot)
+	rotation := kimshoot.CARotation(shoot)
 	return checksum([]byte(shoot.UID), string(rotation.Phase)+lastChange(rotation).UTC().Format(time.RFC3339))
-}
-
-func caRotation(shoot *gardener.Shoot) gardener.CARotation {
-	if c := shoot.Status.Credentials; c != nil && c.Rotation != nil && c.Rotation.CertificateAuthorities != nil {
-		return *c.Rotation.CertificateAuthorities
-	}
-	return gardener.CARotation{}
 }
 
 func checksum(data []byte, more string) string {

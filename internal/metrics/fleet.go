@@ -29,6 +29,8 @@ var (
 		[]string{"runtimeName", "provider", "region", "state", "reason"}, nil)
 	outOfSync = prometheus.NewDesc(prefix+"shoots_out_of_sync", "Shoots that a forced update would change, or fail on.",
 		[]string{"provider"}, nil)
+	heldDeletions = prometheus.NewDesc(prefix+"deletions_held", "Deleted Runtimes whose Shoots are kept, by protection or by the brake.",
+		[]string{"reason"}, nil)
 	clusterState = prometheus.NewDesc(prefix+"gardener_clusters_state", "The state of each GardenerCluster.",
 		[]string{"runtimeId", "shoot", "state", "reason"}, nil)
 	kubeconfigExpiration = prometheus.NewDesc(prefix+"kubeconfig_expiration", "When each kubeconfig expires, in Unix seconds.",
@@ -43,7 +45,7 @@ type Fleet struct {
 
 // Describe implements prometheus.Collector.
 func (Fleet) Describe(out chan<- *prometheus.Desc) {
-	for _, description := range []*prometheus.Desc{runtimeState, stateDuration, outOfSync, clusterState, kubeconfigExpiration} {
+	for _, description := range []*prometheus.Desc{runtimeState, stateDuration, outOfSync, heldDeletions, clusterState, kubeconfigExpiration} {
 		out <- description
 	}
 }
@@ -62,7 +64,7 @@ func (f Fleet) collectRuntimes(ctx context.Context, out chan<- prometheus.Metric
 	if err := f.KCP.List(ctx, &runtimes); err != nil {
 		return err
 	}
-	differing := map[kimv1.ProviderType]float64{}
+	differing, held := map[kimv1.ProviderType]float64{}, map[string]float64{}
 	for _, rt := range runtimes.Items {
 		out <- prometheus.MustNewConstMetric(runtimeState, prometheus.GaugeValue, 1, rt.ID(), rt.Name, rt.Spec.Shoot.Name,
 			string(rt.Spec.Shoot.Provider.Type), string(rt.Status.State), reasonOf(rt.Status.Conditions, kimv1.ConditionReady))
@@ -71,6 +73,10 @@ func (f Fleet) collectRuntimes(ctx context.Context, out chan<- prometheus.Metric
 		if meta.IsStatusConditionFalse(rt.Status.Conditions, kimv1.ConditionShootInSync) {
 			differing[rt.Spec.Shoot.Provider.Type]++
 		}
+		held[rt.DeletionHold()]++
+	}
+	for _, reason := range []string{kimv1.ReasonDeletionProtected, kimv1.ReasonDeletionHeld} {
+		out <- prometheus.MustNewConstMetric(heldDeletions, prometheus.GaugeValue, held[reason], reason)
 	}
 	for _, provider := range kimv1.Providers {
 		out <- prometheus.MustNewConstMetric(outOfSync, prometheus.GaugeValue, differing[provider], string(provider))

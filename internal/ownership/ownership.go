@@ -76,7 +76,7 @@ func Decide(e Evidence) Decision {
 	case !mayHaveIt:
 		return decision(Anothers, "spec.shoot.name: the Shoot %s exists, and its runtime ID is %q, not %q", name, id, rt.ID())
 	case id == "":
-		return decision(Disputed, "the Shoot %s has no runtime ID; if it is this Runtime's, annotate it with %s=%s", name, kimv1.AnnotationShootRuntimeID, rt.ID())
+		return decision(Disputed, "the Shoot %s has no runtime ID; if it is this Runtime's, adopt it with kimctl, or annotate it with %s=%s", name, kimv1.AnnotationShootRuntimeID, rt.ID())
 	case id != rt.ID():
 		conflict := decision(Disputed, "%s is %q, but the Shoot %s has the runtime ID %s. The ID cannot change; set it back to %s, unless it is the Shoot's annotation that was changed",
 			idLabel, rt.Labels[kimv1.LabelRuntimeID], name, id, id)
@@ -86,7 +86,7 @@ func Decide(e Evidence) Decision {
 		}
 		return conflict
 	case contested && compare(rival, e.Claim) >= 0:
-		return decision(Disputed, "the Runtime %s has as good a claim to the Shoot %s or the runtime ID %s; delete the wrong one, and then remove its finalizer",
+		return decision(Disputed, "the Runtime %s has as good a claim to the Shoot %s or the runtime ID %s; let the right one adopt it with kimctl, and then delete the other",
 			rival.Runtime.Name, name, id)
 	}
 	return decision(Ours, "")

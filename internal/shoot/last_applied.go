@@ -1,6 +1,7 @@
 package shoot
 
 import (
+	"encoding/json"
 	"maps"
 	"slices"
 
@@ -15,12 +16,23 @@ func Checkpoint(rt *kimv1.Runtime) *kimv1.Checkpoint {
 	return &kimv1.Checkpoint{UID: rt.UID}
 }
 
+// carried is Checkpoint, or else the one that a rescued Runtime has brought along. That is no evidence of ownership,
+// since a copied manifest would have it too.
+func carried(rt *kimv1.Runtime) *kimv1.Checkpoint {
+	own, rescued := Checkpoint(rt), &kimv1.Checkpoint{}
+	if own.ShootUID != "" || json.Unmarshal([]byte(rt.Annotations[kimv1.AnnotationRescued]), rescued) != nil {
+		return own
+	}
+	rescued.UID, rescued.Cluster = rt.UID, nil
+	return rescued
+}
+
 // Checkpoint is the Runtime's, without what it says of an earlier Shoot of the same name.
 func (in Input) Checkpoint() *kimv1.Checkpoint {
-	checkpoint := Checkpoint(in.Runtime)
 	if in.Live == nil {
-		return checkpoint
+		return Checkpoint(in.Runtime)
 	}
+	checkpoint := carried(in.Runtime)
 	if checkpoint.ShootUID != "" && checkpoint.ShootUID != in.Live.UID {
 		checkpoint = &kimv1.Checkpoint{UID: checkpoint.UID}
 	}
@@ -46,8 +58,10 @@ func (b Builder) LastApplied(in Input) (record Record, baseline bool) {
 	kept, inStatus := parseRecord(in.Checkpoint().Baseline)
 	switch {
 	case onShoot && record.UID == in.Runtime.UID:
-	case inStatus:
+	case inStatus && kept.UID == in.Runtime.UID:
 		record, baseline = kept, true
+	case inStatus:
+		record, baseline = b.afterRestore(in, kept), true
 	case onShoot:
 		record, baseline = b.afterRestore(in, record), true
 	default:

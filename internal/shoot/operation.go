@@ -131,9 +131,15 @@ func requestOperation(shoot *gardener.Shoot) {
 	case last.State == gardener.LastOperationStateFailed:
 		metav1.SetMetaDataAnnotation(&shoot.ObjectMeta, constants.GardenerOperation, constants.ShootOperationRetry)
 	default:
-		operations := distinct(helper.GetShootGardenerOperations(shoot.Annotations), []string{constants.GardenerOperationReconcile})
-		metav1.SetMetaDataAnnotation(&shoot.ObjectMeta, constants.GardenerOperation, strings.Join(operations, constants.GardenerOperationsSeparator))
+		*shoot = *WithOperation(shoot, constants.GardenerOperationReconcile)
 	}
+}
+
+// WithOperation returns a copy of the Shoot that asks for an operation, beside those that others have asked for.
+func WithOperation(live *gardener.Shoot, operation string) *gardener.Shoot {
+	desired, operations := live.DeepCopy(), distinct(helper.GetShootGardenerOperations(live.Annotations), []string{operation})
+	metav1.SetMetaDataAnnotation(&desired.ObjectMeta, constants.GardenerOperation, strings.Join(operations, constants.GardenerOperationsSeparator))
+	return desired
 }
 
 // confined tells whether changes to the spec wait for the maintenance window.

@@ -57,6 +57,9 @@ func (b Builder) Plan(in Input) (Plan, error) {
 		return plan, nil
 	}
 
+	if run.due(purpose, next) && run.spec.Purpose != gardener.ShootPurposeProduction && Production(in) {
+		next.WasProduction = true
+	}
 	plan.Changes = Diff(in.Live, run.shoot)
 	if err := checkSlimmed(in.Live, run.shoot, plan.Changes); err != nil {
 		return Plan{}, err
@@ -131,6 +134,7 @@ func (b Builder) Review(in Input) Review {
 	if review.Err = cmp.Or(review.Err, err); configMap != nil {
 		review.Differences = append(review.Differences, loginChange(in.Login, configMap))
 	}
+	review.Differences = append(review.Differences, b.sharedTenantChanges(in.Runtime)...)
 	return review
 }
 
@@ -141,6 +145,30 @@ func (b Builder) Retry(in Input) *gardener.Shoot {
 	next.Retries++
 	requestOperation(run.shoot)
 	return run.stamp(next)
+}
+
+// RetryAnew is Retry for a person's request. The Runtime waits for the result, and the count of retries starts again.
+func (b Builder) RetryAnew(in Input) *gardener.Shoot {
+	run := b.start(in, false)
+	next := in.Applied
+	next.Operation, next.Retries = max(next.Operation, in.Checkpoint().Operation)+1, 0
+	requestOperation(run.shoot)
+	return run.stamp(next)
+}
+
+// Adopt returns the Shoot marked as this Runtime's, with its spec as it is. A record that may be
+// of another runtime ID says nothing about this Runtime, so we then assume that the current spec was applied.
+func (b Builder) Adopt(in Input) *gardener.Shoot {
+	run := b.start(in, false)
+	earlier, _ := parseRecord(in.Live.Annotations[kimv1.AnnotationShootApplied])
+	if RuntimeID(in.Live) != in.Runtime.ID() && !WrittenFor(in.Live, in.Runtime) {
+		in.Live = in.Live.DeepCopy()
+		delete(in.Live.Annotations, kimv1.AnnotationShootApplied)
+		metav1.SetMetaDataAnnotation(&in.Live.ObjectMeta, kimv1.AnnotationShootGeneration, strconv.FormatInt(in.Runtime.Generation, 10))
+	}
+	record, _ := b.LastApplied(in)
+	record.WasProduction = record.WasProduction || earlier.WasProduction
+	return run.stamp(record)
 }
 
 // union returns the entries of both maps, or nil. The second map wins.

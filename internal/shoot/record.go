@@ -12,6 +12,7 @@ import (
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/ptr"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 )
@@ -33,6 +34,8 @@ type Record struct {
 	Operation int64 `json:"operation,omitempty"`
 	// Retries counts how often the latest of them was retried.
 	Retries int `json:"retries,omitempty"`
+	// WasProduction is set when the Runtime changes the purpose from production to another.
+	WasProduction bool `json:"wasProduction,omitempty"`
 }
 
 func (r Record) String() string {
@@ -70,6 +73,18 @@ func RuntimeID(live *gardener.Shoot) string {
 func WrittenFor(live *gardener.Shoot, rt *kimv1.Runtime) bool {
 	record, ok := parseRecord(live.Annotations[kimv1.AnnotationShootApplied])
 	return ok && record.UID == rt.UID
+}
+
+// Production tells whether a live Shoot has, or has ever been given, the purpose production. An edit
+// of the purpose is thus no way round the deletion brake.
+func Production(in Input) bool {
+	const production = gardener.ShootPurposeProduction
+	says := func(text string) bool {
+		record, _ := parseRecord(text)
+		return record.WasProduction || record.Parts["purpose"] == Hash(production)
+	}
+	return in.Runtime.Spec.Shoot.Purpose == production || ptr.Deref(in.Live.Spec.Purpose, "") == production ||
+		says(in.Live.Annotations[kimv1.AnnotationShootApplied]) || says(in.Checkpoint().Baseline)
 }
 
 // AppliedGeneration is the Runtime generation that any operator last applied to the Shoot, or 0.

@@ -94,7 +94,10 @@ var _ = Describe("Dedicated audit logging", func() {
 			HaveField("Data", Equal(map[string][]byte{"token": []byte("replace-me")})), HaveField("Labels", HaveKeyWithValue(kimv1.LabelManagedBy, kimv1.Manager))))
 
 		By("following a new address, and waiting for new credentials")
+		play(rt, landscape.Script{Hold: true})
 		Expect(world.KCP.Patch(ctx, own, merge(`{"spec":{"config":{"serviceURL":"https://new.example.org","readCredsSecretName":"next"}}}`))).To(Succeed())
+		Eventually(current(rt)).Should(be(kimv1.StatePending, kimv1.ReasonShootUpdating))
+		play(rt, landscape.Script{})
 		Eventually(current(rt)).Should(be(kimv1.StatePending, "CredentialsCopyErr", `"next" not found`))
 		Expect(auditTenantOf(rt).ServiceURL).To(Equal("https://new.example.org"))
 		next := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: kimv1.Namespace, Name: "next"}, Type: "example.org/reader", Data: map[string][]byte{"key": {1}}}

@@ -17,6 +17,7 @@ import (
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/cluster"
+	"github.com/kyma-project/kim/internal/deletion"
 	"github.com/kyma-project/kim/test/landscape"
 )
 
@@ -34,6 +35,8 @@ type flow struct {
 	ended func(*kimv1.Runtime) bool
 	// observe returns more of the end state than endState knows of. It may be nil.
 	observe func(*kimv1.Runtime) any
+	// startsFailed is for a flow that repairs a Failed Runtime.
+	startsFailed bool
 }
 
 func isReady(rt *kimv1.Runtime) bool {
@@ -156,7 +159,7 @@ func (s *sweeper) run(target write, how disturbance) ([]write, string) {
 	}
 	world.Traffic.Inject(func(r landscape.Request) (fault landscape.Fault) {
 		// The seed ConfigMap is written when the operator starts, and is no part of a flow.
-		if !isWrite(r) || r.Target == landscape.KCP && r.Resource == "configmaps" {
+		if !isWrite(r) || r.Target == landscape.KCP && r.Resource == "configmaps" && r.Name != deletion.ConfigMapName {
 			return fault
 		}
 		if r.Name != cluster.InfoName {
@@ -182,7 +185,11 @@ func (s *sweeper) run(target write, how disturbance) ([]write, string) {
 	}
 	world.Traffic.Inject(nil)
 	world.Traffic.DelayWatches(0)
-	Expect(statesOf(rt)).NotTo(ContainElement(kimv1.StateFailed))
+	states := statesOf(rt)
+	if s.startsFailed {
+		states = states[slices.Index(states, kimv1.StateFailed)+1:]
+	}
+	Expect(states).NotTo(ContainElement(kimv1.StateFailed))
 
 	end := endState(rt, s.observe)
 	if current(rt)() != nil {

@@ -2,11 +2,13 @@ package e2e_test
 
 import (
 	"encoding/json"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 
+	"github.com/creack/pty"
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -20,9 +22,25 @@ import (
 // startKimctl runs the binary against the landscape, with an input and flags of the spec's own.
 func startKimctl(input string, args ...string) *gexec.Session {
 	GinkgoHelper()
+	return startKimctlWith(strings.NewReader(input), args...)
+}
+
+// startKimctlOnTerminal types the input on a pseudo-terminal.
+func startKimctlOnTerminal(input string, args ...string) *gexec.Session {
+	GinkgoHelper()
+	keyboard, terminal, err := pty.Open()
+	Expect(err).NotTo(HaveOccurred())
+	DeferCleanup(keyboard.Close)
+	DeferCleanup(terminal.Close)
+	Expect(keyboard.WriteString(input)).To(Equal(len(input)))
+	return startKimctlWith(terminal, args...)
+}
+
+func startKimctlWith(input io.Reader, args ...string) *gexec.Session {
+	GinkgoHelper()
 	command := exec.Command(filepath.Join(landscape.RepositoryBin(), "kimctl"), args...)
 	command.Env = append(os.Environ(), "KUBECONFIG="+world.Path("kcp.kubeconfig"), "GARDENER_KUBECONFIG="+world.Path("garden.kubeconfig"))
-	command.Stdin = strings.NewReader(input)
+	command.Stdin = input
 	session, err := gexec.Start(command, GinkgoWriter, GinkgoWriter)
 	Expect(err).NotTo(HaveOccurred())
 	DeferCleanup(func() { session.Kill() })
@@ -74,7 +92,8 @@ var _ = Describe("kimctl", func() {
 		kimctl(0, "suspend", rt.Name)
 		update(rt, machine("m6i.xlarge"))
 		Eventually(current(rt)).Should(be(kimv1.StatePending, kimv1.ReasonSuspended))
-		Expect(kimctl(1, "diff", rt.Name)).To(HavePrefix("spec.provider.workers[cpu-worker-0].machine.type  (rolls nodes)\n  - \"m6i.large\"\n  + \"m6i.xlarge\"\n"))
+		Expect(kimctl(1, "diff", rt.Name)).To(HavePrefix("spec.provider.workers[cpu-worker-0].machine.architecture\n  - \"amd64\"\n\n" +
+			"spec.provider.workers[cpu-worker-0].machine.type  (rolls nodes)\n  - \"m6i.large\"\n  + \"m6i.xlarge\"\n"))
 		Expect(kimctl(1, "reconcile", rt.Name)).To(ContainSubstring("is suspended"))
 		kimctl(0, "resume", rt.Name)
 		Expect(shootOf(rt).Spec.Provider.Workers[0].Machine.Type).To(Equal("m6i.xlarge"))
@@ -82,7 +101,7 @@ var _ = Describe("kimctl", func() {
 		By("retrying a failed operation")
 		play(rt, landscape.Script{Fail: gardener.ErrorInfraUnauthorized, Cause: "bad \x1b[2J key"})
 		update(rt, maximum(11))
-		Expect(kimctl(2, "wait", rt.Name)).To(And(ContainSubstring(`bad \x1b[2J key`), ContainSubstring("kimctl reconcile "+rt.Name)))
+		Expect(kimctl(2, "wait", rt.Name)).To(And(ContainSubstring(`bad \x1b[2J key`), ContainSubstring("kimctl retry "+rt.Name)))
 		play(rt, landscape.Script{})
 		kimctl(0, "reconcile", rt.Name)
 		Expect(current(rt)()).To(beReady())

@@ -45,6 +45,33 @@ func (m *meddler) addForeignMetadata(target meddlingTarget) meddlingCommit {
 	}
 }
 
+// unmarkAndAdopt has nothing to undo: the manager marks the Shoot again.
+func (m *meddler) unmarkAndAdopt(rt *meddledRuntime) func() {
+	m.setAnnotations(meddlingShoot, "", kimv1.AnnotationShootRuntimeID)(rt)
+	update(rt.Runtime, annotate(kimv1.AnnotationAdopt, "true"))
+	return func() {}
+}
+
+// deleteAndRescue deletes a protected Runtime, removes an administrator's access while that is held, and has kimctl bring it back.
+func (m *meddler) deleteAndRescue(rt *meddledRuntime) {
+	if rt.deleted || len(rt.mistakes) > 0 {
+		return
+	}
+	m.step("someone deletes "+rt.Name+", which is protected", func() {
+		update(rt.Runtime, protection)
+		Expect(world.KCP.Delete(ctx, rt.Runtime)).To(Succeed())
+		m.changeAccess(rt)
+		rt.held = true
+	})
+	m.step("an SRE rescues "+rt.Name, func() {
+		dir := GinkgoT().TempDir()
+		kimctl(0, "rescue", rt.Name, "--yes", "--wait=false", "--dir", dir)
+		rt.Runtime, rt.held, m.rescues = current(rt.Runtime)(), false, m.rescues+1
+		update(rt.Runtime, unannotate(kimv1.AnnotationProtection))
+	})
+	rt.takeBackup()
+}
+
 // deleteGardenerCluster has nothing to undo: the manager must make a new one, and keep the Secret meanwhile.
 func (rt *meddledRuntime) deleteGardenerCluster() func() {
 	server, object := rt.object(meddlingGardenerCluster)

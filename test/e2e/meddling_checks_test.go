@@ -105,7 +105,7 @@ func (rt *meddledRuntime) expectAsAsked(g Gomega) {
 }
 
 func (rt *meddledRuntime) heldBack() bool {
-	return rt.suffers(meddlingHoldsBack | meddlingDisputesOwner)
+	return rt.held || rt.suffers(meddlingHoldsBack|meddlingDisputesOwner)
 }
 
 func (rt *meddledRuntime) expectRevoked(g Gomega) {
@@ -124,6 +124,8 @@ func (rt *meddledRuntime) expectRevoked(g Gomega) {
 func (rt *meddledRuntime) expectState(g Gomega) {
 	stored := current(rt.Runtime)()
 	switch {
+	case rt.held:
+		g.Expect(stored).To(be(kimv1.StateTerminating, kimv1.ReasonDeletionProtected))
 	case rt.deleted:
 		g.Expect(stored).To(be(kimv1.StateTerminating, kimv1.ReasonConflict))
 	case rt.suffers(meddlingHoldsBack):

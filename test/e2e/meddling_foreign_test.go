@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	"github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
@@ -69,6 +70,11 @@ func (m *meddler) createForeignShootAndSecret() {
 		Data:       map[string][]byte{"config": []byte("the settings of another program")},
 	}
 	m.foreignShoot, m.foreign = live, slices.Concat(meddlingCreateForeign(world.Garden, live), meddlingCreateForeign(world.KCP, secret))
+	// Gardener's reference controller writes it once.
+	Eventually(func() ([]string, error) {
+		err := world.Garden.Get(ctx, client.ObjectKeyFromObject(live), live)
+		return live.Finalizers, err
+	}).Should(ContainElement(constants.ReferenceProtectionFinalizerName))
 	// Before the fleet is emptied, which would have the gardenlet start a cluster for it.
 	DeferCleanup(func() { Expect(client.IgnoreNotFound(world.Garden.Delete(ctx, live))).To(Succeed()) })
 }

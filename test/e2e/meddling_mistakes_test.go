@@ -78,6 +78,8 @@ func (m *meddler) kindsOfMistake() []meddlingMistake {
 	add("removes the Runtime's plan label", meddlingHoldsBack, label(removed, kimv1.LabelPlanID))
 	add("suspends the Runtime", meddlingHoldsBack, annotation("true", kimv1.AnnotationSuspend))
 	add("forces an update of the Runtime", 0, annotation("true", kimv1.AnnotationForce))
+	add("asks for a retry of the Runtime", 0, annotation("true", kimv1.AnnotationRetry))
+	add("confirms the deletion of a living Runtime", 0, annotation("true", kimv1.AnnotationConfirmDeletion))
 	add("removes the Runtime's provisioned annotation", 0, annotation(removed, kimv1.AnnotationProvisioned))
 	add("removes the Runtime's finalizer", 0, (*meddledRuntime).removeFinalizer)
 	add("adds metadata of their own to the Runtime", 0, m.addForeignMetadata(target))
@@ -87,6 +89,7 @@ func (m *meddler) kindsOfMistake() []meddlingMistake {
 	add("removes the Shoot's runtime-id annotation", meddlingDisputesOwner, annotation(removed, kimv1.AnnotationShootRuntimeID))
 	add("removes all our annotations from the Shoot", meddlingDisputesOwner|meddlingLosesRecord,
 		annotation(removed, kimv1.AnnotationShootRuntimeID, kimv1.AnnotationShootGeneration, kimv1.AnnotationShootApplied))
+	kinds = append(kinds, meddlingMistake{target: target, what: "removes the Shoot's runtime-id annotation, and has it adopted", onlyAlone: true, commit: m.unmarkAndAdopt})
 	add("removes the Shoot's last-applied record", meddlingLosesRecord, annotation(removed, kimv1.AnnotationShootApplied))
 	add("removes the Shoot's account labels", 0, label(removed, "account", "subaccount"))
 	add("adds metadata of their own to the Shoot", 0, m.addForeignMetadata(target))

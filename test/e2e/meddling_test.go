@@ -32,13 +32,14 @@ var _ = It("The soak with a third party: its mistakes harm no cluster, and all i
 	for _, rt := range slices.Clone(m.fleet) {
 		m.undoAll(rt)
 	}
+	m.deleteAndRescue(m.fleet[0])
 	for _, rt := range m.fleet {
 		Eventually(current(rt.Runtime)).Should(beReady())
 		Expect(useKubeconfig(rt.backup.runtime)).To(Succeed())
 	}
 	expectQuiet()
-	AddReportEntry("soak with a third party", fmt.Sprintf("%d Runtimes, %d steps, %d mistakes, %d restores, %d deletions, %d crashes",
-		size, m.steps, m.mistakes, m.restores, m.deletions, m.crashes))
+	AddReportEntry("soak with a third party", fmt.Sprintf("%d Runtimes, %d steps, %d mistakes, %d restores, %d deletions, %d rescues, %d crashes",
+		size, m.steps, m.mistakes, m.restores, m.deletions, m.rescues, m.crashes))
 })
 
 // A meddler plays KEB, the customers and a careless third party. Its choices depend only on the seed and on
@@ -55,7 +56,7 @@ type meddler struct {
 	// untried holds the kinds of mistake that are made before any is made again.
 	untried []meddlingMistake
 
-	steps, mistakes, restores, deletions, crashes int
+	steps, mistakes, restores, deletions, rescues, crashes int
 }
 
 // A meddledRuntime is a Runtime with a cluster of its own, and what has been done to it.
@@ -67,6 +68,8 @@ type meddledRuntime struct {
 	// foreign holds the customer's own objects in the cluster.
 	foreign []meddlingForeignObject
 	deleted bool
+	// held is set while the Runtime is deleted and protected.
+	held bool
 	// shootRestored is set until the manager has had time to notice that the garden went back.
 	shootRestored bool
 	// shootOutdated is set from a change that needs an operation of Gardener until that has been seen to succeed.
@@ -111,6 +114,8 @@ func (m *meddler) act() {
 		if !rt.deleted && !rt.suffers(meddlingLosesRecord) {
 			m.step("KEB resizes the pool of "+rt.Name, func() { m.resize(rt) })
 		}
+	case roll < 74:
+		m.deleteAndRescue(rt)
 	case roll < 78:
 		if made := rt.mistakesInOrder(); len(made) > 0 {
 			m.undo(rt, made[m.random.IntN(len(made))])

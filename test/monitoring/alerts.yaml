@@ -191,3 +191,38 @@ tests:
             exp_annotations:
               summary: Some Shoots have differed from their Runtimes and the configuration for a day.
               runbook: docs/runbook.md#kimshootsoutofsync
+  - name: KimDeletionHeld, which pages once for a whole fleet and in the place of KimDeletionStuck
+    interval: 1m
+    input_series:
+      - series: 'infrastructure_manager_im_deletions_held{instance="a", reason="DeletionHeld"}'
+        values: '0x10 180x60'
+      - series: 'infrastructure_manager_im_deletions_held{instance="b", reason="DeletionHeld"}'
+        values: '0x10 180x60'
+      - series: 'infrastructure_manager_im_deletions_held{instance="a", reason="DeletionProtected"}'
+        values: '0x70'
+      - series: 'infrastructure_manager_im_runtime_state_duration_seconds{runtimeName="held", state="Terminating", reason="DeletionHeld"}'
+        values: '0+60x70'
+    alert_rule_test:
+      - {alertname: KimDeletionHeld, eval_time: 10m}
+      - {alertname: KimDeletionStuck, eval_time: 60m}
+      - alertname: KimDeletionHeld
+        eval_time: 11m
+        exp_alerts:
+          - exp_labels: {severity: critical, reason: DeletionHeld}
+            exp_annotations:
+              summary: 180 deleted Runtimes keep their clusters with DeletionHeld. KEB gives up after 60 minutes.
+              runbook: docs/runbook.md#kimdeletionheld
+  - name: KimDeletionBrakeTripped
+    interval: 1m
+    input_series:
+      - series: 'infrastructure_manager_im_deletion_brake_tripped{instance="a"}'
+        values: '0x10 1x60'
+    alert_rule_test:
+      - {alertname: KimDeletionBrakeTripped, eval_time: 30m}
+      - alertname: KimDeletionBrakeTripped
+        eval_time: 45m
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: The deletion brake holds every deletion of a production cluster until it is released.
+              runbook: docs/runbook.md#kimdeletionbraketripped

@@ -2400,6 +2400,19 @@ spec:
                     description: Baseline is the last-applied record while the Shoot
                       has no complete one for this Runtime.
                     type: string
+                  caRotation:
+                    description: CARotation is there while a requested rotation of
+                      the cluster's certificate authorities is under way.
+                    properties:
+                      after:
+                        description: After is when the last rotation before the request
+                          began, if there was one.
+                        format: date-time
+                        maxItems: 0
+                        minItems: 1
+                        pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d([.,]\d+)?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)$
+                        type: string
+                    type: object
                   cluster:
                     additionalProperties:
                       type: string
@@ -2411,6 +2424,11 @@ spec:
                       last Shoot operation that succeeded.
                     format: int64
                     type: integer
+                  sharedTenant:
+                    description: SharedTenant is the shared login tenant that the
+                      cluster was given, as JSON. It is empty if the Runtime has logins
+                      of its own.
+                    type: string
                   shootUID:
                     description: ShootUID names the Shoot that the checkpoint is about.
                     type: string
@@ -5015,6 +5033,19 @@ spec:
                     description: Baseline is the last-applied record while the Shoot
                       has no complete one for this Runtime.
                     type: string
+                  caRotation:
+                    description: CARotation is there while a requested rotation of
+                      the cluster's certificate authorities is under way.
+                    properties:
+                      after:
+                        description: After is when the last rotation before the request
+                          began, if there was one.
+                        format: date-time
+                        maxItems: 0
+                        minItems: 1
+                        pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d([.,]\d+)?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)$
+                        type: string
+                    type: object
                   cluster:
                     additionalProperties:
                       type: string
@@ -5026,6 +5057,11 @@ spec:
                       last Shoot operation that succeeded.
                     format: int64
                     type: integer
+                  sharedTenant:
+                    description: SharedTenant is the shared login tenant that the
+                      cluster was given, as JSON. It is empty if the Runtime has logins
+                      of its own.
+                    type: string
                   shootUID:
                     description: ShootUID names the Shoot that the checkpoint is about.
                     type: string

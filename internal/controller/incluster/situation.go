@@ -25,9 +25,6 @@ func isHold(e *kimv1.TaskError) bool {
 	return e != nil && slices.Contains([]string{hibernated.Reason, suspended.Reason, grantsPending.Reason}, e.Reason)
 }
 
-// noContent is the hash of a task with nothing to put in place. An empty hash means that the content is not known.
-const noContent = "none"
-
 // A situation holds the facts that decide what is done in one cluster.
 type situation struct {
 	rt *kimv1.Runtime
@@ -80,7 +77,7 @@ func (s situation) generation() int64 {
 func (s situation) due(tasks []Task, t timer, now time.Time) []Task {
 	return slices.DeleteFunc(slices.Clone(tasks), func(task Task) bool {
 		record, recorded := s.records[task.Name]
-		current := record.Hash == cmp.Or(task.Hash, noContent)
+		current := record.Hash == cmp.Or(task.Hash, cluster.NoContent)
 		switch {
 		case !recorded || record.Generation != s.generation() || s.live != nil && record.ShootUID != s.live.UID || !now.Before(t.resyncAt):
 			return false
@@ -106,7 +103,7 @@ func (s situation) grantsFollow(task Task) bool {
 
 // record says what is known after a task has run, or has been held.
 func (s situation) record(task Task, err error) kimv1.TaskRecord {
-	hash, previous := cmp.Or(task.Hash, noContent), s.previous(task)
+	hash, previous := cmp.Or(task.Hash, cluster.NoContent), s.previous(task)
 	next := kimv1.TaskRecord{UID: s.rt.UID, ShootUID: previous.ShootUID, Generation: s.generation(), Hash: previous.Hash, LastError: cluster.Describe(err)}
 	if s.live != nil {
 		next.ShootUID = s.live.UID
@@ -131,11 +128,11 @@ func (s situation) previous(task Task) kimv1.TaskRecord {
 	}
 	earlier := shoot.Checkpoint(s.rt).Cluster[string(task.Name)]
 	if _, hash, done := strings.Cut(earlier, "/"); done {
-		return kimv1.TaskRecord{Hash: cmp.Or(hash, noContent)}
+		return kimv1.TaskRecord{Hash: cmp.Or(hash, cluster.NoContent)}
 	}
 	// We may not look into a suspended cluster that was taken over, so we assume that its Ready was true.
 	if earlier == "" && s.hold == suspended && s.rt.Settled() {
-		return kimv1.TaskRecord{Hash: cmp.Or(task.Hash, noContent)}
+		return kimv1.TaskRecord{Hash: cmp.Or(task.Hash, cluster.NoContent)}
 	}
 	return kimv1.TaskRecord{}
 }

@@ -18,7 +18,7 @@ import (
 // Content says what belongs inside every cluster.
 type Content struct {
 	fleet.Fleet
-	// SharedTenant is the additional login of a Runtime that lists none.
+	// SharedTenant is the additional login of a new Runtime that lists none.
 	SharedTenant   kimv1.OIDCConfig
 	DedicatedAudit bool
 	// Bootstrapper is nil while that feature is off.
@@ -27,7 +27,7 @@ type Content struct {
 
 // Tasks lists those of one Runtime.
 func (c Content) Tasks(ctx context.Context, rt *kimv1.Runtime, live *gardener.Shoot) ([]Task, error) {
-	logins, administrators := cluster.LoginsOf(rt, c.SharedTenant), cluster.AdministratorsOf(rt)
+	logins, administrators := cluster.LoginsOf(rt, shoot.SharedTenant(rt, c.SharedTenant)), cluster.AdministratorsOf(rt)
 	access := []Task{
 		{Name: kimv1.TaskLogins, Hash: shoot.Hash(logins), Apply: logins.Apply, Revoke: func(ctx context.Context, c *cluster.Connection, _ bool) error {
 			return logins.Revoke(ctx, c)

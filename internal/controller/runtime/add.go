@@ -32,6 +32,12 @@ func (r *Reconciler) AddToManager(ctx context.Context, mgr manager.Manager, work
 		kube.OnChange(r.Garden.Cache, &gardener.Shoot{}, r.shootChanged),
 		kube.OnChange(r.Garden.Cache, &corev1.ConfigMap{}, r.loginChanged),
 	)
+	if r.MaxDeletions > 0 {
+		if err := kube.Index(ctx, r.KCP.Cache, &kimv1.Runtime{}, byDeletion, deletionOf); err != nil {
+			return err
+		}
+		sources = append(sources, kube.OnChange(r.KCP.Cache, &corev1.ConfigMap{}, r.brakeChanged))
+	}
 	if r.Builder.ACL {
 		if err := kube.Index(ctx, r.KCP.Cache, &kimv1.Runtime{}, byACL, hasACL); err != nil {
 			return err
@@ -71,9 +77,10 @@ func (r *Reconciler) runtimeChanged(ctx context.Context, c kube.Change[*kimv1.Ru
 
 // sameRequests compares the annotations through which people ask for something.
 func sameRequests(a, b *kimv1.Runtime) bool {
-	return !slices.ContainsFunc(
-		[]string{kimv1.AnnotationForce, kimv1.AnnotationSuspend, kimv1.AnnotationRecreate, kimv1.AnnotationExperimentalAuditPolicy},
-		func(annotation string) bool { return a.Switched(annotation) != b.Switched(annotation) })
+	return a.Protected() == b.Protected() && !slices.ContainsFunc([]string{
+		kimv1.AnnotationForce, kimv1.AnnotationSuspend, kimv1.AnnotationRecreate, kimv1.AnnotationExperimentalAuditPolicy,
+		kimv1.AnnotationConfirmDeletion, kimv1.AnnotationRetry, kimv1.AnnotationAdopt, kimv1.AnnotationRotateCA,
+	}, func(annotation string) bool { return a.Switched(annotation) != b.Switched(annotation) })
 }
 
 // The handlers below skip what was there at the start, since every Runtime gets a first pass anyway.

@@ -3,6 +3,7 @@ package runtime
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
@@ -22,7 +23,13 @@ import (
 
 var deprovisioned = condition{name: kimv1.ConditionDeprovisioned}
 
-var deletionSteps = []step{{run: deleteShoot, condition: deprovisioned, required: true}}
+var deletionSteps = []step{
+	{run: adopt, condition: deprovisioned, required: true},
+	{run: deleteShoot, condition: deprovisioned, required: true},
+}
+
+// heldSteps keep a cluster within reach while its deletion is held.
+var heldSteps = []step{{run: ensureKubeconfig, condition: kubeconfigReady}, {run: rotateCA, condition: caRotated}}
 
 // cleanupSteps run in order once the Shoot is gone, unless it was another's.
 var cleanupSteps = []step{
@@ -32,6 +39,9 @@ var cleanupSteps = []step{
 	{run: removeLogin, condition: deprovisioned, required: true},
 	{run: removeKubeconfig, condition: deprovisioned, required: true},
 }
+
+// loserSteps run for a Runtime whose Shoot has been adopted by another.
+var loserSteps = []step{{run: removeFormerKubeconfig, condition: deprovisioned, required: true}}
 
 // admissionTime is how long the garden may go on with a request that we have given up on.
 const admissionTime = time.Minute
@@ -53,8 +63,15 @@ func (p *pass) finalize(ctx context.Context) (err error) {
 		return p.writeStatus(ctx)
 	case uninstalling:
 		log.FromContext(ctx).Info("Leaving the Shoot in place, because the Runtime CRD or its namespace is being deleted")
-	case !p.run(ctx, deletionSteps), p.owner.Verdict == ownership.Absent && !p.run(ctx, cleanupSteps):
-		return p.writeStatus(ctx)
+	case !p.run(ctx, deletionSteps), p.owner.Verdict == ownership.Absent && !p.run(ctx, cleanupSteps),
+		p.owner.Verdict == ownership.Anothers && ownership.HasOwned(rt) && !p.run(ctx, loserSteps):
+		if isHold(worst(p.outcomes).reason) && p.provisioned {
+			p.run(ctx, heldSteps)
+		}
+		if err := p.writeStatus(ctx); err != nil {
+			return err
+		}
+		return p.tidyAnnotations(ctx)
 	}
 	err = client.IgnoreNotFound(kube.EditMeta(ctx, p.KCP.Client, rt, func() { controllerutil.RemoveFinalizer(rt, kimv1.Finalizer) }))
 	p.backoff.released = err == nil
@@ -74,29 +91,40 @@ func deleteShoot(ctx context.Context, p *pass) error {
 	live, desired := p.Live, p.Live.DeepCopy()
 	switch {
 	case live.DeletionTimestamp == nil:
-		log.FromContext(ctx).Info("Deleting the Shoot")
-		metav1.SetMetaDataAnnotation(&desired.ObjectMeta, constants.ConfirmationDeletion, "true")
-		err := p.patchShoot(ctx, desired)
-		if err == nil {
-			err = kube.Remove(ctx, p.Garden.Client, desired)
-		}
-		if err != nil {
-			return retryGarden("deleting the Shoot", err)
+		if err := p.startDeletion(ctx); err != nil {
+			return err
 		}
 	case shoot.Failed(live):
-		if at := shoot.RetryDeletionAt(live, p.RetryDelay); p.Clock.Now().Before(at) {
+		if at := shoot.RetryDeletionAt(live, p.RetryDelay); p.Clock.Now().Before(at) && !p.Runtime.Switched(kimv1.AnnotationRetry) {
 			p.wakeAt(at)
 		} else {
 			metav1.SetMetaDataAnnotation(&desired.ObjectMeta, constants.GardenerOperation, constants.ShootOperationRetry)
 			if err := p.patchShoot(ctx, desired); err != nil {
 				return retryGarden("asking Gardener to retry the deletion", err)
 			}
+			p.fulfilled = append(p.fulfilled, kimv1.AnnotationRetry)
 		}
 		fallthrough
 	case shoot.Troubled(live) && live.Status.LastOperation.Type == gardener.LastOperationTypeDelete:
 		return wait(kimv1.ReasonGardenerErr, "The deletion is blocked, and will be tried again: %s", shoot.Errors(live))
 	}
 	return wait(kimv1.ReasonShootDeleting, "Gardener is deleting the cluster")
+}
+
+func (p *pass) startDeletion(ctx context.Context) error {
+	if err := p.checkGuards(ctx); err != nil {
+		return err
+	}
+	confirmed := p.Live.DeepCopy()
+	metav1.SetMetaDataAnnotation(&confirmed.ObjectMeta, constants.ConfirmationDeletion, "true")
+	if err := p.patchShoot(ctx, confirmed); err != nil {
+		return retryGarden("deleting the Shoot", err)
+	}
+	if err := p.checkStillDeleted(ctx); err != nil {
+		return err
+	}
+	log.FromContext(ctx).Info("Deleting the Shoot")
+	return retryGarden("deleting the Shoot", kube.Remove(ctx, p.Garden.Client, confirmed))
 }
 
 // awaitAbsence holds a Runtime without a Shoot of its own while a cluster may still run on its cloud account.
@@ -139,6 +167,16 @@ func removeKubeconfig(ctx context.Context, p *pass) (err error) {
 		err = cmp.Or(err, p.removeKubeconfigOf(ctx, id))
 	}
 	return err
+}
+
+// removeFormerKubeconfig leaves the kubeconfig of a runtime ID that the Shoot or another Runtime has too.
+func removeFormerKubeconfig(ctx context.Context, p *pass) error {
+	id := p.Runtime.ID()
+	e, err := p.Evidence(ctx, p.Runtime, p.Garden.Client)
+	if err != nil || e.Shoot == nil || shoot.RuntimeID(e.Shoot) == id || slices.ContainsFunc(e.Others, func(other ownership.Claim) bool { return other.Runtime.ID() == id }) {
+		return retryGarden("finding out whose the kubeconfig is", err)
+	}
+	return p.removeKubeconfigOf(ctx, id)
 }
 
 func (p *pass) removeKubeconfigOf(ctx context.Context, id string) error {

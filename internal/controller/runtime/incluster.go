@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"cmp"
 	"context"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
@@ -22,7 +23,11 @@ func awaitConfiguration(ctx context.Context, p *pass) error {
 	if incomplete := cluster.LoginsOf(p.Runtime, kimv1.OIDCConfig{}).Incomplete(); incomplete != nil {
 		p.notes = append(p.notes, shoot.Note{Reason: kimv1.ReasonIncompleteOIDC, Message: incomplete.Error()})
 	}
-	errs := []error{p.awaitTask(kimv1.TaskAdministrators, ""), p.awaitTask(kimv1.TaskLogins, "")}
+	// A forced update can bring another shared tenant without a new generation.
+	recorded := *p.Runtime
+	recorded.Status.Checkpoint = p.checkpoint
+	logins := cluster.LoginsOf(p.Runtime, shoot.SharedTenant(&recorded, p.Builder.Config.Cluster.DefaultSharedIASTenant))
+	errs := []error{p.awaitTask(kimv1.TaskAdministrators, ""), p.awaitTask(kimv1.TaskLogins, cmp.Or(shoot.Hash(logins), cluster.NoContent))}
 	// The info describes what has been built, not what was asked for and may yet be refused.
 	if built := worst(p.outcomes, provisioned); built.done() {
 		info, err := p.Info(ctx, p.Runtime, p.Live)

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/kube"
@@ -22,6 +23,7 @@ func loadLastApplied(ctx context.Context, p *pass) error {
 	if p.Live != nil && p.Live.DeletionTimestamp != nil {
 		return stall(kimv1.ReasonShootLost, "someone else is deleting the Shoot %s", p.Live.Name)
 	}
+	p.checkpoint.SharedTenant = p.Builder.RecordSharedTenant(p.Runtime, p.Live == nil)
 	return p.readRecord()
 }
 
@@ -67,19 +69,24 @@ func (p *pass) checkLost(ctx context.Context) error {
 // tidyAnnotations runs after the status write, so whoever sees a request gone also sees what came of it.
 func (p *pass) tidyAnnotations(ctx context.Context) error {
 	rt := p.Runtime
-	if p.Live == nil {
-		return nil
-	}
-	return kube.EditMeta(ctx, p.KCP.Client, rt, func() {
+	return client.IgnoreNotFound(kube.EditMeta(ctx, p.KCP.Client, rt, func() {
+		for _, annotation := range p.fulfilled {
+			delete(rt.Annotations, annotation)
+		}
+		if rt.DeletionTimestamp != nil {
+			return
+		}
+		// A confirmation that stayed on a living Runtime would let its deletion pass the brake months later.
+		if delete(rt.Annotations, kimv1.AnnotationConfirmDeletion); p.Live == nil {
+			return
+		}
 		if rt.Switched(kimv1.AnnotationRecreate) && !p.status.ProvisioningCompleted {
 			delete(rt.Annotations, kimv1.AnnotationProvisioned)
 		}
 		delete(rt.Annotations, kimv1.AnnotationRecreate)
-		if p.forced {
-			delete(rt.Annotations, kimv1.AnnotationForce)
-		}
+		delete(rt.Annotations, kimv1.AnnotationRescued)
 		if p.status.ProvisioningCompleted {
 			metav1.SetMetaDataAnnotation(&rt.ObjectMeta, kimv1.AnnotationProvisioned, "true")
 		}
-	})
+	}))
 }

@@ -25,12 +25,15 @@ import (
 // steps bring a Runtime to Ready. Until it has been Ready once, the first step that is not done ends
 // the pass. From then on they all run, so that trouble in one cannot hold up the repairs of another.
 var steps = []step{
+	{run: adopt, condition: provisioned, required: true},
 	{run: claim, condition: provisioned, required: true},
 	{run: checkInput, condition: provisioned, required: true},
 	{run: loadLastApplied, condition: provisioned, required: true},
 	{run: writeShoot, condition: provisioned},
+	{run: retryOnRequest, condition: provisioned},
 	{run: awaitShoot, condition: provisioned},
-	{run: ensureKubeconfig, condition: condition{kimv1.ConditionKubeconfigReady, "GardenerClusterCRReady", "The kubeconfig is published"}},
+	{run: ensureKubeconfig, condition: kubeconfigReady},
+	{run: rotateCA, condition: caRotated},
 	{run: awaitBootstrapper, condition: condition{kimv1.ConditionBootstrapper, kimv1.ReasonBootstrapperConfigured, "The runtime bootstrapper is ready"}},
 	{run: settleCaches, condition: condition{kimv1.ConditionRegistryCache, kimv1.ReasonCacheConfigured, "The Shoot has the registry caches"}},
 	{run: awaitConfiguration, condition: condition{kimv1.ConditionConfigured, "AdministratorsConfigured", "The administrators, the logins and the provisioning info are in place"}},
@@ -41,7 +44,10 @@ var steps = []step{
 // closingSteps run however far the others came.
 var closingSteps = []step{{run: freeReservations}}
 
-var provisioned = condition{kimv1.ConditionProvisioned, "ShootCreationCompleted", "Gardener has built the cluster as asked"}
+var (
+	provisioned     = condition{kimv1.ConditionProvisioned, "ShootCreationCompleted", "Gardener has built the cluster as asked"}
+	kubeconfigReady = condition{kimv1.ConditionKubeconfigReady, "GardenerClusterCRReady", "The kubeconfig is published"}
+)
 
 // A step returns nil when it is done, and otherwise an *outcome or a transient error.
 type step struct {
@@ -66,13 +72,15 @@ type Reconciler struct {
 	Builder shoot.Builder
 	// RetryDelay is the pause before the first retry of a failed Gardener operation.
 	RetryDelay time.Duration
+	// MaxDeletions is how many production Shoots may start deleting in an hour, or 0 for any number.
+	MaxDeletions int
 
 	recorder events.EventRecorder
 	backoffs sync.Map // Runtime name to *backoff
 	// seedless holds the names of the Runtimes that wait for a Seed.
 	seedless sync.Map
-	// claimTurn and auditLogTurn make Runtimes that may want the same thing take turns.
-	claimTurn, auditLogTurn sync.Mutex
+	// These make Runtimes that may want the same thing take turns.
+	claimTurn, auditLogTurn, brakeTurn sync.Mutex
 	// operatorCIDRs is the last good content of the ACL ConfigMap.
 	operatorCIDRs atomic.Pointer[[]string]
 }
@@ -94,8 +102,8 @@ type pass struct {
 	settled bool
 	// unapplied says that the Shoot lacks a change which the Runtime asks for.
 	unapplied bool
-	// forced says that a forced update has been carried out.
-	forced bool
+	// fulfilled lists the annotations whose requests have been carried out.
+	fulfilled []string
 	// cacheSecrets are the garden Secrets of the Runtime's registry caches.
 	cacheSecrets []corev1.Secret
 	// auditLogs are reserved for the Runtime or assigned to it.
@@ -160,11 +168,15 @@ func (r *Reconciler) gather(ctx context.Context, rt *kimv1.Runtime) (p *pass, er
 	if err := p.decideOwner(ctx, r.Garden.Client); err != nil || p.owner.Conflict != "" {
 		return p, err
 	}
-	// These come before the first step, so that the record of a takeover has them.
+	return p, p.gatherFeatures(ctx)
+}
+
+// gatherFeatures comes before the last-applied record is read, so that the record of a takeover has these inputs.
+func (p *pass) gatherFeatures(ctx context.Context) error {
 	if err := p.gatherCacheSecrets(ctx); err != nil {
-		return nil, err
+		return err
 	}
-	return p, p.gatherAuditLogs(ctx)
+	return p.gatherAuditLogs(ctx)
 }
 
 func priorityOf(rt *kimv1.Runtime) kube.Priority {

@@ -48,7 +48,7 @@ func (p *pass) retryShoot(ctx context.Context) error {
 		if retries > 0 {
 			causes = fmt.Sprintf("%s (retried %d times)", causes, retries)
 		}
-		return stall(kimv1.ReasonGardenerErr, "Gardener gave up: %s. Remove the cause, then change the spec or annotate the Runtime with %s=true", causes, kimv1.AnnotationForce)
+		return stall(kimv1.ReasonGardenerErr, "Gardener gave up: %s. Remove the cause, then change the spec or annotate the Runtime with %s=true", causes, kimv1.AnnotationRetry)
 	case p.suspended():
 		return errSuspended
 	case p.Clock.Now().Before(at):

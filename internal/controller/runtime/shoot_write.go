@@ -62,7 +62,10 @@ func writeShoot(ctx context.Context, p *pass) error {
 			return err
 		}
 	}
-	p.unapplied, p.forced = false, p.Force
+	if p.unapplied = false; p.Force {
+		p.fulfilled = append(p.fulfilled, kimv1.AnnotationForce)
+		p.checkpoint.SharedTenant = p.Builder.RecordSharedTenant(p.Runtime, true)
+	}
 	return nil
 }
 
@@ -164,7 +167,7 @@ func (p *pass) send(ctx context.Context, plan shoot.Plan) error {
 		}
 		return err
 	}
-	p.checkpoint = &kimv1.Checkpoint{UID: p.Runtime.UID, ShootUID: plan.Shoot.UID}
+	p.checkpoint = &kimv1.Checkpoint{UID: p.Runtime.UID, ShootUID: plan.Shoot.UID, SharedTenant: p.checkpoint.SharedTenant}
 	return p.wrote(plan.Shoot)
 }
 

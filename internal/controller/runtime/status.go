@@ -41,6 +41,7 @@ func (p *pass) deriveStatus(ctx context.Context) {
 	c, overall := conditions{&p.status, p.Runtime.Generation, p.Clock.Now()}, worst(p.outcomes)
 	switch {
 	case p.Runtime.DeletionTimestamp != nil:
+		overall = worst(p.outcomes, deprovisioned)
 		c.summarise(kimv1.StateTerminating, overall.reason, overall.message)
 	case overall.severity == stalled:
 		c.summarise(kimv1.StateFailed, overall.reason, overall.message)
@@ -84,20 +85,27 @@ func (p *pass) setShootStatus(ctx context.Context, c conditions) {
 	}
 }
 
-// announce marks a new state, or a new reason to be Failed, with a log line and an Event.
+// announce marks a new state, a new reason to be Failed, or a held deletion, with a log line and an Event.
 func (p *pass) announce(ctx context.Context, before *kimv1.RuntimeStatus) {
 	ready, was := meta.FindStatusCondition(p.status.Conditions, kimv1.ConditionReady), meta.FindStatusCondition(before.Conditions, kimv1.ConditionReady)
 	state, eventType := p.status.State, corev1.EventTypeNormal
-	if state == before.State && (state != kimv1.StateFailed || was != nil && was.Reason == ready.Reason) {
+	warning := state == kimv1.StateFailed || isHold(ready.Reason)
+	if state == before.State && (!warning || was != nil && was.Reason == ready.Reason) {
 		return
 	}
 	if log.FromContext(ctx).Info("State changed", "state", state, "reason", ready.Reason, "message", ready.Message); p.DryRun {
 		return
 	}
-	if state == kimv1.StateFailed {
+	if warning {
 		eventType = corev1.EventTypeWarning
 	}
-	const noteLimit = 1024
 	metrics.CountVerdict(p.Runtime, before, p.Clock.Now())
-	p.recorder.Eventf(p.Runtime, nil, eventType, ready.Reason, string(state), "%s", kimv1.Shorten(ready.Message, noteLimit))
+	p.event(eventType, ready.Reason, ready.Message)
+}
+
+func (p *pass) event(eventType, reason, message string) {
+	const noteLimit = 1024
+	if !p.DryRun {
+		p.recorder.Eventf(p.Runtime, nil, eventType, reason, string(p.status.State), "%s", kimv1.Shorten(message, noteLimit))
+	}
 }

@@ -1,0 +1,111 @@
+package runtime
+
+import (
+	"context"
+
+	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	"github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/ownership"
+	"github.com/kyma-project/kim/internal/shoot"
+)
+
+// The steps in this file carry out what an SRE asks for by an annotation.
+
+// adopt marks a disputed or unmarked Shoot as this Runtime's. A refused request is dropped, so that it cannot take effect by surprise later.
+func adopt(ctx context.Context, p *pass) error {
+	if !p.Runtime.Switched(kimv1.AnnotationAdopt) {
+		return nil
+	}
+	evidence, err := p.Evidence(ctx, p.Runtime, p.Garden.Direct)
+	if err != nil {
+		return retryGarden("finding out whose the Shoot is", err)
+	}
+	if refusal := ownership.CheckAdoption(evidence); refusal != nil {
+		p.event(corev1.EventTypeWarning, "AdoptionRefused", refusal.Error())
+	} else if owner := ownership.Decide(evidence); owner.Conflict != "" {
+		log.FromContext(ctx).Info("Adopting the Shoot", "conflict", owner.Conflict)
+		if err := p.markShoot(ctx, evidence.Shoot); err != nil {
+			p.Live = nil
+			return err
+		}
+		p.event(corev1.EventTypeNormal, "Adopted", "The Shoot "+p.Live.Name+" is this Runtime's now")
+		if err := p.decideOwner(ctx, p.Garden.Client); err != nil {
+			return err
+		}
+	}
+	p.fulfilled = append(p.fulfilled, kimv1.AnnotationAdopt)
+	return nil
+}
+
+func (p *pass) markShoot(ctx context.Context, live *gardener.Shoot) error {
+	shoot.Slim(live)
+	p.Live = live
+	if err := p.gatherFeatures(ctx); err != nil {
+		return err
+	}
+	return retryGarden("adopting the Shoot", p.patchShoot(ctx, p.Builder.Adopt(p.Input)))
+}
+
+// retryOnRequest has Gardener try a failed operation again, with the Shoot's spec as it is.
+func retryOnRequest(ctx context.Context, p *pass) error {
+	if !p.Runtime.Switched(kimv1.AnnotationRetry) {
+		return nil
+	}
+	if p.Live != nil && shoot.Failed(p.Live) {
+		if p.suspended() {
+			return errSuspended
+		}
+		log.FromContext(ctx).Info("Retrying the Shoot's failed operation on request")
+		if err := p.patchShoot(ctx, p.Builder.RetryAnew(p.Input)); err != nil {
+			return retryGarden("asking Gardener to retry", err)
+		}
+	}
+	p.fulfilled = append(p.fulfilled, kimv1.AnnotationRetry)
+	return nil
+}
+
+var caRotated = condition{kimv1.ConditionCARotated, "CARotated", "No kubeconfig from before the rotation works any more"}
+
+// rotateCA drives both phases of Gardener's rotation of the cluster's certificate authorities. That takes access
+// away, so it does not wait for the end of a suspension. The Runtime's state is left alone.
+func rotateCA(ctx context.Context, p *pass) error {
+	if !p.Runtime.Switched(kimv1.AnnotationRotateCA) {
+		// A finished rotation stays in the condition, and one whose request was taken back leaves it.
+		if p.checkpoint.CARotation = nil; meta.IsStatusConditionTrue(p.status.Conditions, caRotated.name) {
+			return nil
+		}
+		return errSkip
+	}
+	if p.checkpoint.CARotation == nil {
+		// Stored before anything is asked of Gardener, so that a restart can tell our rotation from an earlier one.
+		p.checkpoint.CARotation = shoot.RequestCARotation(p.Live)
+		p.wakeAt(p.Clock.Now())
+		return warn(kimv1.ReasonRotatingCA, "The operator has seen the request")
+	}
+	next := shoot.NextOfCARotation(p.Live, *p.checkpoint.CARotation)
+	if next.Done {
+		p.event(corev1.EventTypeNormal, caRotated.reason, caRotated.message)
+		p.fulfilled = append(p.fulfilled, kimv1.AnnotationRotateCA)
+		return nil
+	}
+	if next.Operation == constants.OperationRotateCAComplete {
+		// The second phase ends the kubeconfig that KCP's services have, unless they have been given the new one.
+		if usable, err := p.HasKubeconfig(ctx, p.Runtime, p.Live); err != nil {
+			return err
+		} else if !usable {
+			return warn(kimv1.ReasonRotatingCA, "Waiting for a kubeconfig from the new certificate authority")
+		}
+	}
+	if next.Operation != "" {
+		log.FromContext(ctx).Info("Rotating the cluster's certificate authorities", "operation", next.Operation)
+		if err := p.patchShoot(ctx, shoot.WithOperation(p.Live, next.Operation)); err != nil {
+			return retryGarden("asking Gardener for "+next.Operation, err)
+		}
+	}
+	return warn(kimv1.ReasonRotatingCA, "%s", next.Message)
+}

@@ -1,0 +1,82 @@
+package kimctl
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/shoot"
+)
+
+// revokeTimeout allows for a rollout of all nodes.
+const revokeTimeout = 4 * time.Hour
+
+// revoke ends every kubeconfig of a cluster. Run again while that is under way, it only follows the progress.
+func (r *request) revoke(ctx context.Context, rt *kimv1.Runtime) error {
+	switch {
+	case !rt.Provisioned():
+		return fmt.Errorf("%s has no kubeconfig yet. See '%s describe %s'", rt.Name, r.name, rt.Name)
+	case isDeleted(rt) && rt.DeletionHold() == "", rt.Verdict().Reason == kimv1.ReasonConflict, rt.Verdict().Reason == kimv1.ReasonShootLost:
+		return fmt.Errorf("%s is %s with %s. See '%s describe %s'", rt.Name, stateOf(rt), rt.Verdict().Reason, r.name, rt.Name)
+	}
+	underWay := rt.Switched(kimv1.AnnotationRotateCA)
+	if underWay {
+		r.out.line("A rotation of the certificate authorities of %s is under way already.", rt.Name)
+	} else {
+		r.out.line("A new kubeconfig does not end a leaked one. Only a rotation of the cluster's certificate authorities does.")
+		r.out.line("The operator drives both of its phases for %s, without a pause between them:", rt.Name)
+		r.out.line("  1. Gardener brings in new certificate authorities. %s:", yellow.of("All nodes are drained and replaced"))
+		for _, pool := range rt.Spec.Shoot.Provider.Pools() {
+			r.out.line("       pool %s, %s to %s nodes of %s", pool.Name, pool.Minimum, pool.Maximum, pool.Machine.Type)
+		}
+		r.out.line("  2. Gardener removes the old ones. The leaked kubeconfig works until then. From then on,\n     every client with the old CA bundle is locked out, the customer's too.")
+	}
+	if ok, err := r.proceed(ctx, !underWay); !ok {
+		return err
+	}
+	if !underWay {
+		// Until the operator has cleared its note of the last request, it would take that rotation for this one.
+		if shoot.Checkpoint(rt).CARotation != nil {
+			return errors.New("the operator has not yet closed the last rotation; try again in a moment")
+		}
+		if err := r.turnOn(ctx, rt, kimv1.AnnotationRotateCA); err != nil {
+			return err
+		}
+		r.out.line("Asked for the rotation. It goes on if this command is stopped.")
+	}
+	if !r.wait {
+		return nil
+	}
+	return r.awaitRevocation(ctx, rt)
+}
+
+func (r *request) awaitRevocation(ctx context.Context, rt *kimv1.Runtime) error {
+	var shown string
+	var latest *kimv1.Runtime
+	err := r.poll(ctx, r.timeout, func(ctx context.Context) (_ bool, err error) {
+		if latest, err = r.reread(ctx, rt); err != nil || latest == nil {
+			return true, err
+		}
+		if progress := meta.FindStatusCondition(latest.Status.Conditions, kimv1.ConditionCARotated); progress != nil && progress.Message != shown {
+			shown = progress.Message
+			r.out.line("%s  %s", faint.of(time.Now().Format(time.TimeOnly)), shown)
+		}
+		return !latest.Switched(kimv1.AnnotationRotateCA) && shoot.Checkpoint(latest).CARotation == nil, nil
+	})
+	switch {
+	case errors.Is(err, errTimeout):
+		return &exit{code: exitTimeout, message: fmt.Sprintf("the rotation has not ended after %s, so the leaked kubeconfig still works; run the command again to follow it", r.timeout)}
+	case err != nil:
+		return err
+	case latest == nil:
+		return fmt.Errorf("%s is gone", rt.Name)
+	case !meta.IsStatusConditionTrue(latest.Status.Conditions, kimv1.ConditionCARotated):
+		return errors.New("somebody has taken the request back before the rotation ended, so the leaked kubeconfig may still work")
+	}
+	r.out.line("Bindings, tokens and workloads that were made with the leaked kubeconfig are still there: read the cluster's audit log.")
+	return nil
+}

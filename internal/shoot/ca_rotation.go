@@ -1,0 +1,71 @@
+package shoot
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/gardener/gardener/pkg/api/core/v1beta1/helper"
+	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	"github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+)
+
+// CARotation is the state of the latest rotation of a Shoot's certificate authorities, which is empty before the first.
+func CARotation(live *gardener.Shoot) gardener.CARotation {
+	if credentials := live.Status.Credentials; credentials != nil && credentials.Rotation != nil && credentials.Rotation.CertificateAuthorities != nil {
+		return *credentials.Rotation.CertificateAuthorities
+	}
+	return gardener.CARotation{}
+}
+
+// RequestCARotation notes the latest rotation, which will not do even if it is still under way: the
+// leaked kubeconfig may be from its new certificate authority.
+func RequestCARotation(live *gardener.Shoot) *kimv1.CARotationRequest {
+	return &kimv1.CARotationRequest{After: CARotation(live).LastInitiationTime}
+}
+
+// A RotationStep is what comes next in a rotation.
+type RotationStep struct {
+	// Done says that a rotation has begun and ended since the request.
+	Done bool
+	// Operation is what to ask of Gardener now, or empty.
+	Operation string
+	// Message says what is under way.
+	Message string
+}
+
+// NextOfCARotation sees any rotation that is under way to its end, and starts one if none has begun since the request.
+func NextOfCARotation(live *gardener.Shoot, request kimv1.CARotationRequest) RotationStep {
+	const preparing, completing = "Phase 1 of 2: Gardener brings in new certificate authorities, and rolls all nodes", "Phase 2 of 2: Gardener removes the old certificate authorities"
+	rotation := CARotation(live)
+	asked := slices.ContainsFunc(helper.GetShootGardenerOperations(live.Annotations), func(operation string) bool {
+		return strings.HasPrefix(operation, "rotate-ca-") || strings.HasPrefix(operation, "rotate-credentials-")
+	})
+	step := RotationStep{Operation: constants.OperationRotateCAStart, Message: preparing}
+	switch rotation.Phase {
+	case "", gardener.RotationCompleted:
+		if rotation.Phase != "" && !rotation.LastInitiationTime.Equal(request.After) {
+			return RotationStep{Done: true}
+		}
+	case gardener.RotationPrepared:
+		step = RotationStep{Operation: constants.OperationRotateCAComplete, Message: completing}
+	case gardener.RotationCompleting:
+		step = RotationStep{Message: completing}
+	case gardener.RotationWaitingForWorkersRollout:
+		return RotationStep{Message: "Waiting for somebody to roll out the worker pools of a rotation that was started without them"}
+	default:
+		step.Operation = ""
+	}
+	switch {
+	case Failed(live):
+		return RotationStep{Message: "Waiting for a retry of the Shoot's failed operation: " + Errors(live)}
+	case live.Status.IsHibernated || helper.HibernationIsEnabled(live):
+		return RotationStep{Message: "Waiting for the cluster to be woken up"}
+	case asked:
+		step.Operation = ""
+	case step.Operation != "" && !Succeeded(live):
+		return RotationStep{Message: "Waiting for Gardener to finish its present operation"}
+	}
+	return step
+}
