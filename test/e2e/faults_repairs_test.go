@@ -76,8 +76,13 @@ var _ = Describe("With guards and repairs", func() {
 		rt := provision(sample("aws"))
 		unmark(rt)
 		Eventually(current(rt)).Should(be(kimv1.StateFailed, kimv1.ReasonConflict))
+		Eventually(gardenerClusterOf).WithArguments(rt).Should(HaveField("Status.State", Not(Equal(kimv1.ClusterReady))))
 		return rt
 	})
+	adopted := adoption.ended
+	adoption.ended = func(rt *kimv1.Runtime) bool {
+		return adopted(rt) && gardenerClusterOf(rt).Status.State == kimv1.ClusterReady
+	}
 	adoption.startsFailed = true
 	sweepInTurn("adopt", adoption)
 
