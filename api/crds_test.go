@@ -116,6 +116,8 @@ func decodeStrictly(source []byte, object runtime.Object) error {
 		return utiljson.Unmarshal(source, &struct {
 			Status strictClusterStatus `json:"status"`
 		}{})
+	case *kimv1.RuntimeRollout:
+		return nil // Its decoding is strict.
 	}
 	return fmt.Errorf("the test does not know %T", object)
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/kyma-project/kim/internal/controller/incluster"
 	kubeconfigcontroller "github.com/kyma-project/kim/internal/controller/kubeconfig"
 	"github.com/kyma-project/kim/internal/controller/registrycache"
+	rolloutcontroller "github.com/kyma-project/kim/internal/controller/rollout"
 	runtimecontroller "github.com/kyma-project/kim/internal/controller/runtime"
 	seedcontroller "github.com/kyma-project/kim/internal/controller/seed"
 	"github.com/kyma-project/kim/internal/garden"
@@ -84,7 +85,11 @@ func addControllers(ctx context.Context, mgr ctrl.Manager, f *flags, shared flee
 	if err == nil && f.RegistryCache {
 		err = (&registrycache.Controller{Fleet: shared}).AddToManager(ctx, mgr, f.features.cachePeriod, address)
 	}
+	if err == nil && !f.dryRun {
+		err = (&rolloutcontroller.Reconciler{Fleet: shared, Builder: builder}).AddToManager(mgr)
+	}
 	return errors.Join(err,
+		ctrlmetrics.Registry.Register(metrics.Rollouts{KCP: shared.KCP.Cache}),
 		(&runtimecontroller.Reconciler{Fleet: shared, Builder: builder, RetryDelay: f.retryDelay, MaxDeletions: f.maxDeletions}).AddToManager(ctx, mgr, f.runtimeWorkers),
 		(&kubeconfigcontroller.Reconciler{Fleet: shared, Policy: f.policy, PassTimeout: f.kubeconfigTimeout}).AddToManager(mgr, f.kubeconfigWorkers),
 		(&seedcontroller.Reconciler{Fleet: shared, Builder: builder}).AddToManager(mgr),

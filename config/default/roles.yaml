@@ -6,7 +6,7 @@ metadata:
   namespace: kcp-system
 rules:
   - apiGroups: [infrastructuremanager.kyma-project.io]
-    resources: [runtimes, gardenerclusters]
+    resources: [runtimes, gardenerclusters, runtimerollouts]
     verbs: [get, list, watch]
   - apiGroups: ["", events.k8s.io]
     resources: [events]
@@ -31,6 +31,9 @@ rules:
   - apiGroups: [infrastructuremanager.kyma-project.io]
     resources: [runtimes, gardenerclusters]
     verbs: [get, list, watch, update, patch]
+  - apiGroups: [infrastructuremanager.kyma-project.io]
+    resources: [runtimerollouts]
+    verbs: [get, list, watch, create, update, patch, delete]
 ---
 # Bind it beside both, for those who may rescue deleted Runtimes and release the deletion brake.
 apiVersion: rbac.authorization.k8s.io/v1

@@ -71,6 +71,19 @@ spec:
           annotations:
             summary: "The deletion brake holds every deletion of a production cluster until it is released."
             runbook: docs/runbook.md#kimdeletionbraketripped
+        - alert: KimRolloutHalted
+          expr: max by (rollout, reason) (infrastructure_manager_im_rollout_idle_seconds{phase="Halted"})
+          for: 5m
+          labels: {severity: warning}
+          annotations:
+            summary: "The rollout {{ $labels.rollout }} is halted with {{ $labels.reason }}."
+            runbook: docs/runbook.md#kimrollouthalted
+        - alert: KimRolloutOverdue
+          expr: max by (rollout, reason) (infrastructure_manager_im_rollout_idle_seconds{phase=~"Progressing|Waiting|"}) > 86400
+          labels: {severity: warning}
+          annotations:
+            summary: "The rollout {{ $labels.rollout }} has made no progress for a day."
+            runbook: docs/runbook.md#kimrolloutoverdue
         - alert: KimKubeconfigExpiring
           expr: max by (runtimeId) (infrastructure_manager_im_kubeconfig_expiration) - time() < 3 * 3600
           for: 5m

@@ -101,9 +101,17 @@ rules:
   - infrastructuremanager.kyma-project.io
   resources:
   - gardenerclusters/status
+  - runtimerollouts/status
   - runtimes/status
   verbs:
   - patch
+- apiGroups:
+  - infrastructuremanager.kyma-project.io
+  resources:
+  - runtimerollouts
+  verbs:
+  - list
+  - watch
 - apiGroups:
   - infrastructuremanager.kyma-project.io
   resources:

@@ -77,7 +77,7 @@ func tightenByKind(schema *apiextensionsv1.JSONSchemaProps, goType reflect.Type)
 		return tightenFields(schema, goType)
 	case reflect.Int32:
 		limitToInt32(schema)
-	case reflect.String, reflect.Bool, reflect.Int64, reflect.Float64:
+	case reflect.String, reflect.Bool, reflect.Int, reflect.Int64, reflect.Float64:
 	default:
 		return fmt.Errorf("there is no rule for %s: add one", goType)
 	}

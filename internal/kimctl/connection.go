@@ -22,7 +22,6 @@ import (
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/config"
 	"github.com/kyma-project/kim/internal/kube"
-	"github.com/kyma-project/kim/internal/ownership"
 	"github.com/kyma-project/kim/internal/seed"
 )
 
@@ -195,9 +194,4 @@ func (g *garden) world(ctx context.Context) (seed.World, error) {
 	}
 	world.Usage = helper.CalculateSeedUsage(slices.Collect(maps.Values(shoots)))
 	return world, nil
-}
-
-// owns tells whether a Shoot of the Runtime's Shoot name is its own, as far as these two objects show.
-func owns(rt *kimv1.Runtime, live *gardener.Shoot) bool {
-	return ownership.Decide(ownership.Evidence{Claim: ownership.Claim{Runtime: rt, Shoot: live}}).Verdict == ownership.Ours
 }

@@ -13,6 +13,7 @@ import (
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/kube"
 	"github.com/kyma-project/kim/internal/kubeconfig"
+	"github.com/kyma-project/kim/internal/ownership"
 )
 
 // gardenPatience keeps describe quick when the garden is the problem.
@@ -64,7 +65,7 @@ func (a *app) lookInGarden(ctx context.Context, f *facts) error {
 	go func() {
 		var found answer
 		live, err := kube.Find[gardener.Shoot](ctx, g, g.project.Namespace(), rt.Spec.Shoot.Name)
-		if found.err = err; owns(rt, live) {
+		if found.err = err; ownership.Owns(rt, live) {
 			if found.shoot = live; live.Spec.SeedName != nil {
 				found.seed, _ = kube.Find[gardener.Seed](ctx, g, "", *live.Spec.SeedName) // Its name alone will do.
 			}

@@ -12,6 +12,7 @@ import (
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/config"
 	"github.com/kyma-project/kim/internal/kube"
+	"github.com/kyma-project/kim/internal/ownership"
 	"github.com/kyma-project/kim/internal/shoot"
 )
 
@@ -38,7 +39,7 @@ func (a *app) inputs(ctx context.Context, runtimes []kimv1.Runtime) (shoot.Build
 	for i := range runtimes {
 		rt := &runtimes[i]
 		in := shoot.Input{Runtime: rt, Login: logins[shoot.LoginPrefix+rt.Spec.Shoot.Name], OperatorCIDRs: cidrs}
-		if live := shoots[rt.Spec.Shoot.Name]; owns(rt, live) {
+		if live := shoots[rt.Spec.Shoot.Name]; ownership.Owns(rt, live) {
 			shoot.Slim(live)
 			in.Live = live
 		}

@@ -115,13 +115,18 @@ func (a *app) renderOne(builder shoot.Builder, in shoot.Input) ([]map[string]any
 	return objects, nil
 }
 
+// open takes - for standard input.
+func (a *app) open(path string) (io.ReadCloser, error) {
+	if path == "-" {
+		return io.NopCloser(a.in), nil
+	}
+	return document.OpenFile(path)
+}
+
 func (a *app) readRuntimes(ctx context.Context, path string) ([]*kimv1.Runtime, error) {
-	input := io.NopCloser(a.in)
-	if path != "-" {
-		var err error
-		if input, err = document.OpenFile(path); err != nil {
-			return nil, err
-		}
+	input, err := a.open(path)
+	if err != nil {
+		return nil, err
 	}
 	defer func() { _ = input.Close() }()
 	file, err := manifest.Read(ctx, input)

@@ -1,186 +1,157 @@
 package kimctl
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
-	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
-	"github.com/kyma-project/kim/internal/shoot"
+	"github.com/kyma-project/kim/internal/kube"
 )
 
-// A rollout keeps no state of its own: what is left to do can be read off the Shoots.
-type rollout struct {
-	*app
-	upgrade     upgrade
-	waveSize    int
-	timeout     time.Duration
-	yes, dryRun bool
-}
-
-// A target is a Runtime that the rollout waits for.
-type target struct {
-	runtime *kimv1.Runtime
-	// edit makes the request. It is nil for an update that is under way already.
-	edit func(*kimv1.Runtime)
+// A rolloutRequest makes a RuntimeRollout from flags or from a file, shows what it would do, creates it, and follows it.
+type rolloutRequest struct {
+	request
+	rolloutFlags
+	updateTakes time.Duration
 }
 
 func (a *app) rolloutCommand() *cobra.Command {
-	r := &rollout{app: a}
+	r := &rolloutRequest{request: request{app: a}}
 	command := &cobra.Command{
-		Use:   "rollout [NAME | --all | -l SELECTOR]",
-		Short: "Apply pending differences, or upgrade versions, in waves",
-		Long: `Apply pending differences in waves, or with a version flag, upgrade and change nothing else.
+		Use:   "rollout [NAME | --all | -l SELECTOR | -f FILE]",
+		Short: "Apply pending differences, or upgrade versions, through a RuntimeRollout",
+		Long: `Apply pending differences, or with a version flag, upgrade and change nothing else.
 
-Only Ready Runtimes are touched. A wave begins when the one before is Ready, and a wave with a failure
-is the last. Run the same command again to go on.
+The command creates a RuntimeRollout and follows it. The operator does the work, and goes on if the command is
+stopped. Only Ready Runtimes are touched, and a failure halts the rollout. Run the same command again to go on.
+For several stages, write the RuntimeRollout in a file. The command 'rollouts' lists and steers those that exist.
 
-Exit code: 0 done, 2 a Runtime failed, 4 a wave timed out, 1 any other error.`,
+Exit code: 0 done, 2 a Runtime failed, 4 a Runtime timed out, 1 any other error.`,
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: a.completeName,
+		RunE: func(command *cobra.Command, args []string) error {
+			if err := r.validate(command.Flags(), args); err != nil {
+				return err
+			}
+			return r.run(command.Context(), args)
+		},
 	}
-	flags := command.Flags()
-	all := flags.Bool("all", false, "Every Runtime")
-	flags.IntVar(&r.waveSize, "wave-size", 10, "How many Runtimes are updated at once")
-	flags.DurationVar(&r.timeout, "timeout", 2*time.Hour, "How long one wave may take; 0 is without end")
-	flags.BoolVarP(&r.yes, "yes", "y", false, "Do not ask for confirmation")
-	flags.BoolVar(&r.dryRun, "dry-run", false, "Show the plan and stop")
-	flags.Var(&r.upgrade.kubernetes, "kubernetes-version", "Upgrade Kubernetes to this version")
-	flags.Var(&r.upgrade.image, "image-version", "Upgrade the pools that run the configuration's default image to this version")
+	r.request.bind(command, 2*time.Hour)
+	r.rolloutFlags.bind(command.Flags())
+	command.Flags().Lookup("timeout").Usage = "How long one Runtime may take to be Ready and healthy again; 0 is without end"
+	command.Flags().BoolVar(&r.all, "all", false, "Every Runtime")
+	command.Flags().DurationVar(&r.updateTakes, "expected-update-time", 20*time.Minute, "How long one update takes, for the expected end in a dry run")
+	command.Flags().VarP(&a.format, "output", "o", "yaml or json prints the RuntimeRollout, and creates nothing")
 	a.bindSelector(command)
 	a.bindManagerFlags(command)
-	command.RunE = func(command *cobra.Command, args []string) error {
-		switch {
-		case (len(args) == 1) == (*all || a.selector != ""):
-			return errors.New("rollout takes either a NAME, or --all or -l for many Runtimes")
-		case r.waveSize < 1:
-			return errors.New("--wave-size must be at least 1")
-		}
-		return r.run(command.Context(), args)
-	}
 	return command
 }
 
-func (r *rollout) run(ctx context.Context, args []string) error {
-	runtimes, err := r.chosen(ctx, args)
+func (r *rolloutRequest) run(ctx context.Context, args []string) error {
+	wanted, runtimes, err := r.compose(ctx, args)
 	if err != nil {
 		return err
 	}
-	builder, inputs, err := r.inputs(ctx, runtimes)
+	if r.format == formatJSON || r.format == formatYAML {
+		return r.out.data(r.format, wanted)
+	}
+	all, err := r.rollouts(ctx)
 	if err != nil {
 		return err
 	}
-	targets, preview, err := r.plan(builder, inputs)
+	running, halted, err := r.predecessors(wanted, all)
 	if err != nil {
 		return err
 	}
-	if preview.print(r.out, r.dryRun); len(targets) == 0 {
-		r.out.line("Nothing to roll out.")
-		return nil
+	subject := wanted
+	if running != nil {
+		subject = running
 	}
-	waves := slices.Collect(slices.Chunk(targets, r.waveSize))
-	if underWay := len(targets) - preview.Differing; underWay > 0 {
-		r.out.line("An update is under way on %s. The rollout waits for it first, and looks for more to do there when it is run again.", count(underWay, "Runtime"))
+	plan, err := r.plan(ctx, subject, runtimes)
+	if err != nil {
+		return err
 	}
-	if r.out.line("%s in %s of up to %s.", count(len(targets), "Runtime"), count(len(waves), "wave"), r.waveSize); r.dryRun {
-		return nil
+	if err := r.show(plan, running, halted); err != nil || r.dryRun || plan.empty() && running == nil {
+		return err
 	}
 	if !r.yes {
 		if err := r.confirm(ctx); err != nil {
 			return err
 		}
 	}
-	return r.runWaves(ctx, waves, len(targets))
-}
-
-// plan puts the updates that are under way first, so that an interrupted rollout does not get ahead of itself.
-func (r *rollout) plan(builder shoot.Builder, inputs []shoot.Input) (targets []target, preview *differences, err error) {
-	var (
-		underWay []target
-		refusals causes
-	)
-	preview = &differences{}
-	for _, in := range inputs {
-		rt := in.Runtime
-		if cause := cmp.Or(incomparable(in), untouchable(rt)); cause != "" {
-			preview.Skipped.add(cause, rt)
-			continue
-		}
-		if !settled(rt) {
-			underWay = append(underWay, target{runtime: rt})
-			continue
-		}
-		planOne := planForce
-		if r.upgrade.asked() {
-			planOne = r.upgrade.plan
-		}
-		edit, changes, err := planOne(builder, in)
-		if refused, ok := errors.AsType[refusal](err); ok {
-			refusals.add(string(refused), rt)
-		} else if err != nil {
-			preview.Skipped.add(err.Error(), rt)
-		} else if preview.add(rt, changes); len(changes) > 0 {
-			targets = append(targets, target{runtime: rt, edit: edit})
+	if running == nil {
+		if err := r.create(ctx, wanted, halted); err != nil {
+			return err
 		}
 	}
-	if len(refusals) > 0 {
-		refusals.print(r.err, red.of("Refused"), false)
-		return nil, nil, errors.New("nothing was changed")
+	if !r.wait {
+		return nil
 	}
-	return append(underWay, targets...), preview, nil
+	f := &follower{app: r.app, rollout: subject, targets: plan.targets()}
+	if r.file == "" {
+		f.waveSize = int(r.waveSize)
+	}
+	return f.follow(ctx)
 }
 
-// A refusal stops a whole rollout before it begins.
-type refusal string
-
-func (r refusal) Error() string {
-	return string(r)
-}
-
-// updating are the reasons of an update that will end by itself. A cluster that is asleep or out of reach must not hold up the rest.
-var updating = []string{kimv1.ReasonNewGeneration, kimv1.ReasonShootUpdating, kimv1.ReasonShootRetrying, kimv1.ReasonGardenErr, kimv1.ReasonGardenRefused, kimv1.ReasonShootBusy}
-
-// untouchable says why a rollout leaves a Runtime alone, or is empty.
-func untouchable(rt *kimv1.Runtime) string {
-	switch {
-	case rt.Switched(kimv1.AnnotationSuspend):
-		return "suspended"
-	case rt.Status.State == kimv1.StateFailed:
-		return "Failed with " + rt.Verdict().Reason
-	case !rt.Status.ProvisioningCompleted:
-		return "not provisioned yet"
-	case rt.Status.State == kimv1.StatePending && !slices.Contains(updating, rt.Verdict().Reason):
-		return "Pending with " + rt.Verdict().Reason
-	}
-	return ""
-}
-
-func planForce(builder shoot.Builder, in shoot.Input) (func(*kimv1.Runtime), []shoot.Change, error) {
-	review := builder.Review(in)
-	if review.Err != nil {
-		return nil, nil, fmt.Errorf("its update would fail: %w", review.Err)
-	}
-	// The operator applies its own configuration, whatever we have read. What the user confirms must be that.
-	if len(review.Differences) > 0 {
-		inSync := meta.FindStatusCondition(in.Runtime.Status.Conditions, kimv1.ConditionShootInSync)
-		if inSync == nil || inSync.Status != metav1.ConditionFalse || !listsFields(inSync.Message, shoot.Paths(review.Differences)) {
-			return nil, nil, refusal("the operator reports other differences than kimctl finds: restart it with this configuration first")
+// predecessors finds the unfinished rollout that an earlier run of the same command has made.
+func (r *rolloutRequest) predecessors(wanted *kimv1.RuntimeRollout, all []kimv1.RuntimeRollout) (running, halted *kimv1.RuntimeRollout, err error) {
+	same := equality.Semantic.DeepEqual
+	for i := range all {
+		other := &all[i]
+		again := r.file == "" && other.Labels[labelCreatedBy] == createdBy && !other.Finished() && (wanted.Name == "" || wanted.Name == other.Name) &&
+			same(other.Spec.Selector, wanted.Spec.Selector) && other.Spec.Change == wanted.Spec.Change
+		switch {
+		case !again && other.Name == wanted.Name:
+			return nil, nil, fmt.Errorf("the RuntimeRollout %s exists already; '%s rollouts watch %[1]s' follows it", other.Name, r.name)
+		case !again:
+		case other.Status.Phase == kimv1.PhaseHalted && !other.Spec.Paused:
+			halted = other
+		case other.Spec.Paused:
+			return nil, nil, fmt.Errorf("the RuntimeRollout %s makes the same change, and somebody has paused it; run '%s rollouts resume %[1]s', or delete it", other.Name, r.name)
+		case !same(other.Spec.Stages, wanted.Spec.Stages) || other.Spec.MaintenanceWindows != wanted.Spec.MaintenanceWindows:
+			return nil, nil, fmt.Errorf("the RuntimeRollout %s makes the same change with other settings; delete it first with 'kubectl -n %s delete runtimerollout %[1]s', which undoes nothing", other.Name, r.namespace)
+		default:
+			running = other
 		}
 	}
-	force := func(rt *kimv1.Runtime) { metav1.SetMetaDataAnnotation(&rt.ObjectMeta, kimv1.AnnotationForce, "true") }
-	return force, review.Differences, nil
+	return running, halted, nil
 }
 
-// listsFields tells whether a message ends in these fields and no others, as far as its length allows.
-func listsFields(message string, paths []string) bool {
-	words, _, found := strings.Cut(message, paths[0])
-	return found && !strings.Contains(words, ",") && kimv1.Shorten(words+strings.Join(paths, ", "), kimv1.MessageLimit) == message
+func (r *rolloutRequest) create(ctx context.Context, wanted, halted *kimv1.RuntimeRollout) error {
+	if halted != nil {
+		if err := kube.Remove(ctx, r.kcp, halted); err != nil {
+			return err
+		}
+	}
+	if r.file == "" {
+		wanted.Labels = map[string]string{labelCreatedBy: createdBy}
+	}
+	if wanted.Name == "" {
+		wanted.GenerateName = defaultName(wanted.Spec.Change) + "-"
+	}
+	if err := r.kcp.Create(ctx, wanted); err != nil {
+		return fmt.Errorf("creating the RuntimeRollout: %w", err)
+	}
+	r.out.line("Created the RuntimeRollout %s.", wanted.Name)
+	return nil
 }
+
+// admit has KCP validate a rollout from a file. A dry run needs no right to create one.
+func (r *rolloutRequest) admit(ctx context.Context, wanted *kimv1.RuntimeRollout) error {
+	err := client.IgnoreAlreadyExists(r.kcp.Create(ctx, wanted.DeepCopy(), client.DryRunAll))
+	if apierrors.IsForbidden(err) && r.dryRun {
+		r.err.line("warning: KCP has not validated the file: %s", err)
+		return nil
+	}
+	return err
+}
+
+var errRefused = errors.New("nothing was changed")

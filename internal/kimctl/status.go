@@ -15,6 +15,7 @@ import (
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/kubeconfig"
+	"github.com/kyma-project/kim/internal/ownership"
 	"github.com/kyma-project/kim/internal/shoot"
 )
 
@@ -142,7 +143,7 @@ func (o *overview) findExpiring(runtimes []kimv1.Runtime, secrets []corev1.Secre
 func (o *overview) findOrphans(runtimes []kimv1.Runtime, shoots map[string]*gardener.Shoot) {
 	owned := map[string]bool{}
 	for i := range runtimes {
-		if name := runtimes[i].Spec.Shoot.Name; owns(&runtimes[i], shoots[name]) {
+		if name := runtimes[i].Spec.Shoot.Name; ownership.Owns(&runtimes[i], shoots[name]) {
 			owned[name] = true
 		}
 	}

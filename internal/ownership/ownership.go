@@ -92,6 +92,12 @@ func Decide(e Evidence) Decision {
 	return decision(Ours, "")
 }
 
+// Owns tells whether a Shoot of the Runtime's Shoot name is its own, as far as these two objects show. That is
+// enough to read it. A Runtime with a rival is Failed.
+func Owns(rt *kimv1.Runtime, live *gardener.Shoot) bool {
+	return Decide(Evidence{Claim: Claim{Runtime: rt, Shoot: live}}).Verdict == Ours
+}
+
 // MayRevoke tells whether the Runtime may take access away in the cluster that it names. That waits neither for
 // the end of a dispute nor for the garden, so the Shoots of the evidence may be unknown.
 func MayRevoke(e Evidence) bool {

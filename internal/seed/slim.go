@@ -18,8 +18,9 @@ func Slim(seed *gardener.Seed) {
 	}
 }
 
-// SlimProfile drops from a CloudProfile what no rule reads.
+// SlimProfile drops from a CloudProfile what neither a rule nor the check of a rollout reads.
 func SlimProfile(profile *gardener.CloudProfile) {
 	profile.Annotations = nil
-	profile.Spec = gardener.CloudProfileSpec{SeedSelector: profile.Spec.SeedSelector, Regions: profile.Spec.Regions}
+	profile.Spec.ProviderConfig, profile.Spec.CABundle, profile.Spec.VolumeTypes = nil, nil, nil
+	profile.Status = gardener.CloudProfileStatus{}
 }

@@ -30,6 +30,15 @@ var transientCodes = []gardener.ErrorCode{
 	gardener.ErrorRetryableConfigurationProblem,
 }
 
+// HealthConditions are those that the gardenlet keeps on a Shoot with workers.
+var HealthConditions = []gardener.ConditionType{
+	gardener.ShootAPIServerAvailable,
+	gardener.ShootControlPlaneHealthy,
+	gardener.ShootObservabilityComponentsHealthy,
+	gardener.ShootEveryNodeReady,
+	gardener.ShootSystemComponentsHealthy,
+}
+
 // endedAs tells whether the last operation ended in this state, and was for the Shoot as it is now.
 func endedAs(live *gardener.Shoot, state gardener.LastOperationState) bool {
 	last := live.Status.LastOperation

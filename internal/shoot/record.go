@@ -130,6 +130,11 @@ func (b *build) record() Record {
 	return next
 }
 
+// Digest changes with the configuration and with the flags that bear on a Shoot.
+func (b Builder) Digest() string {
+	return Hash([]any{b.Config, b.Config.AuditLogging.Tenants, b.Config.MaintenanceWindow.Windows, b.Features})
+}
+
 // unknownInputs are inputs that cannot be read at the moment. They count as unchanged.
 type unknownInputs struct{}
 

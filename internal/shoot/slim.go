@@ -59,6 +59,11 @@ func Slim(shoot *gardener.Shoot) {
 		AdvertisedAddresses: status.AdvertisedAddresses,
 		InPlaceUpdates:      status.InPlaceUpdates,
 	}
+	for _, condition := range status.Conditions {
+		if i := slices.Index(HealthConditions, condition.Type); i >= 0 {
+			shoot.Status.Conditions = append(shoot.Status.Conditions, gardener.Condition{Type: HealthConditions[i], Status: condition.Status})
+		}
+	}
 	if status.Credentials != nil && status.Credentials.Rotation != nil {
 		rotation := status.Credentials.Rotation
 		shoot.Status.Credentials = &gardener.ShootCredentials{Rotation: &gardener.ShootCredentialsRotation{

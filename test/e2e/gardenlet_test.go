@@ -51,7 +51,7 @@ var _ = Describe("The stand-in gardenlet", func() {
 			}
 			return types
 		}
-		Expect(status().Conditions).To(HaveLen(len(landscape.HealthConditions)))
+		Expect(status().Conditions).To(HaveLen(len(shoot.HealthConditions)))
 		Expect(unhealthy()).To(BeEmpty())
 		play(rt, landscape.Script{Unhealthy: gardener.ShootEveryNodeReady})
 		Eventually(unhealthy).Should(ConsistOf(gardener.ShootEveryNodeReady))

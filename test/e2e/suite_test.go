@@ -63,7 +63,7 @@ func emptyFleet() {
 	for i := range runtimes.Items {
 		Expect(client.IgnoreNotFound(world.KCP.Patch(ctx, &runtimes.Items[i], merge(`{"metadata":{"finalizers":null}}`)))).To(Succeed())
 	}
-	for _, kind := range []client.Object{&kimv1.Runtime{}, &kimv1.GardenerCluster{}, &corev1.Secret{}, &corev1.ConfigMap{}} {
+	for _, kind := range []client.Object{&kimv1.RuntimeRollout{}, &kimv1.Runtime{}, &kimv1.GardenerCluster{}, &corev1.Secret{}, &corev1.ConfigMap{}} {
 		Expect(world.KCP.DeleteAllOf(ctx, kind, inKCP)).To(Succeed())
 	}
 	for _, live := range shoots() {

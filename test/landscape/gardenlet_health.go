@@ -6,16 +6,9 @@ import (
 	"github.com/gardener/gardener/pkg/api/core/v1beta1/helper"
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"k8s.io/utils/clock"
-)
 
-// HealthConditions are those that the gardenlet keeps on a Shoot with workers.
-var HealthConditions = []gardener.ConditionType{
-	gardener.ShootAPIServerAvailable,
-	gardener.ShootControlPlaneHealthy,
-	gardener.ShootObservabilityComponentsHealthy,
-	gardener.ShootEveryNodeReady,
-	gardener.ShootSystemComponentsHealthy,
-}
+	"github.com/kyma-project/kim/internal/shoot"
+)
 
 // health is what a check of one condition finds. The real gardenlet checks nothing in a hibernated cluster.
 func health(live *gardener.Shoot, script Script, condition gardener.ConditionType) (status gardener.ConditionStatus, reason, message string) {
@@ -33,13 +26,13 @@ func health(live *gardener.Shoot, script Script, condition gardener.ConditionTyp
 func healthChanged(live *gardener.Shoot, script Script) bool {
 	return slices.ContainsFunc(live.Status.Conditions, func(condition gardener.Condition) bool {
 		status, _, _ := health(live, script, condition.Type)
-		return slices.Contains(HealthConditions, condition.Type) && condition.Status != status
+		return slices.Contains(shoot.HealthConditions, condition.Type) && condition.Status != status
 	})
 }
 
 // checkHealth sets all conditions. A Shoot gets them with its first operation that succeeds.
 func checkHealth(live *gardener.Shoot, script Script) {
-	for _, conditionType := range HealthConditions {
+	for _, conditionType := range shoot.HealthConditions {
 		status, reason, message := health(live, script, conditionType)
 		condition := helper.GetOrInitConditionWithClock(clock.RealClock{}, live.Status.Conditions, conditionType)
 		live.Status.Conditions = helper.MergeConditions(live.Status.Conditions, helper.UpdatedConditionWithClock(clock.RealClock{}, condition, status, reason, message))

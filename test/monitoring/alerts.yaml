@@ -226,3 +226,37 @@ tests:
             exp_annotations:
               summary: The deletion brake holds every deletion of a production cluster until it is released.
               runbook: docs/runbook.md#kimdeletionbraketripped
+  - name: KimRolloutHalted
+    interval: 1m
+    input_series:
+      - series: 'infrastructure_manager_im_rollout_idle_seconds{instance="a", rollout="one", phase="Halted", reason="TooManyFailures"}'
+        values: '0+60x20'
+      - series: 'infrastructure_manager_im_rollout_idle_seconds{instance="a", rollout="two", phase="Paused", reason="Paused"}'
+        values: '0+60x20'
+    alert_rule_test:
+      - {alertname: KimRolloutHalted, eval_time: 4m}
+      - alertname: KimRolloutHalted
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {severity: warning, rollout: one, reason: TooManyFailures}
+            exp_annotations:
+              summary: The rollout one is halted with TooManyFailures.
+              runbook: docs/runbook.md#kimrollouthalted
+  - name: KimRolloutOverdue, but not for one that is paused or completed
+    interval: 1m
+    input_series:
+      - series: 'infrastructure_manager_im_rollout_idle_seconds{rollout="one", phase="Waiting", reason="Approval"}'
+        values: '86100+60x20'
+      - series: 'infrastructure_manager_im_rollout_idle_seconds{rollout="two", phase="Paused", reason="Paused"}'
+        values: '86100+60x20'
+      - series: 'infrastructure_manager_im_rollout_idle_seconds{rollout="three", phase="Completed", reason="Completed"}'
+        values: '86100+60x20'
+    alert_rule_test:
+      - {alertname: KimRolloutOverdue, eval_time: 5m}
+      - alertname: KimRolloutOverdue
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {severity: warning, rollout: one, reason: Approval}
+            exp_annotations:
+              summary: The rollout one has made no progress for a day.
+              runbook: docs/runbook.md#kimrolloutoverdue

@@ -9,6 +9,7 @@ import (
 	. "github.com/onsi/gomega"
 	"k8s.io/component-base/version"
 
+	"github.com/kyma-project/kim/internal/shoot"
 	"github.com/kyma-project/kim/test/landscape"
 )
 
@@ -38,5 +39,5 @@ func TestTheStandInGardenletOperatesWhenTheRealOneDoes(t *testing.T) {
 }
 
 func TestTheStandInGardenletKeepsTheRealHealthConditions(t *testing.T) {
-	NewWithT(t).Expect(landscape.HealthConditions).To(Equal(gardenerutils.GetShootConditionTypes(false)))
+	NewWithT(t).Expect(shoot.HealthConditions).To(Equal(gardenerutils.GetShootConditionTypes(false)))
 }

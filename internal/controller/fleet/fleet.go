@@ -4,6 +4,7 @@ package fleet
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -18,10 +19,12 @@ import (
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/cluster"
+	"github.com/kyma-project/kim/internal/config"
 	"github.com/kyma-project/kim/internal/garden"
 	"github.com/kyma-project/kim/internal/kube"
 	"github.com/kyma-project/kim/internal/kubeconfig"
 	"github.com/kyma-project/kim/internal/ownership"
+	"github.com/kyma-project/kim/internal/shoot"
 )
 
 // The field indexes of Runtimes, GardenerClusters and kubeconfig Secrets. GardenerClusters are named by their ID.
@@ -72,9 +75,9 @@ func (f Fleet) Enqueue(ctx context.Context, queue kube.Queue, index, value strin
 	f.ForEach(ctx, index, value, func(rt *kimv1.Runtime) { kube.Enqueue(queue, rt.Name, PriorityOf(rt), delay) })
 }
 
-// PriorityOf puts a Runtime that somebody waits for before one that is settled.
+// PriorityOf puts a Runtime that somebody waits for before one that is settled, or that a rollout updates.
 func PriorityOf(rt *kimv1.Runtime) kube.Priority {
-	if rt.Settled() {
+	if rt.Settled() || rt.InRollout() {
 		return kube.Background
 	}
 	return kube.UnderWay
@@ -121,6 +124,23 @@ func (f Fleet) HasKubeconfig(ctx context.Context, rt *kimv1.Runtime, live *garde
 	target := kimv1.KubeconfigSecret(rt.ID())
 	secret, err := kube.Find[corev1.Secret](ctx, f.KCP.Client, target.Namespace, target.Name)
 	return kubeconfig.Situation{Stored: kubeconfig.Inspect(secret, target.Key), Shoot: live, Now: f.Clock.Now()}.Unusable() == "", err
+}
+
+// ACLAddresses reads the addresses that every ACL admits. They are nil while that feature is off.
+func (f Fleet) ACLAddresses(ctx context.Context, builder shoot.Builder) ([]string, error) {
+	if !builder.ACL {
+		return nil, nil
+	}
+	name := builder.Config.Kubernetes.KubeAPIServer.ACL.ConfigMapName
+	var configMap corev1.ConfigMap
+	if err := f.KCP.Cache.Get(ctx, client.ObjectKey{Namespace: kimv1.Namespace, Name: name}, &configMap); err != nil {
+		return nil, err
+	}
+	cidrs, err := config.OperatorCIDRs(configMap.Data)
+	if err != nil {
+		return nil, fmt.Errorf("ConfigMap %s: %w", name, err)
+	}
+	return cidrs, nil
 }
 
 // Info is the provisioning info of a Runtime's cluster.

@@ -2,14 +2,11 @@ package runtime
 
 import (
 	"context"
-	"fmt"
 
 	corev1 "k8s.io/api/core/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
-	"github.com/kyma-project/kim/internal/config"
 	"github.com/kyma-project/kim/internal/kube"
 	"github.com/kyma-project/kim/internal/shoot"
 )
@@ -25,17 +22,11 @@ func hasACL(rt *kimv1.Runtime) string {
 }
 
 func (r *Reconciler) readOperatorCIDRs(ctx context.Context) ([]string, error) {
-	name := r.Builder.Config.Kubernetes.KubeAPIServer.ACL.ConfigMapName
-	var configMap corev1.ConfigMap
-	if err := r.KCP.Cache.Get(ctx, client.ObjectKey{Namespace: kimv1.Namespace, Name: name}, &configMap); err != nil {
-		return nil, err
+	cidrs, err := r.ACLAddresses(ctx, r.Builder)
+	if err == nil {
+		r.operatorCIDRs.Store(&cidrs)
 	}
-	cidrs, err := config.OperatorCIDRs(configMap.Data)
-	if err != nil {
-		return nil, fmt.Errorf("ConfigMap %s: %w", name, err)
-	}
-	r.operatorCIDRs.Store(&cidrs)
-	return cidrs, nil
+	return cidrs, err
 }
 
 // currentOperatorCIDRs falls back on the last good list while the ConfigMap is missing or malformed.

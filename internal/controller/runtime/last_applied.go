@@ -73,6 +73,9 @@ func (p *pass) tidyAnnotations(ctx context.Context) error {
 		for _, annotation := range p.fulfilled {
 			delete(rt.Annotations, annotation)
 		}
+		if !rt.Switched(kimv1.AnnotationForce) {
+			delete(rt.Annotations, kimv1.AnnotationForceConfiguration)
+		}
 		if rt.DeletionTimestamp != nil {
 			return
 		}

@@ -162,6 +162,10 @@ func (r *Reconciler) gather(ctx context.Context, rt *kimv1.Runtime) (p *pass, er
 		provisioned: rt.Provisioned(),
 		settled:     rt.Settled(),
 	}
+	// A rollout asks for the differences that it has shown, and another configuration has others.
+	if wanted := rt.Annotations[kimv1.AnnotationForceConfiguration]; p.Force && wanted != "" && wanted != r.Builder.Digest() {
+		p.Force, p.fulfilled = false, []string{kimv1.AnnotationForce}
+	}
 	if p.Login, err = kube.Find[corev1.ConfigMap](ctx, r.Garden.Client, r.Garden.Namespace, shoot.LoginPrefix+rt.Spec.Shoot.Name); err != nil {
 		return nil, err
 	}

@@ -45,7 +45,7 @@ func writeShoot(ctx context.Context, p *pass) error {
 		return errSuspended
 	}
 	if plan.Shoot != nil {
-		if p.settled = p.settled && (plan.Reload || !changes); plan.Reload {
+		if p.settled = p.settled && (plan.Reload || !changes); plan.Reload || p.Runtime.InRollout() {
 			release, ok := p.Garden.Reloads.Try()
 			if !ok {
 				p.wakeAt(p.Clock.Now().Add(garden.Pause()))

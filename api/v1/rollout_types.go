@@ -1,0 +1,140 @@
+package v1
+
+import (
+	"cmp"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+)
+
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:validation:XValidation:rule="size(self.metadata.name) <= 63",message="the name may have at most 63 characters, since it names an annotation"
+// +kubebuilder:printcolumn:name="Phase",type=string,JSONPath=`.status.phase`
+// +kubebuilder:printcolumn:name="Stage",type=string,JSONPath=`.status.stage`
+// +kubebuilder:printcolumn:name="Done",type=string,JSONPath=`.status.progress`
+// +kubebuilder:printcolumn:name="Failed",type=integer,JSONPath=`.status.failed`
+// +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
+// +kubebuilder:printcolumn:name="Until",type=string,JSONPath=`.status.waitingUntil`
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+// +kubebuilder:printcolumn:name="Message",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].message`,priority=1
+
+// RuntimeRollout makes one change to many Runtimes, in stages. Deleting it stops it, and undoes nothing.
+type RuntimeRollout struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	Spec RuntimeRolloutSpec `json:"spec"`
+	// +optional
+	Status RuntimeRolloutStatus `json:"status,omitzero"`
+}
+
+// +kubebuilder:object:root=true
+
+// RuntimeRolloutList is a list of RuntimeRollouts.
+type RuntimeRolloutList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+
+	Items []RuntimeRollout `json:"items"`
+}
+
+// RuntimeRolloutSpec says what changes where, and how fast. Only paused, maxFailures and approvals can be edited.
+// +kubebuilder:validation:XValidation:rule="!has(self.approvals) || self.approvals.all(name, self.stages.exists(stage, stage.name == name))",message="each approval must name a stage"
+type RuntimeRolloutSpec struct {
+	// Selector picks among the Runtimes that exist when the rollout is created. An empty one picks all.
+	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="is immutable"
+	Selector metav1.LabelSelector `json:"selector"`
+	// Change is what each Runtime gets.
+	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="is immutable"
+	Change RolloutChange `json:"change"`
+	// MaintenanceWindows says whether an update starts only inside its Shoot's maintenance window.
+	// +kubebuilder:default=Respect
+	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="is immutable"
+	MaintenanceWindows WindowPolicy `json:"maintenanceWindows,omitempty"`
+	// Timeout is how long one Runtime may take to be Ready and healthy again. 0s is without end.
+	// +kubebuilder:default="2h"
+	// +kubebuilder:validation:XValidation:rule="duration(self) == duration(oldSelf)",message="is immutable"
+	// +kubebuilder:validation:XValidation:rule="!self.startsWith('-')",message="must not be negative"
+	Timeout *metav1.Duration `json:"timeout,omitempty"`
+	// MaxFailures is how many Runtimes may fail. One more halts the rollout.
+	// +kubebuilder:validation:Minimum=0
+	MaxFailures int32 `json:"maxFailures,omitempty"`
+	// Paused keeps further updates from starting.
+	Paused bool `json:"paused,omitempty"`
+	// Approvals names the stages that a person has allowed to begin.
+	// +kubebuilder:validation:MaxItems=50
+	// +kubebuilder:validation:items:MaxLength=63
+	// +listType=set
+	Approvals []string `json:"approvals,omitempty"`
+	// Stages run one after the other. A Runtime belongs to the first that selects it and has room.
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=50
+	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="is immutable"
+	// +kubebuilder:validation:XValidation:rule="self.all(a, self.exists_one(b, a.name == b.name))",message="each stage needs a name of its own"
+	Stages []RolloutStage `json:"stages"`
+}
+
+// RolloutChange is an upgrade of versions, or a forced update.
+// +kubebuilder:validation:XValidation:rule="(has(self.kubernetesVersion) || has(self.imageVersion)) != (has(self.pendingDifferences) && self.pendingDifferences)",message="set kubernetesVersion, imageVersion or both, or else pendingDifferences alone"
+type RolloutChange struct {
+	// KubernetesVersion is set in each Runtime whose Shoot is below it. It has three numbers, such as 1.35.2.
+	// +kubebuilder:validation:MaxLength=64
+	// +kubebuilder:validation:XValidation:rule=`self.matches(r'^(0|[1-9]\d{0,8})(\.(0|[1-9]\d{0,8})){2}([-+][0-9A-Za-z.+-]+)?$')`,message="must be a version of three numbers, such as 1.35.2"
+	KubernetesVersion string `json:"kubernetesVersion,omitempty"`
+	// ImageVersion is set in each pool that runs the configuration's default image in a lower version.
+	// +kubebuilder:validation:MaxLength=64
+	// +kubebuilder:validation:XValidation:rule=`self.matches(r'^(0|[1-9]\d{0,8})(\.(0|[1-9]\d{0,8})){2}([-+][0-9A-Za-z.+-]+)?$')`,message="must be a version of three numbers, such as 1877.10.0"
+	ImageVersion string `json:"imageVersion,omitempty"`
+	// PendingDifferences forces an update of each Runtime whose Shoot differs from it or from the configuration.
+	PendingDifferences bool `json:"pendingDifferences,omitempty"`
+}
+
+// WindowPolicy says how a rollout treats maintenance windows.
+// +kubebuilder:validation:Enum=Respect;Ignore
+type WindowPolicy string
+
+// The window policies.
+const (
+	WindowsRespect WindowPolicy = "Respect"
+	WindowsIgnore  WindowPolicy = "Ignore"
+)
+
+// RolloutStage is a part of the fleet that is updated together.
+type RolloutStage struct {
+	// Name is for the status and for approvals.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=63
+	Name string `json:"name"`
+	// Selector narrows the rollout's selector.
+	Selector *metav1.LabelSelector `json:"selector,omitempty"`
+	// Limit is how many Runtimes the stage takes, in the order of their names: a number, or a share of
+	// all that the rollout selects, rounded up.
+	// +kubebuilder:validation:XIntOrString
+	// +kubebuilder:validation:MaxLength=4
+	// +kubebuilder:validation:XValidation:rule="type(self) == int ? self > 0 : self.matches('^(100|[1-9][0-9]?)%$')",message="must be a positive number, or a share from 1% to 100%"
+	Limit *intstr.IntOrString `json:"limit,omitempty"`
+	// MaxConcurrent is how many Runtimes are updated at once. The default is 10.
+	// +kubebuilder:validation:Minimum=1
+	MaxConcurrent int32 `json:"maxConcurrent,omitempty"`
+	// Soak is how long the stage's Runtimes must stay healthy after the last of them is done.
+	// +kubebuilder:validation:XValidation:rule="!self.startsWith('-')",message="must not be negative"
+	// +optional
+	Soak metav1.Duration `json:"soak,omitzero"`
+	// Approval holds the stage until spec.approvals names it.
+	Approval bool `json:"approval,omitempty"`
+}
+
+// Concurrency is MaxConcurrent or its default.
+func (s RolloutStage) Concurrency() int {
+	return int(cmp.Or(s.MaxConcurrent, 10))
+}
+
+// UpdateTimeout is Timeout or its default.
+func (s RuntimeRolloutSpec) UpdateTimeout() time.Duration {
+	if s.Timeout == nil {
+		return 2 * time.Hour
+	}
+	return s.Timeout.Duration
+}

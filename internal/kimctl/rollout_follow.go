@@ -1,0 +1,232 @@
+package kimctl
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/kube"
+	"github.com/kyma-project/kim/internal/rollout"
+)
+
+// A follower prints a rollout's progress, and turns its end into an exit code.
+type follower struct {
+	*app
+	rollout *kimv1.RuntimeRollout
+	// targets are the Runtimes of the plan that the user has seen. Without them, the status gives the total.
+	targets []string
+	// waveSize is 0 unless the rollout was made from flags.
+	waveSize, wave int
+
+	// ended holds the Runtimes that have been reported, and earlier those that had ended before we looked.
+	ended, earlier map[string]kimv1.RolloutState
+	lastNews       time.Time
+	// verdict and bars are what was last shown, and drawn is how many lines of a terminal the bars take.
+	verdict string
+	bars    []string
+	drawn   int
+}
+
+// operatorPatience is added to a rollout's timeout, after which the operator must have had something to say.
+const operatorPatience = 30 * time.Second
+
+var errDeleted = errors.New("the RuntimeRollout has been deleted; the updates that have begun go on")
+
+func (f *follower) follow(ctx context.Context) error {
+	f.ended, f.earlier, f.lastNews = map[string]kimv1.RolloutState{}, map[string]kimv1.RolloutState{}, time.Now()
+	var (
+		shown *kimv1.RuntimeRolloutStatus
+		end   error
+	)
+	err := f.poll(ctx, 0, func(ctx context.Context) (bool, error) {
+		latest, err := kube.Find[kimv1.RuntimeRollout](ctx, f.kcp, f.namespace, f.rollout.Name)
+		if err == nil && (latest == nil || latest.UID != f.rollout.UID) {
+			end = errDeleted
+			return true, nil
+		}
+		if err == nil && latest.Status.ObservedGeneration == latest.Generation && !equality.Semantic.DeepEqual(shown, &latest.Status) {
+			f.rollout, f.lastNews = latest, time.Now()
+			if err := f.report(ctx, shown); err != nil {
+				return false, err
+			}
+			shown = &latest.Status
+			return shown.Phase == kimv1.PhaseCompleted || shown.Phase == kimv1.PhaseHalted && rollout.Total(shown.Stages).Updating == 0, nil
+		}
+		if timeout := f.rollout.Spec.UpdateTimeout(); timeout > 0 && (shown == nil || rollout.Total(shown.Stages).Updating > 0) && time.Since(f.lastNews) > timeout+operatorPatience {
+			end = &exit{code: exitTimeout, message: fmt.Sprintf("no news of the RuntimeRollout %s for %s; check that the operator runs. The rollout stays in place", f.rollout.Name, timeout)}
+			return true, nil
+		}
+		return false, err
+	})
+	f.printTally()
+	switch {
+	case ctx.Err() != nil:
+		return &exit{code: exitInterrupted, message: fmt.Sprintf("interrupted; the rollout goes on. To pause it, run '%s rollouts pause %s'", f.name, f.rollout.Name)}
+	case err != nil || end != nil:
+		return errors.Join(err, end)
+	}
+	return f.result()
+}
+
+func (f *follower) result() error {
+	status, verdict := f.rollout.Status, f.rollout.Verdict()
+	again := fmt.Sprintf("To go on, run '%s rollouts skip %s --failed'.", f.name, f.rollout.Name)
+	if f.waveSize > 0 {
+		again = "Run the same command again to go on."
+	}
+	switch {
+	case status.Phase == kimv1.PhaseHalted && verdict.Reason != kimv1.ReasonTooManyFailures:
+		return fmt.Errorf("the RuntimeRollout %s is halted: %s", f.rollout.Name, verdict.Message)
+	case status.Failed == 0 && status.Phase == kimv1.PhaseCompleted:
+		return nil
+	case status.Phase == kimv1.PhaseCompleted:
+		return &exit{code: exitFailed, message: fmt.Sprintf("completed with %s. See '%s describe NAME'.", count(status.Failed, "failure"), f.name)}
+	case status.Failed > 0 && !slices.ContainsFunc(status.Failures, func(failure kimv1.RolloutFailure) bool { return failure.Reason != kimv1.ReasonTimeout }):
+		return &exit{code: exitTimeout, message: fmt.Sprintf("an update took longer than %s; it goes on. %s", f.rollout.Spec.UpdateTimeout(), again)}
+	}
+	return &exit{code: exitFailed, message: fmt.Sprintf("stopped after %s. See '%s describe NAME'. %s", count(status.Failed, "failure"), f.name, again)}
+}
+
+// report prints what is new since the status that was shown last. On a terminal the bars stay below it.
+func (f *follower) report(ctx context.Context, shown *kimv1.RuntimeRolloutStatus) error {
+	status := f.rollout.Status
+	var runtimes []kimv1.Runtime
+	if shown == nil || rollout.Total(shown.Stages) != rollout.Total(status.Stages) || status.Phase == kimv1.PhaseCompleted {
+		var err error
+		if runtimes, err = f.runtimes(ctx, rollout.Selector(f.rollout).String()); err != nil {
+			return err
+		}
+	}
+	f.clear()
+	if runtimes != nil {
+		f.reportRuntimes(runtimes, shown == nil)
+	}
+	if verdict := f.rollout.Verdict(); verdict.Message != f.verdict && status.Phase != kimv1.PhaseProgressing && (status.Phase != kimv1.PhaseCompleted || f.waveSize == 0) {
+		f.out.line("%s  %s  %s", faint.of(time.Now().Format(time.TimeOnly)), paintPhase(status.Phase), verdict.Message)
+		if verdict.Reason == kimv1.ReasonApproval {
+			f.out.line("Next: '%s rollouts approve %s %s'", f.name, f.rollout.Name, status.Stage)
+		}
+	}
+	f.verdict = f.rollout.Verdict().Message
+	f.draw()
+	return nil
+}
+
+func (f *follower) reportRuntimes(runtimes []kimv1.Runtime, first bool) {
+	started := len(f.ended)
+	for i := range runtimes {
+		name, record := runtimes[i].Name, runtimes[i].RolloutRecords()[f.rollout.Name]
+		switch {
+		case record.UID != f.rollout.UID || f.ended[name] == record.State || f.earlier[name] == record.State:
+		case record.State == kimv1.RolloutUpdating:
+			started++
+		case first && record.State != kimv1.RolloutFailed && !slices.Contains(f.targets, name):
+			f.earlier[name] = record.State
+		default:
+			started++
+			f.announceWaves(len(f.ended) + 1)
+			f.end(name, record.State, record.Message)
+		}
+	}
+	if f.announceWaves(started); f.rollout.Status.Phase != kimv1.PhaseCompleted {
+		return
+	}
+	for _, name := range f.targets {
+		if _, over := f.ended[name]; !over {
+			cause := "deleted"
+			if i := slices.IndexFunc(runtimes, func(rt kimv1.Runtime) bool { return rt.Name == name }); i >= 0 {
+				cause = "changed since the plan was made, and is " + string(stateOf(&runtimes[i]))
+			}
+			f.end(name, kimv1.RolloutSkipped, cause)
+		}
+	}
+}
+
+func (f *follower) announceWaves(started int) {
+	for f.waveSize > 0 && f.wave*f.waveSize < min(started, len(f.targets)) {
+		f.wave++
+		f.out.line("Wave %s of %s", f.wave, (len(f.targets)+f.waveSize-1)/f.waveSize)
+	}
+}
+
+func (f *follower) end(name string, state kimv1.RolloutState, cause string) {
+	switch f.ended[name] = state; state {
+	case kimv1.RolloutDone:
+		f.out.line("  %s %s", marks[stepDone], name)
+	case kimv1.RolloutFailed:
+		f.out.line("  %s %s: %s", marks[stepFailed], name, cause)
+	default:
+		f.out.line("  %s %s: %s", marks[stepNotReached], name, cause)
+	}
+}
+
+func bar(ended, total int) string {
+	const width = 30
+	filled := width
+	if total > 0 {
+		filled = min(ended, total) * width / total
+	}
+	return fmt.Sprintf("[%s%s] %d/%d", strings.Repeat("#", filled), strings.Repeat(".", width-filled), ended, total)
+}
+
+func stageBars(stages []kimv1.RolloutStageStatus) (bars []string) {
+	width := 0
+	for _, s := range stages {
+		width = max(width, len(s.Name))
+	}
+	for _, s := range stages {
+		bars = append(bars, fmt.Sprintf("%-*s %s", width, s.Name, bar(s.Done+s.Failed, s.Waiting+s.Updating+s.Done+s.Failed)))
+	}
+	return bars
+}
+
+// draw prints only the bars that have changed where it cannot take the old ones back. A log of waves has none.
+func (f *follower) draw() {
+	bars := stageBars(f.rollout.Status.Stages)
+	for _, line := range bars {
+		if f.out.terminal || f.waveSize == 0 && !slices.Contains(f.bars, line) {
+			f.out.line("%s", line)
+		}
+	}
+	if f.bars = bars; f.out.terminal {
+		f.drawn = len(bars)
+	}
+}
+
+func (f *follower) clear() {
+	for ; f.drawn > 0; f.drawn-- {
+		f.out.write("\x1b[A\r\x1b[K")
+	}
+}
+
+// printTally leaves the bars of several stages in place.
+func (f *follower) printTally() {
+	total := rollout.Total(f.rollout.Status.Stages)
+	size := total.Waiting + total.Updating + total.Done + total.Failed + total.Skipped
+	if f.waveSize > 0 {
+		f.clear()
+		counts := map[kimv1.RolloutState]int{}
+		for _, state := range f.ended {
+			counts[state]++
+		}
+		total.Done, total.Failed, total.Skipped = counts[kimv1.RolloutDone], counts[kimv1.RolloutFailed], counts[kimv1.RolloutSkipped]
+		size = max(len(f.targets), total.Done+total.Failed+total.Skipped)
+	}
+	f.out.line("%s: %s updated, %s failed, %s skipped.", bar(total.Done+total.Failed+total.Skipped, size), total.Done, total.Failed, total.Skipped)
+}
+
+func paintPhase(phase kimv1.RolloutPhase) painted {
+	switch phase {
+	case kimv1.PhaseCompleted:
+		return green.of(string(phase))
+	case kimv1.PhaseHalted:
+		return red.of(string(phase))
+	}
+	return yellow.of(string(phase))
+}

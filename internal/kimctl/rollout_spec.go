@@ -1,0 +1,202 @@
+package kimctl
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+	"github.com/spf13/pflag"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/selection"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/document"
+)
+
+// The label of a rollout that was made from flags, by which the same command finds it again.
+const labelCreatedBy, createdBy = "app.kubernetes.io/created-by", "kimctl"
+
+// version is the value of a flag.
+type version string
+
+func (v *version) Type() string   { return "version" }
+func (v *version) String() string { return string(*v) }
+
+func (v *version) Set(text string) error {
+	*v = version(strings.TrimPrefix(text, "v"))
+	if _, err := semver.StrictNewVersion(string(*v)); err != nil {
+		return errors.New("want a version of three numbers, such as 1.34.5")
+	}
+	return nil
+}
+
+// rolloutFlags say what the RuntimeRollout is to be.
+type rolloutFlags struct {
+	file, rolloutName     string
+	kubernetes, image     version
+	waveSize, maxFailures int32
+	respectWindows        bool
+}
+
+func (f *rolloutFlags) bind(flags *pflag.FlagSet) {
+	flags.StringVarP(&f.file, "filename", "f", "", "A file with a RuntimeRollout, or - for standard input")
+	flags.StringVar(&f.rolloutName, "name", "", "The RuntimeRollout's name (default: made from the change)")
+	flags.Var(&f.kubernetes, "kubernetes-version", "Upgrade Kubernetes to this version")
+	flags.Var(&f.image, "image-version", "Upgrade the pools that run the configuration's default image to this version")
+	flags.Int32Var(&f.waveSize, "wave-size", 10, "How many Runtimes are updated at once")
+	flags.Int32Var(&f.maxFailures, "max-failures", 0, "How many Runtimes may fail before the rollout halts")
+	flags.BoolVar(&f.respectWindows, "respect-maintenance-windows", false, "Start each update only inside its Shoot's maintenance window")
+}
+
+func (r *rolloutRequest) validate(flags *pflag.FlagSet, args []string) error {
+	ofSpec := []string{"all", "selector", "name", "kubernetes-version", "image-version", "wave-size", "max-failures", "respect-maintenance-windows", "timeout"}
+	switch i := slices.IndexFunc(ofSpec, flags.Changed); {
+	case r.file != "" && i >= 0:
+		return fmt.Errorf("--%s cannot be used with -f, since the file says that", ofSpec[i])
+	case r.file != "" && len(args) == 1, r.file == "" && (len(args) == 1) == (r.all || r.selector != ""):
+		return errors.New("rollout takes either a NAME, or --all or -l for many Runtimes, or -f")
+	case r.waveSize < 1:
+		return errors.New("--wave-size must be at least 1")
+	case r.maxFailures < 0 || r.timeout < 0 || r.updateTakes < 0:
+		return errors.New("--max-failures, --timeout and --expected-update-time must not be negative")
+	}
+	return nil
+}
+
+// compose returns the RuntimeRollout, and the Runtimes that it selects.
+func (r *rolloutRequest) compose(ctx context.Context, args []string) (*kimv1.RuntimeRollout, []kimv1.Runtime, error) {
+	if r.file != "" {
+		return r.composeFromFile(ctx)
+	}
+	runtimes, err := r.chosen(ctx, args)
+	if err != nil {
+		return nil, nil, err
+	}
+	wanted := r.newRollout(r.rolloutName)
+	wanted.Spec = kimv1.RuntimeRolloutSpec{
+		Change:             kimv1.RolloutChange{KubernetesVersion: string(r.kubernetes), ImageVersion: string(r.image), PendingDifferences: r.kubernetes+r.image == ""},
+		MaintenanceWindows: kimv1.WindowsIgnore, Timeout: &metav1.Duration{Duration: r.timeout}, MaxFailures: r.maxFailures,
+		Stages: []kimv1.RolloutStage{{Name: "all", MaxConcurrent: r.waveSize}},
+	}
+	if r.respectWindows {
+		wanted.Spec.MaintenanceWindows = kimv1.WindowsRespect
+	}
+	if r.format == formatJSON || r.format == formatYAML {
+		wanted.Name = cmp.Or(wanted.Name, defaultName(wanted.Spec.Change))
+	}
+	if len(args) == 1 {
+		wanted.Spec.Selector.MatchLabels = map[string]string{kimv1.LabelRuntimeID: runtimes[0].ID()}
+		return wanted, runtimes, nil
+	}
+	wanted.Spec.Selector, err = labelSelector(r.selector, runtimes)
+	return wanted, runtimes, err
+}
+
+func (r *rolloutRequest) newRollout(name string) *kimv1.RuntimeRollout {
+	return &kimv1.RuntimeRollout{
+		TypeMeta:   metav1.TypeMeta{APIVersion: kimv1.GroupVersion.String(), Kind: "RuntimeRollout"},
+		ObjectMeta: metav1.ObjectMeta{Namespace: r.namespace, Name: name},
+	}
+}
+
+var notInNames = regexp.MustCompile(`[^a-z0-9]+`)
+
+func defaultName(change kimv1.RolloutChange) string {
+	name := "pending-differences"
+	if change.KubernetesVersion != "" {
+		name = "kubernetes-" + change.KubernetesVersion
+	} else if change.ImageVersion != "" {
+		name = "image-" + change.ImageVersion
+	}
+	return notInNames.ReplaceAllString(strings.ToLower(name), "-")
+}
+
+// labelSelector takes all that -l does, which metav1.ParseToLabelSelector does not. A comparison of numbers becomes
+// the list of the values that the matching Runtimes have.
+func labelSelector(text string, matching []kimv1.Runtime) (selector metav1.LabelSelector, err error) {
+	requirements, err := labels.ParseToRequirements(text)
+	for _, requirement := range requirements {
+		next := metav1.LabelSelectorRequirement{Key: requirement.Key(), Operator: metav1.LabelSelectorOpIn, Values: requirement.Values().List()}
+		switch requirement.Operator() {
+		case selection.NotEquals, selection.NotIn:
+			next.Operator = metav1.LabelSelectorOpNotIn
+		case selection.Exists:
+			next.Operator = metav1.LabelSelectorOpExists
+		case selection.DoesNotExist:
+			next.Operator = metav1.LabelSelectorOpDoesNotExist
+		case selection.GreaterThan, selection.LessThan:
+			next.Values = nil
+			for _, rt := range matching {
+				next.Values = append(next.Values, rt.Labels[next.Key])
+			}
+			next.Values = slices.Compact(slices.Sorted(slices.Values(next.Values)))
+		}
+		selector.MatchExpressions = append(selector.MatchExpressions, next)
+	}
+	return selector, err
+}
+
+func (r *rolloutRequest) composeFromFile(ctx context.Context) (*kimv1.RuntimeRollout, []kimv1.Runtime, error) {
+	wanted, err := r.readRollout()
+	if err == nil {
+		err = r.connect()
+	}
+	if err == nil {
+		err = r.admit(ctx, wanted)
+	}
+	if err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", fileName(r.file), err)
+	}
+	selector, err := metav1.LabelSelectorAsSelector(&wanted.Spec.Selector)
+	if err != nil {
+		return nil, nil, fmt.Errorf("%s: spec.selector: %w", fileName(r.file), err)
+	}
+	r.selector = selector.String()
+	runtimes, err := r.chosen(ctx, nil)
+	return wanted, runtimes, err
+}
+
+func (r *rolloutRequest) readRollout() (*kimv1.RuntimeRollout, error) {
+	input, err := r.open(r.file)
+	if err != nil {
+		return nil, err
+	}
+	documents, err := document.Read(input)
+	if err = errors.Join(err, input.Close()); err != nil {
+		return nil, err
+	} else if len(documents) != 1 {
+		return nil, fmt.Errorf("want one RuntimeRollout, not %s", count(len(documents), "document"))
+	}
+	var (
+		given kimv1.RuntimeRollout
+		// The Go type would take a forgotten selector for one that picks the whole fleet.
+		presence struct {
+			Spec struct {
+				Selector *metav1.LabelSelector `json:"selector"`
+			} `json:"spec"`
+		}
+	)
+	unknown, err := document.Decode(documents[0], &given)
+	_, presenceErr := document.Decode(documents[0], &presence)
+	wanted := r.newRollout(given.Name)
+	switch err = cmp.Or(err, presenceErr); {
+	case err != nil:
+		return nil, err
+	case given.TypeMeta != wanted.TypeMeta:
+		return nil, fmt.Errorf("want a RuntimeRollout of %s, not %q of %q", wanted.APIVersion, given.Kind, given.APIVersion)
+	case len(unknown) > 0:
+		return nil, fmt.Errorf("unknown field %s", strings.Join(unknown, ", "))
+	case presence.Spec.Selector == nil:
+		return nil, errors.New("spec.selector is required; {} selects every Runtime")
+	case cmp.Or(given.Namespace, r.namespace) != r.namespace:
+		return nil, fmt.Errorf("the RuntimeRollout is in the namespace %s, not %s", given.Namespace, r.namespace)
+	}
+	wanted.GenerateName, wanted.Labels, wanted.Annotations, wanted.Spec = given.GenerateName, given.Labels, given.Annotations, given.Spec
+	return wanted, nil
+}

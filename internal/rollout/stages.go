@@ -1,0 +1,116 @@
+package rollout
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+)
+
+// Selector selects nothing if the rollout's is invalid. Decide reports that.
+func Selector(rollout *kimv1.RuntimeRollout) labels.Selector {
+	if selector, err := metav1.LabelSelectorAsSelector(&rollout.Spec.Selector); err == nil {
+		return selector
+	}
+	return labels.Nothing()
+}
+
+// A stage is one of the spec's, with its status and its Runtimes.
+type stage struct {
+	kimv1.RolloutStage
+	status   *kimv1.RolloutStageStatus
+	selector labels.Selector
+	members  []*Member
+	// waiting are those of the members whose update is still to start.
+	waiting []*Member
+}
+
+// loadStages fixes the limits anew until the rollout has passed its check.
+func (d *decider) loadStages(selected int) error {
+	_, err := metav1.LabelSelectorAsSelector(&d.spec.Selector)
+	errs := []error{inField("spec.selector", err)}
+	if !d.started() {
+		d.Status.Stages = make([]kimv1.RolloutStageStatus, len(d.spec.Stages))
+	}
+	for i, spec := range d.spec.Stages {
+		s := &stage{RolloutStage: spec, status: &d.Status.Stages[i], selector: labels.Everything()}
+		if spec.Selector != nil {
+			s.selector, err = metav1.LabelSelectorAsSelector(spec.Selector)
+			errs = append(errs, inField(fmt.Sprintf("spec.stages[%d].selector", i), err))
+		}
+		if spec.Limit != nil && !d.started() {
+			s.status.Limit, err = intstr.GetScaledValueFromIntOrPercent(spec.Limit, selected, true)
+			errs = append(errs, inField(fmt.Sprintf("spec.stages[%d].limit", i), err))
+		}
+		s.status.Name = spec.Name
+		s.status.Waiting, s.status.Updating, s.status.Done, s.status.Failed, s.status.Skipped = 0, 0, 0, 0, 0
+		d.stages = append(d.stages, s)
+	}
+	return errors.Join(errs...)
+}
+
+func inField(path string, err error) error {
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return nil
+}
+
+func (d *decider) stageNamed(name string) *stage {
+	if i := slices.IndexFunc(d.stages, func(s *stage) bool { return s.Name == name }); i >= 0 {
+		return d.stages[i]
+	}
+	return nil
+}
+
+// assign gives each Runtime its stage. One whose update has started stays where it is, whatever happens to its labels.
+func (d *decider) assign(fleet []Member) error {
+	var started, others []*Member
+	selector := Selector(d.rollout)
+	for i := range fleet {
+		switch m := &fleet[i]; {
+		case m.Record != nil:
+			started = append(started, m)
+		case !selector.Matches(labels.Set(m.Labels)):
+		case m.Created.After(d.rollout.CreationTimestamp.Time):
+			d.leaveOut("created after the rollout", m)
+		default:
+			others = append(others, m)
+		}
+	}
+	if err := d.loadStages(len(started) + len(others)); err != nil {
+		return err
+	}
+	if len(started)+len(others) == 0 && !d.started() {
+		return errors.New("spec.selector matches no Runtime")
+	}
+	for _, m := range started {
+		if s := d.stageNamed(m.Record.Stage); s != nil {
+			s.members = append(s.members, m)
+		}
+	}
+	for _, m := range others {
+		i := slices.IndexFunc(d.stages, func(s *stage) bool { return s.takes(m) })
+		if i < 0 {
+			d.withoutStage++
+			d.leaveOut("no stage takes it", m)
+			continue
+		}
+		s := d.stages[i]
+		if s.members = append(s.members, m); len(s.members) == s.status.Limit && !d.started() {
+			s.status.LastRuntime = m.Name
+		}
+	}
+	return nil
+}
+
+func (s *stage) takes(m *Member) bool {
+	limited := s.Limit != nil || s.Selector != nil && s.status.StartTime != nil
+	hasRoom := !limited || len(s.members) < s.status.Limit && (s.status.LastRuntime == "" || m.Name <= s.status.LastRuntime)
+	return hasRoom && s.selector.Matches(labels.Set(m.Labels))
+}

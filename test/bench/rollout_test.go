@@ -1,0 +1,62 @@
+package bench_test
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/test/landscape"
+)
+
+// BenchmarkRollout upgrades a fleet at the default of 5 requests a second, while customers order new clusters.
+func BenchmarkRollout(b *testing.B) {
+	const requestsPerSecond, newcomers = 5, 5
+	r, count := newRig(b, 2*time.Second), size("ROLLOUT", 1000)
+	builder := r.startOperator(unlimited...)
+	fleet := r.provision(count)
+	r.awaitQuiet()
+	builder.Kill()
+	operator := r.startOperator()
+	r.Eventually(func() float64 {
+		return r.metric(operator, `controller_runtime_reconcile_total{controller="runtime",result="(?:success|requeue_after)"}`)
+	}).WithPolling(time.Second).Should(BeNumerically(">=", count))
+
+	r.Traffic.Reset()
+	rollout := &kimv1.RuntimeRollout{ObjectMeta: metav1.ObjectMeta{Namespace: kimv1.Namespace, Name: "bench"}, Spec: kimv1.RuntimeRolloutSpec{
+		Change: kimv1.RolloutChange{KubernetesVersion: "1.34.5"}, MaintenanceWindows: kimv1.WindowsIgnore,
+		Stages: []kimv1.RolloutStage{{Name: "all", MaxConcurrent: 100}},
+	}}
+	began := time.Now()
+	r.Expect(r.KCP.Create(b.Context(), rollout)).To(Succeed())
+	var slowest time.Duration
+	for i := 1; i <= newcomers; i++ {
+		r.when(fleet[i*count/(newcomers+2)], "Ready 2")
+		ordered := time.Now()
+		slowest = max(slowest, r.when(r.create(1)[0], "shoot").Sub(ordered))
+	}
+	r.Eventually(func() (bool, error) {
+		err := r.KCP.Get(b.Context(), client.ObjectKeyFromObject(rollout), rollout)
+		return rollout.Finished() || rollout.Status.Phase == kimv1.PhaseHalted, err
+	}).WithPolling(200 * time.Millisecond).Should(BeTrue())
+	took := time.Since(began)
+	r.Expect(rollout.Verdict().Message).To(Equal(fmt.Sprintf("%d updated, 0 failed, 0 skipped", count)))
+
+	writes, most := map[string]int{}, 0
+	for _, request := range r.Traffic.Requests(toGarden, func(request landscape.Request) bool { return request.Write() }) {
+		writes[request.Name]++
+	}
+	for _, rt := range fleet {
+		most = max(most, writes[rt.Name])
+	}
+	r.reportTime(fmt.Sprintf("A rollout over %d Runtimes at %d requests/s", count, requestsPerSecond), took.Seconds(), 1.2*float64(count)/requestsPerSecond)
+	r.enforce("  most writes to one Shoot", float64(most), "", 1)
+	r.report("  KCP writes per Runtime", float64(len(r.Traffic.Requests(kcpWrite)))/float64(count), "")
+	r.reportTime(fmt.Sprintf("  from a new Runtime to its Shoot meanwhile, worst of %d", newcomers), slowest.Seconds(), 2)
+	_, peak := r.usage(operator)
+	r.enforce("  peak memory", peak, "MiB", memoryLimit(count))
+}
