@@ -10,8 +10,11 @@ import (
 )
 
 // AnnotationRolloutPrefix and a rollout's name are the annotation of a Runtime that holds a RolloutRecord as JSON.
-// A person takes the Runtime out of that rollout with any other value, such as "skip".
 const AnnotationRolloutPrefix = "rollout.operator.kyma-project.io/"
+
+// AnnotationSkipRolloutPrefix and a rollout's name are the annotation with which a person takes a Runtime out of
+// that rollout. Its value is the rollout's UID, or "true" for any rollout of that name.
+const AnnotationSkipRolloutPrefix = "skip-rollout.operator.kyma-project.io/"
 
 // AnnotationForceConfiguration holds the digest of the configuration for which a rollout has set AnnotationForce.
 // An operator with another configuration removes both, and applies nothing.

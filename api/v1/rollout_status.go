@@ -91,7 +91,7 @@ type RolloutStageStatus struct {
 	Failed int `json:"failed"`
 	// Skipped counts those that need no update, or cannot get one.
 	Skipped int `json:"skipped"`
-	// Limit is the spec's limit as a number. For a stage with a selector, it becomes the size at which the stage was opened.
+	// Limit is the spec's limit as a number. A stage with only a selector gets one when it opens.
 	Limit int `json:"limit,omitempty"`
 	// LastRuntime is the one that filled the stage. None with a later name moves up when a place is freed.
 	LastRuntime string `json:"lastRuntime,omitempty"`

@@ -10,7 +10,6 @@ spec:
   change:
     kubernetesVersion: "1.35.2"
   maintenanceWindows: Respect
-  maxFailures: 0
   stages:
     - name: canary
       selector:

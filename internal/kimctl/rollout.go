@@ -1,7 +1,9 @@
 package kimctl
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"time"
@@ -9,6 +11,8 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
@@ -20,6 +24,8 @@ type rolloutRequest struct {
 	request
 	rolloutFlags
 	updateTakes time.Duration
+	// typedSpec is the spec as the file spells it.
+	typedSpec json.RawMessage
 }
 
 func (a *app) rolloutCommand() *cobra.Command {
@@ -116,8 +122,8 @@ func (r *rolloutRequest) predecessors(wanted *kimv1.RuntimeRollout, all []kimv1.
 			halted = other
 		case other.Spec.Paused:
 			return nil, nil, fmt.Errorf("the RuntimeRollout %s makes the same change, and somebody has paused it; run '%s rollouts resume %[1]s', or delete it", other.Name, r.name)
-		case !same(other.Spec.Stages, wanted.Spec.Stages) || other.Spec.MaintenanceWindows != wanted.Spec.MaintenanceWindows:
-			return nil, nil, fmt.Errorf("the RuntimeRollout %s makes the same change with other settings; delete it first with 'kubectl -n %s delete runtimerollout %[1]s', which undoes nothing", other.Name, r.namespace)
+		case !same(other.Spec, wanted.Spec):
+			return nil, nil, fmt.Errorf("the RuntimeRollout %s makes the same change with other settings. Follow it with '%[3]s rollouts watch %[1]s', or delete it first with 'kubectl -n %[2]s delete runtimerollout %[1]s', which undoes nothing", other.Name, r.namespace, r.name)
 		default:
 			running = other
 		}
@@ -137,16 +143,35 @@ func (r *rolloutRequest) create(ctx context.Context, wanted, halted *kimv1.Runti
 	if wanted.Name == "" {
 		wanted.GenerateName = defaultName(wanted.Spec.Change) + "-"
 	}
-	if err := r.kcp.Create(ctx, wanted); err != nil {
+	if err := r.submit(ctx, wanted); err != nil {
 		return fmt.Errorf("creating the RuntimeRollout: %w", err)
 	}
 	r.out.line("Created the RuntimeRollout %s.", wanted.Name)
 	return nil
 }
 
+// submit keeps a file's spelling, such as 1h for 1h0m0s. KCP would otherwise refuse a later apply of the file as a change.
+func (r *rolloutRequest) submit(ctx context.Context, wanted *kimv1.RuntimeRollout, options ...client.CreateOption) error {
+	if r.typedSpec == nil {
+		return r.kcp.Create(ctx, wanted, options...)
+	}
+	text, err := json.Marshal(struct {
+		*kimv1.RuntimeRollout
+		Spec json.RawMessage `json:"spec"`
+	}{wanted, r.typedSpec})
+	object := &unstructured.Unstructured{}
+	if err := cmp.Or(err, object.UnmarshalJSON(text)); err != nil {
+		return err
+	}
+	if err := r.kcp.Create(ctx, object, options...); err != nil {
+		return err
+	}
+	return runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, wanted)
+}
+
 // admit has KCP validate a rollout from a file. A dry run needs no right to create one.
 func (r *rolloutRequest) admit(ctx context.Context, wanted *kimv1.RuntimeRollout) error {
-	err := client.IgnoreAlreadyExists(r.kcp.Create(ctx, wanted.DeepCopy(), client.DryRunAll))
+	err := client.IgnoreAlreadyExists(r.submit(ctx, wanted.DeepCopy(), client.DryRunAll))
 	if apierrors.IsForbidden(err) && r.dryRun {
 		r.err.line("warning: KCP has not validated the file: %s", err)
 		return nil

@@ -71,7 +71,9 @@ func (r *rolloutRequest) plan(ctx context.Context, subject *kimv1.RuntimeRollout
 				skips[m.Name] = err.Error()
 			}
 		}
-		members[i] = m
+		if members[i] = m; m.SkipRequested {
+			skips[m.Name] = "it has the annotation " + kimv1.AnnotationSkipRolloutPrefix + subject.Name
+		}
 	}
 	if plan.stages, err = rollout.Forecast(subject, members, plan.now, r.updateTakes); err != nil {
 		return nil, err

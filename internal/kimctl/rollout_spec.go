@@ -3,6 +3,7 @@ package kimctl
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"regexp"
@@ -175,25 +176,21 @@ func (r *rolloutRequest) readRollout() (*kimv1.RuntimeRollout, error) {
 	}
 	var (
 		given kimv1.RuntimeRollout
-		// The Go type would take a forgotten selector for one that picks the whole fleet.
-		presence struct {
-			Spec struct {
-				Selector *metav1.LabelSelector `json:"selector"`
-			} `json:"spec"`
+		typed struct {
+			Spec json.RawMessage `json:"spec"`
 		}
 	)
 	unknown, err := document.Decode(documents[0], &given)
-	_, presenceErr := document.Decode(documents[0], &presence)
+	err = cmp.Or(err, json.Unmarshal(documents[0], &typed))
+	r.typedSpec = typed.Spec
 	wanted := r.newRollout(given.Name)
-	switch err = cmp.Or(err, presenceErr); {
+	switch {
 	case err != nil:
 		return nil, err
 	case given.TypeMeta != wanted.TypeMeta:
 		return nil, fmt.Errorf("want a RuntimeRollout of %s, not %q of %q", wanted.APIVersion, given.Kind, given.APIVersion)
 	case len(unknown) > 0:
 		return nil, fmt.Errorf("unknown field %s", strings.Join(unknown, ", "))
-	case presence.Spec.Selector == nil:
-		return nil, errors.New("spec.selector is required; {} selects every Runtime")
 	case cmp.Or(given.Namespace, r.namespace) != r.namespace:
 		return nil, fmt.Errorf("the RuntimeRollout is in the namespace %s, not %s", given.Namespace, r.namespace)
 	}

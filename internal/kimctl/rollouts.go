@@ -11,9 +11,11 @@ import (
 
 	"github.com/spf13/cobra"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/kube"
+	"github.com/kyma-project/kim/internal/rollout"
 )
 
 func (a *app) rolloutsCommand() *cobra.Command {
@@ -137,37 +139,34 @@ func (a *app) skip(ctx context.Context, r *kimv1.RuntimeRollout, names []string,
 	if failed == (len(names) > 0) {
 		return errors.New("skip takes either NAMEs of Runtimes, or --failed")
 	}
+	key := kimv1.AnnotationSkipRolloutPrefix + r.Name
+	listed := func(rt *kimv1.Runtime) bool {
+		return slices.ContainsFunc(r.Status.Failures, func(f kimv1.RolloutFailure) bool { return f.Runtime == rt.Name })
+	}
+	before := r.Status.SkippedOnRequest
 	targets, err := a.chosen(ctx, names)
 	if err != nil {
 		return err
 	}
-	recordOf := func(rt *kimv1.Runtime) (kimv1.RolloutRecord, bool) {
-		record := rt.RolloutRecords()[r.Name]
-		return record, record.UID == r.UID
-	}
-	for _, rt := range targets {
-		if record, ours := recordOf(&rt); !failed && ours && record.State == kimv1.RolloutUpdating {
-			return fmt.Errorf("the update of %s is under way, and cannot be taken back; skip it if it fails", rt.Name)
-		}
-	}
 	targets = where(targets, func(rt *kimv1.Runtime) bool {
-		record, ours := recordOf(rt)
-		return !failed || ours && record.State == kimv1.RolloutFailed
+		record := rt.RolloutRecords()[r.Name]
+		return !failed || record.UID == r.UID && record.State == kimv1.RolloutFailed && rt.Annotations[key] != string(r.UID) || listed(rt)
 	})
 	if len(targets) == 0 && r.Status.Failed > 0 {
 		return errors.New("the Runtimes that failed have been deleted, and still count; raise spec.maxFailures to go on")
 	}
+	news := where(targets, func(rt *kimv1.Runtime) bool {
+		return rt.Annotations[key] == "" && rollout.Selector(r).Matches(labels.Set(rt.Labels))
+	})
 	err = forEach(targets, func(rt *kimv1.Runtime) error {
-		return a.edit(ctx, rt, func() { metav1.SetMetaDataAnnotation(&rt.ObjectMeta, kimv1.AnnotationRolloutPrefix+r.Name, "skip") })
+		return a.edit(ctx, rt, func() { metav1.SetMetaDataAnnotation(&rt.ObjectMeta, key, string(r.UID)) })
 	})
 	if err != nil {
 		return err
 	}
-	a.out.line("Skipped %s. What was changed on them stays.", count(len(targets), "Runtime"))
+	a.out.line("Skipped %s. What was changed on them stays, and an update that is under way goes on.", count(len(targets), "Runtime"))
 	return a.awaitRollout(ctx, r, func() bool {
-		return !slices.ContainsFunc(targets, func(rt kimv1.Runtime) bool {
-			return slices.ContainsFunc(r.Status.Failures, func(f kimv1.RolloutFailure) bool { return f.Runtime == rt.Name })
-		})
+		return r.Finished() || r.Status.SkippedOnRequest >= before+len(news) && len(where(targets, listed)) == 0
 	})
 }
 

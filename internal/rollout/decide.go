@@ -137,8 +137,12 @@ func (d *decider) advance() verdict {
 	return newVerdict(kimv1.PhaseCompleted, string(kimv1.PhaseCompleted), "%s", d.summary())
 }
 
+func isDone(m *Member) bool {
+	return m.Record != nil && m.Record.State == kimv1.RolloutDone && m.Interruption == "" && !m.SkipRequested
+}
+
 func proves(m *Member) bool {
-	return m.Record != nil && m.Record.State == kimv1.RolloutDone && m.Interruption == "" && len(m.Unhealthy) == 0
+	return isDone(m) && len(m.Unhealthy) == 0
 }
 
 func (d *decider) work(s, previous *stage) (v verdict, open bool) {
@@ -153,9 +157,9 @@ func (d *decider) work(s, previous *stage) (v verdict, open bool) {
 		case s.Approval:
 			return wait(kimv1.ReasonApproval, "The stage %s needs an approval. To go on, add it to spec.approvals", s.Name)
 		}
-		// From now on the stage does not grow, or new labels could keep it from ever ending.
-		if s.status.StartTime = d.stamp(); s.Selector != nil {
-			s.status.Limit = len(s.members)
+		// The stage can at most double from now on, or new labels could keep it from ever ending.
+		if s.status.StartTime = d.stamp(); s.Selector != nil && s.Limit == nil {
+			s.status.Limit = 2 * len(s.members)
 		}
 	}
 
@@ -170,6 +174,7 @@ func (d *decider) work(s, previous *stage) (v verdict, open bool) {
 	}
 
 	if s.status.SoakEndTime == nil {
+		s.status.Limit = min(s.status.Limit, len(s.members)) // A Runtime that is labelled from now on goes to a later stage.
 		if s.status.SoakEndTime = d.stamp(); s.status.Done > 0 && s.Soak.Duration > 0 {
 			s.status.SoakEndTime.Time = d.now.Add(s.Soak.Duration + time.Second - 1).Truncate(time.Second)
 		}
@@ -185,7 +190,7 @@ func (d *decider) work(s, previous *stage) (v verdict, open bool) {
 }
 
 func inDoubt(m *Member) bool {
-	return m.Record != nil && m.Record.State == kimv1.RolloutDone && m.Interruption == "" && len(since(*m.Record, m.Unhealthy)) > 0
+	return isDone(m) && len(since(*m.Record, m.Unhealthy)) > 0
 }
 
 // start fills the stage's free places. It returns when the next window opens for which a Runtime waits.

@@ -152,16 +152,32 @@ func TestAHaltLastsUntilAPersonActs(t *testing.T) {
 		return w
 	}
 	w := halted()
-	w.fleet[0].Record, w.fleet[0].SkipRequested = nil, true
+	w.fleet[0].SkipRequested = true
 	w.expect("Progressing", 1)
 
 	w = halted()
+	w.fleet[0].Record, w.fleet[0].Effect = nil, behind
+	w.edit(resume)
+	w.expect("Halted TooManyFailures")
+	w.fleet[0].Created = midnight.Add(time.Hour)
+	w.edit(resume)
+	w.expect("Halted TooManyFailures")
 	w.fleet = w.fleet[1:]
 	w.edit(resume)
 	w.expect("Halted TooManyFailures")
 	w.edit(func(spec *kimv1.RuntimeRolloutSpec) { spec.MaxFailures = 1 })
 	w.expect("Progressing", 1)
 	w.Expect(w.rollout.Status.Stages[0].Failed).To(Equal(1))
+}
+
+func TestMeddlingFreesNoPlace(t *testing.T) {
+	w := newWorld(t, 4, `stages: [{name: canary, selector: {matchLabels: {ring: canary}}, maxConcurrent: 1}]`)
+	w.fleet[1].Labels["ring"], w.fleet[2].Labels["ring"] = "canary", "canary"
+	w.expect("Progressing", 1)
+	w.fleet[1].SkipRequested, w.fleet[0].Labels["ring"] = true, "canary"
+	w.expect("1 updating and 2 waiting")
+	w.fleet[1].Record, w.fleet[1].SkipRequested, w.fleet[1].Damaged = nil, false, true
+	w.expect("Halted TooManyFailures: .*rt00001: .* cannot be read")
 }
 
 func TestTheCheckComesBeforeTheFirstWrite(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	"k8s.io/utils/ptr"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 )
@@ -16,15 +17,14 @@ const MessageLimit = 300
 // judge counts a stage's Runtimes, and notes the records that have to change.
 func (d *decider) judge(s *stage) {
 	for _, m := range s.members {
-		record := kimv1.RolloutRecord{State: kimv1.RolloutWaiting}
 		if m.Record != nil {
-			if record = d.next(s, m); record.State != m.Record.State {
+			record := d.next(s, m)
+			if record.State != m.Record.State {
 				d.Results = append(d.Results, Write{Name: m.Name, Record: record})
 			}
 			m.Record = &record
-		} else if cause := d.skipCause(s, m); cause != "" {
-			record = skipped(record, cause)
 		}
+		record := d.counted(s, m)
 		switch record.State {
 		case kimv1.RolloutWaiting:
 			s.status.Waiting++
@@ -43,12 +43,28 @@ func (d *decider) judge(s *stage) {
 	}
 }
 
+// counted is the Runtime's record, unless a person has skipped it or a failure would otherwise be lost.
+func (d *decider) counted(s *stage, m *Member) kimv1.RolloutRecord {
+	record := ptr.Deref(m.Record, kimv1.RolloutRecord{State: kimv1.RolloutWaiting})
+	switch listed := slices.ContainsFunc(d.Status.Failures, func(f kimv1.RolloutFailure) bool { return f.Runtime == m.Name }); {
+	case record.State == kimv1.RolloutUpdating: // It keeps its place until it is over.
+	case m.SkipRequested:
+		return skipped(record, "skipped on request")
+	case m.Damaged:
+		record.State, record.Reason, record.Message = kimv1.RolloutFailed, kimv1.ReasonUpdateFailed, "its annotation "+kimv1.AnnotationRolloutPrefix+d.rollout.Name+" cannot be read"
+	case listed:
+		record.State = kimv1.RolloutFailed
+	case m.Record == nil:
+		if cause := d.skipCause(s, m); cause != "" {
+			return skipped(record, cause)
+		}
+	}
+	return record
+}
+
 // skipCause says why a Runtime's update does not start. That is not stored, so it counts only as long as it lasts.
 func (d *decider) skipCause(s *stage, m *Member) string {
 	switch {
-	case m.SkipRequested:
-		d.Status.SkippedOnRequest++
-		return "skipped on request"
 	case m.Obstacle != "":
 		return m.Obstacle
 	case m.Effect.upToDate():
@@ -70,7 +86,7 @@ func (d *decider) next(s *stage, m *Member) kimv1.RolloutRecord {
 	switch record := *m.Record; {
 	case record.State == kimv1.RolloutUpdating:
 		return d.duringUpdate(m, record)
-	case record.State == kimv1.RolloutDone && s.Soak.Duration > 0 && s.status.EndTime == nil && m.Interruption == "":
+	case record.State == kimv1.RolloutDone && s.Soak.Duration > 0 && s.status.EndTime == nil && m.Interruption == "" && !m.SkipRequested:
 		return d.duringSoak(s, m, record)
 	default:
 		return record

@@ -2,6 +2,7 @@
 package rollout
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -20,6 +21,8 @@ type Member struct {
 	Generation int64
 	// Record is this rollout's, or nil until the update starts.
 	Record *kimv1.RolloutRecord
+	// Damaged says that there is a record, and that it cannot be read.
+	Damaged bool
 	// SkipRequested says that a person has taken the Runtime out of this rollout.
 	SkipRequested bool
 	// Obstacle says why no update can start, or is empty.
@@ -57,13 +60,17 @@ func Observe(rollout *kimv1.RuntimeRollout, all []kimv1.RuntimeRollout, rt *kimv
 		Ready: live != nil && rt.Settled(), Failed: rt.Status.State == kimv1.StateFailed && !rt.StatusIsStale(),
 		Verdict: verdict.Reason + ": " + verdict.Message,
 	}
+	skip := rt.Annotations[kimv1.AnnotationSkipRolloutPrefix+rollout.Name]
+	m.SkipRequested = skip == "true" || skip != "" && skip == string(rollout.UID)
 	if record, ok := records[rollout.Name]; !ok {
-		_, m.SkipRequested = rt.Annotations[kimv1.AnnotationRolloutPrefix+rollout.Name]
+		_, m.Damaged = rt.Annotations[kimv1.AnnotationRolloutPrefix+rollout.Name]
 	} else if record.UID == rollout.UID {
-		m.Record = &record
+		if m.Damaged = !valid(rollout, record); !m.Damaged {
+			m.Record = &record
+		}
 	}
 	for i := range all {
-		m.Held = m.Held || all[i].UID != rollout.UID && holds(&all[i], records[all[i].Name], now)
+		m.Held = m.Held || all[i].UID != rollout.UID && holds(&all[i], rollout, records[all[i].Name], now)
 	}
 	if live == nil {
 		return m
@@ -83,15 +90,26 @@ func Observe(rollout *kimv1.RuntimeRollout, all []kimv1.RuntimeRollout, rt *kimv
 	return m
 }
 
-// holds is true during the update, and while the stage soaks. Both end by themselves, so two rollouts cannot wait for each other.
-func holds(other *kimv1.RuntimeRollout, record kimv1.RolloutRecord, now time.Time) bool {
-	if record.UID != other.UID || other.Finished() {
+func valid(rollout *kimv1.RuntimeRollout, record kimv1.RolloutRecord) bool {
+	return slices.Contains([]kimv1.RolloutState{kimv1.RolloutUpdating, kimv1.RolloutDone, kimv1.RolloutFailed, kimv1.RolloutSkipped}, record.State) &&
+		slices.ContainsFunc(rollout.Spec.Stages, func(s kimv1.RolloutStage) bool { return s.Name == record.Stage })
+}
+
+// holds is true during the holder's update, and while its stage soaks, both of which end by themselves. Between
+// the two it holds only against younger rollouts, so that no two can wait for each other.
+func holds(holder, asker *kimv1.RuntimeRollout, record kimv1.RolloutRecord, now time.Time) bool {
+	if record.UID != holder.UID || holder.Finished() {
 		return false
 	}
-	soaks := func(stage kimv1.RolloutStageStatus) bool {
-		return stage.Name == record.Stage && stage.SoakEndTime != nil && stage.SoakEndTime.After(now)
+	i := slices.IndexFunc(holder.Spec.Stages, func(s kimv1.RolloutStage) bool { return s.Name == record.Stage && s.Soak.Duration > 0 })
+	if record.State != kimv1.RolloutDone || i < 0 || i >= len(holder.Status.Stages) {
+		return record.State == kimv1.RolloutUpdating
 	}
-	return record.State == kimv1.RolloutUpdating || record.State == kimv1.RolloutDone && slices.ContainsFunc(other.Status.Stages, soaks)
+	if end := holder.Status.Stages[i].SoakEndTime; end != nil {
+		return end.After(now)
+	}
+	older := cmp.Or(holder.CreationTimestamp.Compare(asker.CreationTimestamp.Time), cmp.Compare(holder.Name, asker.Name)) < 0
+	return older && holder.Status.Phase != kimv1.PhaseHalted && holder.Status.Phase != kimv1.PhasePaused
 }
 
 // updating are the reasons of an update that will end by itself. A cluster that is out of reach must not hold up the rest.

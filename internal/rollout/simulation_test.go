@@ -71,7 +71,7 @@ func (s *simulation) reconcile() {
 	for i := range s.fleet {
 		if record := s.fleet[i].Record; record != nil && record.State == kimv1.RolloutUpdating {
 			updating[record.Stage]++
-		} else if record != nil && record.State == kimv1.RolloutFailed {
+		} else if record != nil && record.State == kimv1.RolloutFailed && !s.fleet[i].SkipRequested {
 			failed++
 		}
 	}
@@ -109,7 +109,7 @@ func (s *simulation) operate() {
 		s.halts++
 		for _, failure := range status.Failures {
 			if m := s.member(failure.Runtime); m != nil {
-				m.Record, m.SkipRequested = nil, true
+				m.SkipRequested = true
 			} else {
 				s.edit(func(spec *kimv1.RuntimeRolloutSpec) { spec.MaxFailures++ })
 			}

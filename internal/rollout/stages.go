@@ -73,7 +73,11 @@ func (d *decider) assign(fleet []Member) error {
 	var started, others []*Member
 	selector := Selector(d.rollout)
 	for i := range fleet {
-		switch m := &fleet[i]; {
+		m := &fleet[i]
+		if m.SkipRequested {
+			d.Status.SkippedOnRequest++
+		}
+		switch {
 		case m.Record != nil:
 			started = append(started, m)
 		case !selector.Matches(labels.Set(m.Labels)):

@@ -44,10 +44,10 @@ func (d *decider) leaveOut(cause string, m *Member) {
 func (d *decider) listFailures(fleet []Member) {
 	var listed []kimv1.RolloutFailure
 	for _, failure := range d.Status.Failures {
-		_, exists := slices.BinarySearchFunc(fleet, failure.Runtime, func(m Member, name string) int { return strings.Compare(m.Name, name) })
+		at, exists := slices.BinarySearchFunc(fleet, failure.Runtime, func(m Member, name string) int { return strings.Compare(m.Name, name) })
 		if i := slices.IndexFunc(d.failures, func(f kimv1.RolloutFailure) bool { return f.Runtime == failure.Runtime }); i >= 0 {
 			listed, d.failures = append(listed, failure), slices.Delete(d.failures, i, i+1)
-		} else if s := d.stageNamed(failure.Stage); !exists && s != nil {
+		} else if s := d.stageNamed(failure.Stage); s != nil && (!exists || !fleet[at].SkipRequested) {
 			listed = append(listed, failure)
 			s.status.Failed++
 		}

@@ -38,7 +38,7 @@ var _ = Describe("A RuntimeRollout", func() {
 		update(fleet[3], annotate(kimv1.AnnotationSuspend, "true"))
 		file := filepath.Join(GinkgoT().TempDir(), "rollout.yaml")
 		Expect(os.WriteFile(file, []byte(rolloutYAML("staged", `selector: {}, maintenanceWindows: Ignore, change: {kubernetesVersion: 1.35.2}, stages: [
-			{name: canary, selector: {matchLabels: {ring: canary}}, soak: 2s}, {name: rest, maxConcurrent: 1, approval: true}]`)), 0o600)).To(Succeed())
+			{name: canary, selector: {matchLabels: {ring: canary}}, soak: 2s}, {name: rest, maxConcurrent: 1, approval: true, soak: 0m}]`)), 0o600)).To(Succeed())
 		Expect(kimctl(0, "rollout", "-f", file, "--dry-run")).To(MatchRegexp(
 			`(?s)Skipped: %s: suspended.*canary +1 +0 +10 +3 to 10 +2s +no .*rest +2 +1 +1 +6 to 20 +0s +yes .*Expected end: .* in 60m`, fleet[3].Name))
 		Expect(rolloutNamed("staged")).To(BeNil())
@@ -46,6 +46,7 @@ var _ = Describe("A RuntimeRollout", func() {
 		session := startKimctl("y\n", "rollout", "-f", file)
 		Eventually(session).Should(gbytes.Say(`(?s)✓ %s.*must stay healthy until.*rollouts approve staged rest`, fleet[2].Name))
 		Expect(versionsOf(fleet...)).To(Equal([]string{old, old, "1.35.2", old}))
+		kubectlInKCP("apply", "-f", file)
 		Expect(kubectlInKCP("get", "runtimerollouts")).To(MatchRegexp(`staged +Waiting +rest +1/3 +0 +Approval`))
 		Eventually(metricsOf(operator)).Should(ContainSubstring(`rollout_runtimes{rollout="staged",stage="rest",state="Waiting"} 2`))
 

@@ -507,7 +507,8 @@ spec:
                         with a later name moves up when a place is freed.
                       type: string
                     limit:
-                      description: Limit is the spec's limit as a number.
+                      description: Limit is the spec's limit as a number. A stage
+                        with only a selector gets one when it opens.
                       type: integer
                     name:
                       description: Name is the stage's.

@@ -6,7 +6,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -15,6 +17,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/tools/events"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
@@ -122,11 +125,17 @@ func (p *pass) start(ctx context.Context, judged *kimv1.Runtime, record kimv1.Ro
 
 // dropOldRecords keeps the annotations of finished rollouts from piling up.
 func (p *pass) dropOldRecords(rt *kimv1.Runtime) {
+	over := func(uid types.UID) bool {
+		return !slices.ContainsFunc(p.all, func(other kimv1.RuntimeRollout) bool { return other.UID == uid && !other.Finished() })
+	}
 	for name, record := range rt.RolloutRecords() {
-		if !slices.ContainsFunc(p.all, func(other kimv1.RuntimeRollout) bool { return other.UID == record.UID && !other.Finished() }) {
+		if over(record.UID) {
 			delete(rt.Annotations, kimv1.AnnotationRolloutPrefix+name)
 		}
 	}
+	maps.DeleteFunc(rt.Annotations, func(key, value string) bool {
+		return strings.HasPrefix(key, kimv1.AnnotationSkipRolloutPrefix) && value != "true" && over(types.UID(value))
+	})
 }
 
 func (p *pass) record(ctx context.Context, rt *kimv1.Runtime, record kimv1.RolloutRecord) error {
