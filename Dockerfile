@@ -3,10 +3,11 @@ ARG TARGETOS=linux
 ARG TARGETARCH
 # manager, weeder or claims. Each is installed as /manager, since ENTRYPOINT cannot take an argument of the build.
 ARG COMMAND=manager
+ARG VERSION=devel
 WORKDIR /workspace
 COPY . .
 RUN --mount=type=cache,target=/go/pkg/mod --mount=type=cache,target=/root/.cache/go-build \
-    CGO_ENABLED=0 GOOS=$TARGETOS GOARCH=$TARGETARCH go build -trimpath -ldflags='-s -w' -o manager "./cmd/${COMMAND#manager}"
+    CGO_ENABLED=0 GOOS=$TARGETOS GOARCH=$TARGETARCH go build -trimpath -ldflags="-s -w -X main.version=$VERSION" -o manager "./cmd/${COMMAND#manager}"
 
 FROM gcr.io/distroless/static:nonroot
 COPY --from=builder /workspace/manager /manager

@@ -27,7 +27,7 @@ help: ## List the targets.
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  %-14s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
 
 build: ## Build bin/manager and bin/kimctl.
-	$(GO_OURS) build -o $(BIN)/manager ./cmd
+	$(GO_OURS) build -ldflags='-X main.version=$(VERSION)' -o $(BIN)/manager ./cmd
 	go build -ldflags='-X main.version=$(VERSION)' -o $(BIN)/kimctl ./cmd/kimctl
 
 sandbox: ## Build bin/sandbox.
@@ -39,10 +39,10 @@ landscape: sandbox build $(BIN)/etcd $(BIN)/kube-apiserver
 demo: landscape ## Run the operator on a local landscape until Ctrl-C; DEMO_ARGS=--once stops after the proof.
 	@$(BIN)/sandbox $(DEMO_ARGS)
 
-dist: sandbox $(BIN)/kube-apiserver ## Build the release archive in dist/, with the image IMG in its manifests.
+dist: sandbox $(BIN)/kube-apiserver $(BIN)/helm ## Build the release archive in dist/, with the image IMG in its manifests.
 	hack/dist.sh '$(VERSION)' '$(IMG)'
 
-test: landscape $(BIN)/ginkgo ## Run everything but the benchmarks and the whole fault sweep.
+test: landscape $(BIN)/ginkgo $(BIN)/helm ## Run everything but the benchmarks and the whole fault sweep.
 	@command -v prometheus >/dev/null && command -v promtool >/dev/null || \
 		echo "Skipping the checks of the alert rules and the dashboard: prometheus and promtool are not on the PATH."
 	$(GO_OURS) test -timeout 30m $$(go list ./... | grep -vE '$(WITH_GARDENER)|/test/e2e')
@@ -76,7 +76,7 @@ deploy: ## Deploy the manager with the image IMG in kubectl's current cluster.
 	$(KUBECTL) kustomize config/default | sed 's|image: kim:latest|image: $(IMG)|' | $(KUBECTL) apply -f -
 
 docker-build: ## Build the image IMG.
-	docker build -t $(IMG) .
+	docker build --build-arg VERSION=$(VERSION) -t $(IMG) .
 
 $(BIN)/controller-gen: hack/tools/go.mod
 	go -C hack/tools build -o $@ sigs.k8s.io/controller-tools/cmd/controller-gen
@@ -90,6 +90,10 @@ $(BIN)/ginkgo: go.mod
 
 $(BIN)/golangci-lint:
 	GOBIN=$(BIN) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
+
+$(BIN)/helm:
+	mkdir -p $(BIN)
+	hack/fetch-helm.sh $(BIN)
 
 $(BIN)/kube-apiserver:
 	mkdir -p $(BIN)

@@ -16,6 +16,8 @@ type flags struct {
 
 	metricsAddress, probeAddress string
 	pprofAddress                 string
+	metricsCertDir               string
+	metricsSecure, version       bool
 	leaderElect, dryRun          bool
 
 	garden garden.Options
@@ -31,6 +33,9 @@ type flags struct {
 func (f *flags) bind(set *flag.FlagSet) {
 	f.Bind(set)
 	set.StringVar(&f.metricsAddress, "metrics-bind-address", ":8080", "Address of the metrics endpoint; 0 turns it off.")
+	set.BoolVar(&f.metricsSecure, "metrics-secure", false, "Serve metrics over TLS, to those whom KCP authenticates and allows to get /metrics.")
+	set.StringVar(&f.metricsCertDir, "metrics-cert-path", "", "The folder with tls.crt and tls.key for that; changes are picked up. Without it, the certificate is self-signed.")
+	set.BoolVar(&f.version, "version", false, "Print the version and exit.")
 	set.StringVar(&f.probeAddress, "health-probe-bind-address", ":8081", "Address of /healthz and /readyz; 0 turns them off.")
 	set.StringVar(&f.pprofAddress, "pprof-bind-address", "0", "Address of Go's profiler; 0 turns it off.")
 	set.BoolVar(&f.leaderElect, "leader-elect", false, "Work only while holding the lease, so that several replicas can run.")
@@ -69,6 +74,7 @@ func (f *flags) validate(set *flag.FlagSet) error {
 	require(f.policy.RotateAfter > 0 && f.policy.RotateAfter < 1, "--minimal-rotation-time must be above 0 and below 1")
 	require(f.kubeconfigTimeout > 0, "--gardener-ctrl-reconcilation-timeout must be positive")
 	require(f.runtimeWorkers > 0 && f.kubeconfigWorkers > 0, "--runtime-ctrl-workers-cnt and --gardener-cluster-ctrl-workers-cnt must be at least 1")
+	require(f.metricsCertDir == "" || f.metricsSecure, "--metrics-cert-path needs --metrics-secure")
 	require(f.maxDeletions >= 0, "--max-deletions-per-hour must not be negative")
 	require(f.retryDelay > 0, "--shoot-retry-delay must be positive")
 	require(f.resyncPeriod >= time.Second, "--cluster-resync-period must be at least 1s")

@@ -15,6 +15,7 @@ import (
 	"github.com/kyma-project/kim/internal/config"
 	"github.com/kyma-project/kim/internal/controller/fleet"
 	"github.com/kyma-project/kim/internal/controller/incluster"
+	inventorycontroller "github.com/kyma-project/kim/internal/controller/inventory"
 	kubeconfigcontroller "github.com/kyma-project/kim/internal/controller/kubeconfig"
 	"github.com/kyma-project/kim/internal/controller/registrycache"
 	rolloutcontroller "github.com/kyma-project/kim/internal/controller/rollout"
@@ -26,6 +27,9 @@ import (
 	"github.com/kyma-project/kim/internal/shoot"
 )
 
+// version is set by the linker.
+var version = "devel"
+
 func main() {
 	var f flags
 	f.bind(flag.CommandLine)
@@ -33,6 +37,10 @@ func main() {
 }
 
 func run(ctx context.Context, f *flags) error {
+	if f.version {
+		_, err := fmt.Println("manager version", version)
+		return err
+	}
 	if err := f.validate(flag.CommandLine); err != nil {
 		return err
 	}
@@ -93,6 +101,8 @@ func addControllers(ctx context.Context, mgr ctrl.Manager, f *flags, shared flee
 		(&runtimecontroller.Reconciler{Fleet: shared, Builder: builder, RetryDelay: f.retryDelay, MaxDeletions: f.maxDeletions}).AddToManager(ctx, mgr, f.runtimeWorkers),
 		(&kubeconfigcontroller.Reconciler{Fleet: shared, Policy: f.policy, PassTimeout: f.kubeconfigTimeout}).AddToManager(mgr, f.kubeconfigWorkers),
 		(&seedcontroller.Reconciler{Fleet: shared, Builder: builder}).AddToManager(mgr),
+		(&inventorycontroller.Reconciler{Fleet: shared, Version: version}).AddToManager(mgr),
+		ctrlmetrics.Registry.Register(metrics.BuildInfo(version)),
 		content.AddToManager(ctx, mgr, f.resyncPeriod),
 		ctrlmetrics.Registry.Register(metrics.Brake{KCP: shared.KCP.Cache, Limit: f.maxDeletions}),
 		ctrlmetrics.Registry.Register(metrics.Fleet{KCP: shared.KCP.Cache, Policy: f.policy}),

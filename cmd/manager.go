@@ -1,8 +1,11 @@
 package main
 
 import (
+	"crypto/tls"
 	"errors"
+	"fmt"
 	"net/http"
+	"path/filepath"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -17,6 +20,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
+	"sigs.k8s.io/controller-runtime/pkg/metrics/filters"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
@@ -45,10 +49,14 @@ func newManager(f *flags) (ctrl.Manager, kube.Server, error) {
 	if err := errors.Join(clientgoscheme.AddToScheme(scheme), kimv1.AddToScheme(scheme)); err != nil {
 		return nil, kube.Server{}, err
 	}
+	metrics, err := metricsOptions(f)
+	if err != nil {
+		return nil, kube.Server{}, err
+	}
 	mgr, err := ctrl.NewManager(restConfig, ctrl.Options{
 		Scheme:                        scheme,
 		MapperProvider:                mapper,
-		Metrics:                       metricsserver.Options{BindAddress: f.metricsAddress},
+		Metrics:                       metrics,
 		HealthProbeBindAddress:        f.probeAddress,
 		PprofBindAddress:              f.pprofAddress,
 		LeaderElection:                f.leaderElect && !f.dryRun,
@@ -72,6 +80,23 @@ func newManager(f *flags) (ctrl.Manager, kube.Server, error) {
 	options := client.Options{Scheme: scheme, Mapper: mgr.GetRESTMapper(), HTTPClient: mgr.GetHTTPClient()}
 	kcp, err := kube.NewServer("kcp", restConfig, options, mgr.GetCache(), f.dryRun)
 	return mgr, kcp, err
+}
+
+func metricsOptions(f *flags) (metricsserver.Options, error) {
+	options := metricsserver.Options{BindAddress: f.metricsAddress}
+	if !f.metricsSecure {
+		return options, nil
+	}
+	options.SecureServing, options.CertDir, options.FilterProvider = true, f.metricsCertDir, filters.WithAuthenticationAndAuthorization
+	// A scrape gains nothing from HTTP/2, whose stream resets have been used to overload servers.
+	options.TLSOpts = append(options.TLSOpts, func(c *tls.Config) { c.NextProtos = []string{"http/1.1"} })
+	// The server would fall back on a self-signed certificate without a word.
+	if dir := f.metricsCertDir; dir != "" {
+		if _, err := tls.LoadX509KeyPair(filepath.Join(dir, "tls.crt"), filepath.Join(dir, "tls.key")); err != nil {
+			return options, fmt.Errorf("--metrics-cert-path: %w", err)
+		}
+	}
+	return options, nil
 }
 
 // mapper knows the fleet's kinds by heart. The cache asks at every read, and a search through all that

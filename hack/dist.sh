@@ -1,5 +1,5 @@
 #!/bin/sh
-# Builds dist/kim-VERSION-OS-ARCH.tar.gz. "make dist" provides bin/sandbox and bin/kubectl first.
+# Builds dist/kim-VERSION-OS-ARCH.tar.gz. "make dist" provides bin/sandbox, bin/kubectl and bin/helm first.
 set -eu
 version=$1 image=$2
 name=kim-$version-$(go env GOOS)-$(go env GOARCH)
@@ -7,7 +7,7 @@ out=dist/$name
 
 rm -rf dist
 mkdir -p "$out"
-go build -ldflags='-s -w' -o "$out/manager" ./cmd
+go build -ldflags="-s -w -X main.version=$version" -o "$out/manager" ./cmd
 for source in cmd/*/; do
 	program=$(basename "$source")
 	if [ "$program" = sandbox ]; then
@@ -35,6 +35,12 @@ cp config/prometheus/dashboard.json "$out"
 # The sources too, since the docs link to them and the optional features come as kustomizations.
 cp -R config "$out"
 rm "$out/config/embed.go"
+
+# A chart's version must be a semantic one, which the description of an untagged commit is not.
+chart_version=$(echo "$version" | sed -E 's/^v?([0-9]+\.[0-9]+\.[0-9]+.*)$/\1/; t; s/^/0.0.0-g/')
+sed "s|^image: kim:latest|image: $image|" config/chart/values.yaml >"$out/config/chart/values.yaml"
+bin/helm package "$out/config/chart" --version "$chart_version" --app-version "$version" --destination "$out"
+mv "$out/kim-$chart_version.tgz" "$out/kim-chart.tgz"
 cp -R docs "$out"
 [ ! -f README.md ] || cp README.md "$out"
 

@@ -8,6 +8,8 @@ tar -C "$dir" --strip-components=1 -xzf dist/kim-*.tar.gz
 cd "$dir"
 
 ./kimctl --version
+./manager --version
+"$root/bin/helm" template kim kim-chart.tgz --namespace kcp-system --set-file config=config/samples/operator/config.yaml | grep -x 'kind: Deployment'
 ./kimctl render -f config/samples/runtime-aws.yaml --config config/samples/operator/config.yaml | grep -x 'kind: Shoot'
 
 if KUBEBUILDER_ASSETS='' ./sandbox --once >missing.log 2>&1 || ! grep setup-envtest missing.log; then

@@ -66,10 +66,15 @@ func (r *Runtime) RolloutRecords() (records map[string]RolloutRecord) {
 
 // InRollout tells whether the update under way is a rollout's, and no customer has asked for anything since.
 func (r *Runtime) InRollout() bool {
-	for _, record := range r.RolloutRecords() {
+	return r.UpdatingRollout() != ""
+}
+
+// UpdatingRollout is the name of that rollout, or empty.
+func (r *Runtime) UpdatingRollout() string {
+	for name, record := range r.RolloutRecords() {
 		if record.State == RolloutUpdating && record.Generation == r.Generation {
-			return true
+			return name
 		}
 	}
-	return false
+	return ""
 }

@@ -33,7 +33,7 @@ const (
 	ReasonConfigurationChanged = "ConfigurationChanged"
 )
 
-// Reasons for which a Runtime fails in a rollout.
+// Reasons for which a Runtime fails in a rollout. The last is also one of its condition ShootHealthy.
 const (
 	ReasonUpdateFailed = "UpdateFailed"
 	ReasonTimeout      = "Timeout"

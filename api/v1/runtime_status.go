@@ -30,6 +30,10 @@ type RuntimeStatus struct {
 	ShootLastOperation *gardener.LastOperation `json:"shootLastOperation,omitempty"`
 	// ShootLastErrors are the errors of that operation.
 	ShootLastErrors []gardener.LastError `json:"shootLastErrors,omitempty"`
+	// Shoot says where and how the cluster runs.
+	Shoot *ShootStatus `json:"shoot,omitempty"`
+	// History has the last 20 operations on the Shoot, the oldest first.
+	History []Operation `json:"history,omitempty"`
 	// AuditLogCR names the dedicated AuditLog in use.
 	AuditLogCR string `json:"auditLogCR,omitempty"`
 	// Conditions explain the state. Ready carries the reason and the message that matter most.
@@ -127,7 +131,7 @@ const (
 
 	// ConditionShootInSync is false when a forced update would change the Shoot.
 	ConditionShootInSync = "ShootInSync"
-	// ConditionShootHealthy is false when Gardener's latest operation, whoever started it, has errors.
+	// ConditionShootHealthy is false when Gardener's latest operation, whoever started it, has errors, or when the cluster is sick.
 	ConditionShootHealthy = "ShootHealthy"
 	// ConditionSpecHonoured is false when the spec asks for something that has no effect.
 	ConditionSpecHonoured = "SpecHonoured"

@@ -20,6 +20,9 @@ import (
 // +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
 // +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
 // +kubebuilder:printcolumn:name="Runtime-ID",type=string,priority=1,JSONPath=`.metadata.labels.kyma-project\.io/runtime-id`
+// +kubebuilder:printcolumn:name="Health",type=string,priority=1,JSONPath=`.status.shoot.health`
+// +kubebuilder:printcolumn:name="Seed",type=string,priority=1,JSONPath=`.status.shoot.seed`
+// +kubebuilder:printcolumn:name="Kubernetes",type=string,priority=1,JSONPath=`.status.shoot.kubernetesVersion`
 // +kubebuilder:printcolumn:name="Progress",type=integer,priority=1,JSONPath=`.status.shootLastOperation.progress`
 // +kubebuilder:printcolumn:name="In-Sync",type=string,priority=1,JSONPath=`.status.conditions[?(@.type=="ShootInSync")].status`
 // +kubebuilder:printcolumn:name="Message",type=string,priority=1,JSONPath=`.status.conditions[?(@.type=="Ready")].message`

@@ -83,7 +83,7 @@ func (d *demo) run(ctx context.Context) (err error) {
 	if err := d.follow(provisioning, operator, asExpected); err != nil {
 		return fmt.Errorf("waiting for the Runtimes: %w", err)
 	}
-	if err := errors.Join(d.showSeeds(ctx), d.prove(ctx, "demo-aws")); err != nil || d.once {
+	if err := errors.Join(d.showSeeds(ctx), d.prove(ctx, "demo-aws"), d.showTrouble(provisioning, operator)); err != nil || d.once {
 		return err
 	}
 	d.invite(operator)
@@ -184,9 +184,11 @@ func (d *demo) invite(operator *landscape.Operator) {
 Try this in another terminal:
   export PATH=%s:$PATH
   export KUBECONFIG=%s GARDENER_KUBECONFIG=%s
-  kimctl status
-  kimctl describe demo-no-seed
+  kimctl get -o wide
+  kimctl describe demo-gcp
+  kimctl versions
   kimctl rollout --all --kubernetes-version 1.34.5 --wave-size 2
+  kimctl history demo-aws
   kubectl -n kcp-system get runtimes
   kubectl --kubeconfig $GARDENER_KUBECONFIG -n garden-kyma get shoots
   kubectl --kubeconfig %s -n kyma-system get configmap kyma-provisioning-info -o yaml

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -10,13 +11,15 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/shoot"
 	"github.com/kyma-project/kim/test/landscape"
 )
 
 // The annotations of a Runtime that script the gardenlet.
 const (
-	annotationDelay = "sandbox.kyma-project.io/delay"
-	annotationFail  = "sandbox.kyma-project.io/fail"
+	annotationDelay     = "sandbox.kyma-project.io/delay"
+	annotationFail      = "sandbox.kyma-project.io/fail"
+	annotationUnhealthy = "sandbox.kyma-project.io/unhealthy"
 )
 
 // scripts reads the gardenlet's scripts off the Runtimes.
@@ -44,6 +47,10 @@ func (s *scripts) of(ctx context.Context, live *gardener.Shoot) landscape.Script
 
 func (s *scripts) read(rt *kimv1.Runtime) landscape.Script {
 	script := landscape.Script{Delay: s.delay, Fail: gardener.ErrorCode(rt.Annotations[annotationFail])}
+	script.Unhealthy = gardener.ConditionType(rt.Annotations[annotationUnhealthy])
+	if script.Unhealthy != "" && !slices.Contains(shoot.HealthConditions, script.Unhealthy) {
+		return landscape.Script{Fail: gardener.ErrorConfigurationProblem, Cause: fmt.Sprintf("%s: %q is not one of %v", annotationUnhealthy, script.Unhealthy, shoot.HealthConditions)}
+	}
 	if text, set := rt.Annotations[annotationDelay]; set {
 		var err error
 		if script.Delay, err = time.ParseDuration(text); err != nil || script.Delay < 0 {

@@ -18,7 +18,7 @@ rules:
     verbs: [get]
   - apiGroups: [""]
     resources: [configmaps]
-    resourceNames: [kim-config, acl-ip-list, gardener-seeds-cache, kim-deletions]
+    resourceNames: [kim-config, acl-ip-list, gardener-seeds-cache, kim-deletions, kim-inventory]
     verbs: [get]
 ---
 # Bind it beside kim-viewer. Deleting a Runtime deletes a customer's cluster, so that is left to KEB.

@@ -71,6 +71,49 @@ spec:
           annotations:
             summary: "The deletion brake holds every deletion of a production cluster until it is released."
             runbook: docs/runbook.md#kimdeletionbraketripped
+        # An outage is at least 3 sick clusters, and half of those that are awake. It is the Seed's if
+        # one Seed explains it, and otherwise the region's. Each sick cluster is in one of the next three alerts.
+        - record: kim:runtimes_sick
+          expr: sum without (health) (max by (provider, region, seed, health) (infrastructure_manager_im_runtimes_by_health{health=~"Unhealthy|Unknown"}))
+        - record: kim:runtimes_awake
+          expr: sum without (health) (max by (provider, region, seed, health) (infrastructure_manager_im_runtimes_by_health{health!="Hibernated"}))
+        - record: kim:seed_outage
+          expr: sum by (seed) (kim:runtimes_sick) >= 3 >= sum by (seed) (kim:runtimes_awake) / 2
+        - record: kim:region_outage
+          expr: |
+            (sum by (provider, region) (kim:runtimes_sick) >= 3 >= sum by (provider, region) (kim:runtimes_awake) / 2)
+              and (count by (provider, region) (kim:runtimes_sick and on (seed) kim:seed_outage) >= 2
+                or sum by (provider, region) (kim:runtimes_sick unless on (seed) kim:seed_outage) >= 3)
+        - alert: KimRegionOutage
+          expr: kim:region_outage
+          for: 5m
+          labels: {severity: critical}
+          annotations:
+            summary: "{{ $value }} clusters are sick in {{ $labels.provider }} {{ $labels.region }}."
+            runbook: docs/runbook.md#kimregionoutage
+        - alert: KimSeedOutage
+          expr: kim:seed_outage unless on (seed) (kim:runtimes_sick and on (provider, region) kim:region_outage)
+          for: 5m
+          labels: {severity: critical}
+          annotations:
+            summary: "{{ $value }} clusters are sick on the Seed {{ $labels.seed }}."
+            runbook: docs/runbook.md#kimseedoutage
+        - alert: KimClusterSick
+          expr: |
+            max by (runtimeName, provider, region, seed, customerError) (infrastructure_manager_im_runtime_sick)
+              unless on (seed) kim:seed_outage unless on (provider, region) kim:region_outage
+          for: 15m
+          labels: {severity: warning}
+          annotations:
+            summary: "The cluster of {{ $labels.runtimeName }} is sick."
+            runbook: docs/runbook.md#kimclustersick
+        - alert: KimVersionExpiring
+          expr: max by (cloudProfile, component, version) (infrastructure_manager_im_version_expiry_timestamp_seconds) - time() < 30 * 86400
+          for: 1h
+          labels: {severity: warning}
+          annotations:
+            summary: "Gardener will upgrade {{ $labels.component }} {{ $labels.version }} in {{ $labels.cloudProfile }} by force within 30 days."
+            runbook: docs/runbook.md#kimversionexpiring
         - alert: KimRolloutHalted
           expr: max by (rollout, reason) (infrastructure_manager_im_rollout_idle_seconds{phase="Halted"})
           for: 5m

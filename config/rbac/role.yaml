@@ -54,6 +54,14 @@ rules:
   - patch
 - apiGroups:
   - ""
+  resourceNames:
+  - kim-inventory
+  resources:
+  - configmaps
+  verbs:
+  - patch
+- apiGroups:
+  - ""
   resources:
   - secrets
   verbs:

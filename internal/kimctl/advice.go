@@ -39,6 +39,7 @@ var advice = map[string]string{
 	kimv1.ReasonConflict:          "Run 'kimctl adopt NAME --dry-run' to see the evidence. Adopt the Shoot for the right Runtime, or correct what the message names.",
 	kimv1.ReasonDeletionProtected: "To keep the cluster, run 'kimctl rescue NAME'. To delete it, run 'kimctl unprotect NAME'.",
 	kimv1.ReasonDeletionHeld:      "Run 'kimctl deletions' to see what else is held. To keep the cluster, run 'kimctl rescue NAME'. To delete it, run 'kimctl deletions confirm NAME'.",
+	kimv1.ReasonUnhealthy:         "Run 'kimctl get --health sick' to see whether others on its Seed or in its region are sick too, and 'kimctl history NAME' for what has changed.",
 	kimv1.ReasonRotatingCA:        "Nothing to do: 'kimctl rotate --revoke NAME' follows the rotation of the certificate authorities.",
 	kimv1.ReasonShootLost:         "Find out who deleted the Shoot. For a new, empty cluster, annotate the Runtime with " + kimv1.AnnotationRecreate + "=true.",
 }

@@ -37,40 +37,50 @@ type connection struct {
 	gardenPath, project string
 
 	// kcp is set by connect, and sees only the namespace.
-	kcp client.Client
+	kcp        client.Client
+	restConfig *rest.Config
 }
 
-func newClient(source clientcmd.ClientConfig) (client.Client, error) {
+func newClient(source clientcmd.ClientConfig) (client.Client, *rest.Config, error) {
 	restConfig, err := source.ClientConfig()
 	if clientcmd.IsEmptyConfig(err) {
-		return nil, errors.New("found no kubeconfig: pass --kubeconfig or set $KUBECONFIG")
+		return nil, nil, errors.New("found no kubeconfig: pass --kubeconfig or set $KUBECONFIG")
 	} else if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	restConfig.QPS, restConfig.Burst, restConfig.WarningHandler = 50, 300, rest.NoWarnings{}
 	scheme := runtime.NewScheme()
 	if err := errors.Join(corev1.AddToScheme(scheme), appsv1.AddToScheme(scheme), kimv1.AddToScheme(scheme), gardener.AddToScheme(scheme)); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return client.New(restConfig, client.Options{Scheme: scheme})
+	server, err := client.New(restConfig, client.Options{Scheme: scheme})
+	return server, restConfig, err
 }
 
 func (c *connection) connect() error {
 	if c.kcp != nil {
 		return nil
 	}
-	kcp, err := newClient(clientcmd.NewNonInteractiveDeferredLoadingClientConfig(c.rules, &c.overrides))
+	kcp, restConfig, err := newClient(clientcmd.NewNonInteractiveDeferredLoadingClientConfig(c.rules, &c.overrides))
 	if err == nil {
-		c.kcp = client.NewNamespacedClient(kcp, c.namespace)
+		c.kcp, c.restConfig = client.NewNamespacedClient(kcp, c.namespace), restConfig
 	}
 	return err
 }
 
-// runtimes lists by name.
-func (c *connection) runtimes(ctx context.Context, selector string) ([]kimv1.Runtime, error) {
-	parsed, err := labels.Parse(selector)
+func parseSelector(text string) (labels.Selector, error) {
+	selector, err := labels.Parse(text)
 	if err != nil {
 		return nil, fmt.Errorf("--selector: %w", err)
+	}
+	return selector, nil
+}
+
+// runtimes lists by name.
+func (c *connection) runtimes(ctx context.Context, selector string) ([]kimv1.Runtime, error) {
+	parsed, err := parseSelector(selector)
+	if err != nil {
+		return nil, err
 	}
 	if err := c.connect(); err != nil {
 		return nil, err
@@ -142,7 +152,7 @@ func (a *app) garden(ctx context.Context) (*garden, error) {
 		return nil, fmt.Errorf("--gardener-kubeconfig: %s names no cluster", a.gardenPath)
 	}
 	source := clientcmd.NewDefaultClientConfig(*file, &clientcmd.ConfigOverrides{Timeout: a.overrides.Timeout})
-	server, err := newClient(source)
+	server, _, err := newClient(source)
 	if err != nil {
 		return nil, err
 	}

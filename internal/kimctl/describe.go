@@ -83,21 +83,22 @@ func (a *app) lookInGarden(ctx context.Context, f *facts) error {
 
 // description is the tree of one Runtime.
 type description struct {
-	Name       string      `json:"name"`
-	State      kimv1.State `json:"state"`
-	Since      time.Time   `json:"since"`
-	Reason     string      `json:"reason,omitempty"`
-	Message    string      `json:"message,omitempty"`
-	Provider   string      `json:"provider"`
-	Region     string      `json:"region"`
-	Plan       string      `json:"plan,omitempty"`
-	Instance   string      `json:"instanceID,omitempty"`
-	Subaccount string      `json:"subaccountID,omitempty"`
-	Steps      []step      `json:"steps"`
-	BlockedAt  string      `json:"blockedAt,omitempty"`
-	NextAction string      `json:"nextAction"`
-	Warnings   []string    `json:"warnings,omitempty"`
-	Notes      []string    `json:"notes,omitempty"`
+	Name       string       `json:"name"`
+	State      kimv1.State  `json:"state"`
+	Health     kimv1.Health `json:"health,omitempty"`
+	Since      time.Time    `json:"since"`
+	Reason     string       `json:"reason,omitempty"`
+	Message    string       `json:"message,omitempty"`
+	Provider   string       `json:"provider"`
+	Region     string       `json:"region"`
+	Plan       string       `json:"plan,omitempty"`
+	Instance   string       `json:"instanceID,omitempty"`
+	Subaccount string       `json:"subaccountID,omitempty"`
+	Steps      []step       `json:"steps"`
+	BlockedAt  string       `json:"blockedAt,omitempty"`
+	NextAction string       `json:"nextAction"`
+	Warnings   []string     `json:"warnings,omitempty"`
+	Notes      []string     `json:"notes,omitempty"`
 
 	now time.Time
 }

@@ -85,9 +85,9 @@ func (r *rescue) rescueAll(ctx context.Context, targets []kimv1.Runtime) error {
 
 // find returns the Runtimes whose rescue was interrupted, and the held ones.
 func (r *rescue) find(ctx context.Context, names []string) ([]kimv1.Runtime, error) {
-	selector, err := labels.Parse(r.selector)
+	selector, err := parseSelector(r.selector)
 	if err != nil {
-		return nil, fmt.Errorf("--selector: %w", err)
+		return nil, err
 	}
 	unfinished, err := r.files.unfinished()
 	if err != nil {

@@ -108,8 +108,8 @@ func (s *screen) line(layout string, values ...any) {
 	s.write(layout+"\n", values...)
 }
 
-// table aligns rows under a header of words.
-func (s *screen) table(header string, rows [][]any) {
+// table aligns rows under a header of words. It returns the function that prints one more.
+func (s *screen) table(header string, rows [][]any) (printRow func([]any)) {
 	var titles []any
 	for title := range strings.FieldsSeq(header) {
 		titles = append(titles, title)
@@ -122,14 +122,18 @@ func (s *screen) table(header string, rows [][]any) {
 			widths[i] = max(widths[i], width)
 		}
 	}
-	for _, row := range rows {
+	printRow = func(row []any) {
 		var line strings.Builder
 		for i, cell := range row {
 			text, width := s.show(cell)
-			line.WriteString(text + strings.Repeat(" ", widths[i]-width+3))
+			line.WriteString(text + strings.Repeat(" ", max(0, widths[i]-width)+3))
 		}
 		_, _ = fmt.Fprintln(s.w, strings.TrimRight(line.String(), " "))
 	}
+	for _, row := range rows {
+		printRow(row)
+	}
+	return printRow
 }
 
 // format is the value of --output.

@@ -17,12 +17,12 @@ import (
 )
 
 func (a *app) seedsCommand() *cobra.Command {
-	var file string
+	var file, seedName string
 	command := &cobra.Command{
-		Use:   "seeds [NAME | -f FILE]",
+		Use:   "seeds [NAME | SEED | -f FILE]",
 		Short: "Show the usable regions of each provider, and why each other Seed is ruled out",
 		Long: `Show the usable regions of each provider, and why each other Seed is ruled out. With a Runtime, the
-Seeds are judged for a new Shoot of that Runtime.
+Seeds are judged for a new Shoot of that Runtime. With a Seed, show its health, its room and the Runtimes on it.
 
 Exit code: 0, or 2 if no Seed can host one of the Runtimes; 1 any other error.`,
 		Args:              cobra.MaximumNArgs(1),
@@ -30,13 +30,23 @@ Exit code: 0, or 2 if no Seed can host one of the Runtimes; 1 any other error.`,
 		RunE: func(command *cobra.Command, args []string) (err error) {
 			var runtimes []*kimv1.Runtime
 			switch ctx := command.Context(); {
-			case file != "" && len(args) > 0:
-				return errors.New("seeds takes a NAME or -f, not both")
+			case file != "" && len(args) > 0 || seedName != "" && (file != "" || len(args) > 0):
+				return errors.New("seeds takes only one of a NAME, --seed and -f")
+			case seedName != "":
+				return a.showSeed(ctx, seedName)
 			case file != "":
 				runtimes, err = a.readRuntimes(ctx, file)
 			case len(args) > 0:
 				runtimes = make([]*kimv1.Runtime, 1)
 				runtimes[0], err = a.resolve(ctx, args[0])
+				_, noSeed := a.findSeed(ctx, args[0])
+				if _, unknown := errors.AsType[*unknownName](err); unknown && noSeed == nil {
+					return a.showSeed(ctx, args[0])
+				} else if unknown {
+					err = fmt.Errorf("%w, and %w", err, noSeed)
+				} else if noSeed == nil {
+					a.err.line("warning: this is also the name of a Seed, which --seed shows")
+				}
 			}
 			if err != nil {
 				return err
@@ -45,6 +55,7 @@ Exit code: 0, or 2 if no Seed can host one of the Runtimes; 1 any other error.`,
 		},
 	}
 	command.Flags().StringVarP(&file, "filename", "f", "", "A file of Runtimes, or - for standard input")
+	command.Flags().StringVar(&seedName, "seed", "", "A Seed, for a name that a Runtime has too")
 	a.bindManagerFlags(command)
 	a.bindFormat(command)
 	return command

@@ -2,16 +2,13 @@ package kimctl
 
 import (
 	"cmp"
-	"context"
 	"maps"
 	"slices"
 	"time"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
-	"github.com/spf13/cobra"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/kubeconfig"
@@ -19,46 +16,9 @@ import (
 	"github.com/kyma-project/kim/internal/shoot"
 )
 
-func (a *app) statusCommand() *cobra.Command {
-	command := &cobra.Command{
-		Use:   "status",
-		Short: "Show the fleet at a glance",
-		Args:  cobra.NoArgs,
-		RunE:  func(command *cobra.Command, _ []string) error { return a.status(command.Context()) },
-	}
-	a.bindSelector(command)
-	a.bindFormat(command)
-	return command
-}
-
-func (a *app) status(ctx context.Context) error {
-	runtimes, err := a.runtimes(ctx, a.selector)
-	if err != nil {
-		return err
-	}
-	o := summarise(runtimes, time.Now())
-	var secrets corev1.SecretList
-	if err := a.kcp.List(ctx, &secrets, client.MatchingLabels{kimv1.LabelManagedBy: kimv1.Manager}); err != nil {
-		o.Notes = append(o.Notes, "Kubeconfigs were not checked: "+err.Error())
-	} else {
-		o.findExpiring(runtimes, secrets.Items)
-	}
-	// Under a selector, the Shoots of all other Runtimes would look abandoned.
-	if a.selector == "" {
-		var shoots map[string]*gardener.Shoot
-		g, err := a.garden(ctx)
-		if err == nil {
-			shoots, err = g.shoots(ctx)
-		}
-		if o.findOrphans(runtimes, shoots); err != nil {
-			o.Notes = append(o.Notes, "Shoots without a Runtime were not looked for: "+err.Error())
-		}
-	}
-	return a.print(o)
-}
-
 // overview is the fleet at a glance.
 type overview struct {
+	Concerns   []concern                      `json:"needsAPerson"`
 	Total      int                            `json:"total"`
 	ByState    map[kimv1.State]int            `json:"byState"`
 	ByProvider map[string]map[kimv1.State]int `json:"byProvider"`
@@ -97,7 +57,7 @@ type orphan struct {
 func summarise(runtimes []kimv1.Runtime, now time.Time) *overview {
 	o := &overview{
 		Total: len(runtimes), ByState: map[kimv1.State]int{}, ByProvider: map[string]map[kimv1.State]int{}, ByReason: map[string]int{},
-		NotReady: []notReady{}, Expiring: []expiring{}, Orphans: []orphan{}, now: now,
+		Concerns: []concern{}, NotReady: []notReady{}, Expiring: []expiring{}, Orphans: []orphan{}, now: now,
 	}
 	for i := range runtimes {
 		rt := &runtimes[i]
@@ -166,6 +126,7 @@ func (o *overview) print(s *screen, wide bool) {
 			s.line("%s", faint.of(rest))
 		}
 	}
+	section("Needs a person now", "WHAT WHICH NEXT", rowsOf(o.Concerns, func(c concern) []any { return c.row(wide) }))
 	states := func(title string, n map[kimv1.State]int) []any {
 		return []any{title, n[kimv1.StateReady], n[kimv1.StatePending], n[kimv1.StateFailed], n[kimv1.StateTerminating]}
 	}

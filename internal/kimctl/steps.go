@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/shoot"
 )
 
 type stepState string
@@ -42,6 +43,9 @@ func describe(f facts, program string) description {
 		Steps:      []step{f.seedStep(), f.shootStep(), f.kubeconfigStep(), f.stepOf("Set-up", kimv1.ConditionConfigured)},
 		NextAction: nextAction(rt, program), Notes: f.notes, now: f.now,
 	}
+	if running := rt.Status.Shoot; running != nil && running.Health != "" {
+		d.Health, d.Steps = running.Health, append(d.Steps, healthStep(running))
+	}
 	for _, condition := range rt.Status.Conditions {
 		if !slices.Contains(placed, condition.Type) {
 			d.Steps = append(d.Steps, f.stepOf(condition.Type, condition.Type))
@@ -62,7 +66,7 @@ func describe(f facts, program string) description {
 	} else if d.State != kimv1.StateReady {
 		// A step that failed weighs more than an earlier one that waits.
 		for _, state := range []stepState{stepFailed, stepWaiting} {
-			if i := slices.IndexFunc(d.Steps, func(s step) bool { return s.State == state }); i >= 0 {
+			if i := slices.IndexFunc(d.Steps, func(s step) bool { return s.State == state && s.Name != healthStepName }); i >= 0 {
 				d.BlockedAt = cmp.Or(d.BlockedAt, d.Steps[i].Name)
 			}
 		}
@@ -86,6 +90,25 @@ func (f facts) stepOf(name, conditionType string) step {
 	return s
 }
 
+// healthStepName is that of a step which blocks nothing.
+const healthStepName = "Health"
+
+func healthStep(running *kimv1.ShootStatus) step {
+	s := step{Name: healthStepName, State: stepDone, Summary: string(running.Health)}
+	if running.Health.Sick() {
+		s.State = stepFailed
+	} else if running.Health == kimv1.HealthProgressing {
+		s.State = stepWaiting
+	}
+	if s.State != stepDone {
+		s.Details = []string{shoot.Symptoms(running)}
+	}
+	if running.CustomerError {
+		s.Details = append(s.Details, "Gardener's error code says that this is the customer's to fix.")
+	}
+	return s
+}
+
 func (f facts) seedless() bool {
 	return f.runtime.Verdict().Reason == kimv1.ReasonSeedNotFound
 }
@@ -104,6 +127,8 @@ func (f facts) seedStep() step {
 		s.Summary = *f.shoot.Spec.SeedName
 	case f.shoot != nil:
 		s.State, s.Summary = stepWaiting, "Gardener's scheduler has not chosen one yet"
+	case f.runtime.Status.Shoot != nil && f.runtime.Status.Shoot.Seed != "":
+		s.Summary = f.runtime.Status.Shoot.Seed
 	case last != nil && (last.Type != gardener.LastOperationTypeCreate || last.State != gardener.LastOperationStatePending):
 		s.Summary = "assigned"
 	default:

@@ -56,6 +56,7 @@ var _ = Describe("The command line", func() {
 		Entry(nil, "status", 1, "found no kubeconfig"),
 		Entry(nil, "status -o table", 1, "want one of json, yaml, wide"),
 		Entry(nil, "status -l =", 1, "--selector"),
+		Entry(nil, "get --region=", 1, "--region is empty"),
 		Entry(nil, "describe", 1, "describe takes one NAME"),
 		Entry(nil, "render", 1, "render needs -f"),
 		Entry(nil, "diff", 2, "either a NAME, or --all"),

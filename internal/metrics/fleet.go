@@ -45,7 +45,7 @@ type Fleet struct {
 
 // Describe implements prometheus.Collector.
 func (Fleet) Describe(out chan<- *prometheus.Desc) {
-	for _, description := range []*prometheus.Desc{runtimeState, stateDuration, outOfSync, heldDeletions, clusterState, kubeconfigExpiration} {
+	for _, description := range []*prometheus.Desc{runtimeState, stateDuration, outOfSync, heldDeletions, clusterState, kubeconfigExpiration, byHealth, sick, versionUsers, versionExpiry} {
 		out <- description
 	}
 }
@@ -81,7 +81,8 @@ func (f Fleet) collectRuntimes(ctx context.Context, out chan<- prometheus.Metric
 	for _, provider := range kimv1.Providers {
 		out <- prometheus.MustNewConstMetric(outOfSync, prometheus.GaugeValue, differing[provider], string(provider))
 	}
-	return nil
+	collectHealth(runtimes.Items, out)
+	return f.collectVersions(ctx, runtimes.Items, out)
 }
 
 func (f Fleet) collectClusters(ctx context.Context, out chan<- prometheus.Metric) error {

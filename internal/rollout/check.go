@@ -12,6 +12,7 @@ import (
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 	"k8s.io/utils/ptr"
 
+	"github.com/kyma-project/kim/internal/inventory"
 	"github.com/kyma-project/kim/internal/shoot"
 )
 
@@ -104,14 +105,9 @@ func profileOf(live *gardener.Shoot, profiles []gardener.CloudProfile) *gardener
 	return &profiles[i]
 }
 
-// unusable is "expired", "unavailable" or empty. Gardener's own helper reads the system's clock.
+// unusable is "expired", "unavailable" or empty.
 func unusable(version gardener.ExpirableVersion, now time.Time) gardener.VersionClassification {
-	state := gardener.ClassificationUnavailable
-	for _, stage := range helper.ToLifecycleStages(version) {
-		if stage.StartTime == nil || stage.StartTime.Time.Before(now) {
-			state = stage.Classification
-		}
-	}
+	state := inventory.OfferOf(version).Classification(now)
 	if state != gardener.ClassificationExpired && state != gardener.ClassificationUnavailable {
 		return ""
 	}

@@ -82,6 +82,11 @@ func (w World) profileOf(shoot *gardener.Shoot) gardener.CloudProfileSpec {
 }
 
 func usable(_ *scheduling, seed *gardener.Seed) string {
+	return Unusable(seed)
+}
+
+// Unusable says why a Seed takes no Shoot at all, or is empty.
+func Unusable(seed *gardener.Seed) string {
 	isTrue := func(conditionType gardener.ConditionType) bool {
 		condition := helper.GetCondition(seed.Status.Conditions, conditionType)
 		return condition != nil && condition.Status == gardener.ConditionTrue

@@ -4,7 +4,7 @@ import (
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 )
 
-// Slim drops from a Seed what no rule reads. A heartbeat then changes nothing but the resource version.
+// Slim drops from a Seed what neither a rule nor the inventory reads. A heartbeat then changes nothing but the resource version.
 func Slim(seed *gardener.Seed) {
 	status := seed.Status
 	seed.Status = gardener.SeedStatus{Allocatable: status.Allocatable}
@@ -12,9 +12,7 @@ func Slim(seed *gardener.Seed) {
 		seed.Status.LastOperation = &gardener.LastOperation{}
 	}
 	for _, condition := range status.Conditions {
-		if condition.Type == gardener.GardenletReady || condition.Type == gardener.SeedBackupBucketsReady {
-			seed.Status.Conditions = append(seed.Status.Conditions, gardener.Condition{Type: condition.Type, Status: condition.Status})
-		}
+		seed.Status.Conditions = append(seed.Status.Conditions, gardener.Condition{Type: condition.Type, Status: condition.Status})
 	}
 }
 

@@ -24,6 +24,8 @@ type Plan struct {
 	Changes []Change
 	// Reload is set when only inputs from outside the Runtime have changed.
 	Reload bool
+	// Operates is set when the Runtime has to wait for an operation on a live Shoot.
+	Operates bool
 }
 
 // Plan applies the parts whose inputs have changed, or all of them for a new Shoot and when forced.
@@ -78,7 +80,7 @@ func (b Builder) Plan(in Input) (Plan, error) {
 	}
 	plan.Reload = plan.Reload && !newLogin
 	if (operates || newLogin || again) && !plan.Reload {
-		next.Operation, next.Retries = nextOperation, 0
+		next.Operation, next.Retries, plan.Operates = nextOperation, 0, true
 		// On a Shoot that confines rollouts to its maintenance window, a changed spec starts nothing, and KEB cannot wait that long.
 		if !operates || confined(in.Live) {
 			requestOperation(run.shoot)

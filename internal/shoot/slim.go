@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gardener/gardener/pkg/api/core/v1beta1/helper"
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	corev1 "k8s.io/api/core/v1"
 
@@ -12,6 +13,9 @@ import (
 
 // maxErrors is how many of an operation's errors are kept.
 const maxErrors = 20
+
+// maxHealthMessage keeps the caches small in an outage, when every Shoot has five such messages.
+const maxHealthMessage = 500
 
 // Slim drops from a Shoot what no part and no controller reads, so that a fleet fits in memory. A
 // slimmed Shoot must never be written back; Patch is safe, since it names only what a part changed.
@@ -59,10 +63,22 @@ func Slim(shoot *gardener.Shoot) {
 		AdvertisedAddresses: status.AdvertisedAddresses,
 		InPlaceUpdates:      status.InPlaceUpdates,
 	}
-	for _, condition := range status.Conditions {
-		if i := slices.Index(HealthConditions, condition.Type); i >= 0 {
-			shoot.Status.Conditions = append(shoot.Status.Conditions, gardener.Condition{Type: HealthConditions[i], Status: condition.Status})
+	for _, conditionType := range HealthConditions {
+		if condition := helper.GetCondition(status.Conditions, conditionType); condition != nil {
+			kept := gardener.Condition{Type: conditionType, Status: condition.Status}
+			if condition.Status != gardener.ConditionTrue {
+				kept.Reason, kept.Message = kimv1.Shorten(condition.Reason, maxHistoryText), kimv1.Shorten(condition.Message, maxHealthMessage)
+				kept.Codes = condition.Codes[:min(len(condition.Codes), maxErrors)]
+			}
+			shoot.Status.Conditions = append(shoot.Status.Conditions, kept)
 		}
+	}
+	if maintenance := status.LastMaintenance; maintenance != nil {
+		maintenance.Description = kimv1.Shorten(maintenance.Description, maxHistoryText)
+		if maintenance.FailureReason != nil {
+			maintenance.FailureReason = new(kimv1.Shorten(*maintenance.FailureReason, maxHistoryText))
+		}
+		shoot.Status.LastMaintenance = maintenance
 	}
 	if status.Credentials != nil && status.Credentials.Rotation != nil {
 		rotation := status.Credentials.Rotation

@@ -45,6 +45,9 @@ func BenchmarkFleet(b *testing.B) {
 	}
 	r.reportTime("A scrape, slowest of 5", slowest.Seconds(), 1)
 
+	r.measureKimctl("get", nameOf(count))
+	r.measureKimctl("status", fmt.Sprint(all+1, " Runtimes"))
+
 	const more = 300 // Enough for more than one garbage collection.
 	before, _ := r.usage(operator)
 	r.lastOf(r.store(r.varied(more)), "Ready 1")

@@ -47,10 +47,13 @@ func (r *rig) load(count int, address string) []*kimv1.Runtime {
 	r.awaitQuiet()
 	operator.Kill()
 
+	for _, rt := range originals {
+		r.Expect(r.KCP.Get(r.b.Context(), client.ObjectKeyFromObject(rt), rt)).To(Succeed())
+		r.fillHistory(rt)
+	}
 	stores := []*store{r.open(r.KCP), r.open(r.Garden)}
 	var copiers []func(name string)
 	for _, rt := range originals {
-		r.Expect(r.KCP.Get(r.b.Context(), client.ObjectKeyFromObject(rt), rt)).To(Succeed())
 		copiers = append(copiers, r.copier(rt, stores, address))
 	}
 	fleet := make([]*kimv1.Runtime, count)

@@ -73,14 +73,15 @@ func awaitShoot(rt *kimv1.Runtime) {
 	Eventually(shootOf).WithArguments(rt).Should(And(Not(BeNil()), Satisfy(shoot.Succeeded)))
 }
 
-// loginConfigMaps lists the names of the Shoots that have an authentication ConfigMap.
+// loginConfigMaps lists the names of the Shoots that have an authentication ConfigMap. One that has been deleted
+// does not count: Gardener's reference controller may keep its finalizer on it until it sees the next Shoot.
 func loginConfigMaps() []string {
 	GinkgoHelper()
 	var list corev1.ConfigMapList
 	Expect(world.Garden.List(ctx, &list, client.InNamespace(landscape.ProjectNamespace))).To(Succeed())
 	var names []string
 	for _, configMap := range list.Items {
-		if name, ok := strings.CutPrefix(configMap.Name, shoot.LoginPrefix); ok {
+		if name, ok := strings.CutPrefix(configMap.Name, shoot.LoginPrefix); ok && configMap.DeletionTimestamp == nil {
 			names = append(names, name)
 		}
 	}

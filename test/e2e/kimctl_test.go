@@ -79,7 +79,7 @@ var _ = Describe("kimctl", func() {
 		Eventually(waiting).Should(gexec.Exit(0))
 
 		Expect(kimctl(0, "describe", "subaccount-aws")).To(MatchRegexp(`(?s)Ready for .*✓ Seed +aws-frankfurt .*✓ Shoot.*✓ Kubeconfig.*expires in 2\dh.*✓ Set-up.*Nothing to do`))
-		Expect(kimctl(0, "describe", rt.Name, "--gardener-kubeconfig=")).To(MatchRegexp(`(?s)✓ Seed +assigned.*Create Succeeded.*no access to the garden`))
+		Expect(kimctl(0, "describe", rt.Name, "--gardener-kubeconfig=")).To(MatchRegexp(`(?s)✓ Seed +aws-frankfurt.*Create Succeeded.*no access to the garden`))
 		Expect(kimctl(0, "__complete", "describe", "rt")).To(HavePrefix(rt.Name + "\n"))
 
 		By("printing and rotating its kubeconfig")

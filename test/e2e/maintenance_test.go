@@ -42,6 +42,11 @@ const droppedIn134 = "DevicePluginCDIDevices"
 // expireKubernetes lets a minor version expire in all CloudProfiles until the spec ends, so that maintenance upgrades by force.
 func expireKubernetes(minor string) {
 	GinkgoHelper()
+	expireKubernetesAt(minor, time.Now().Add(-time.Hour))
+}
+
+func expireKubernetesAt(minor string, expiry time.Time) {
+	GinkgoHelper()
 	set := func(date *metav1.Time) {
 		var profiles gardener.CloudProfileList
 		Expect(world.Garden.List(ctx, &profiles)).To(Succeed())
@@ -55,7 +60,7 @@ func expireKubernetes(minor string) {
 			})).To(Succeed())
 		}
 	}
-	set(new(metav1.NewTime(time.Now().Add(-time.Hour))))
+	set(new(metav1.NewTime(expiry)))
 	DeferCleanup(func() { set(nil) })
 }
 

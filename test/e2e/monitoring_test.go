@@ -88,6 +88,10 @@ var _ = Describe("Monitoring", func() {
 		create(sample("no-seed"))
 		rt := provision(sample("aws"), onSharedCluster)
 		update(rt, maximum(11))
+		Eventually(current(rt)).Should(beReady())
+		sicken(rt)
+		expireKubernetesAt("1.34", time.Now().AddDate(0, 0, 20))
+		startRollout("halted", "change: {kubernetesVersion: 1.34.99}, stages: [{name: all}]")
 
 		var dashboard struct {
 			Panels []struct {

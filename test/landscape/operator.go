@@ -52,13 +52,21 @@ func (l *Landscape) admitOperator(ctx context.Context, target Target, server *Se
 	return writeToken(ctx, l.OperatorKubeconfig(target), config, server, namespace)
 }
 
-// RenewGardenToken rewrites the operators' kubeconfig of the garden, with a new token of their service account.
-func (l *Landscape) RenewGardenToken(ctx context.Context) error {
-	current, err := Connect(l.OperatorKubeconfig(Garden))
+// RenewToken rewrites the operators' kubeconfig of KCP or the garden, with a new token of their service account.
+func (l *Landscape) RenewToken(ctx context.Context, target Target) error {
+	current, err := Connect(l.OperatorKubeconfig(target))
 	if err != nil {
 		return err
 	}
+	if target == KCP {
+		return writeToken(ctx, l.OperatorKubeconfig(KCP), current.Config, l.KCP, kimv1.Namespace)
+	}
 	return writeToken(ctx, l.OperatorKubeconfig(Garden), current.Config, l.Garden, ProjectNamespace)
+}
+
+// RenewGardenToken is RenewToken for the garden.
+func (l *Landscape) RenewGardenToken(ctx context.Context) error {
+	return l.RenewToken(ctx, Garden)
 }
 
 func writeToken(ctx context.Context, path string, config *rest.Config, server *Server, namespace string) error {

@@ -260,3 +260,92 @@ tests:
             exp_annotations:
               summary: The rollout one has made no progress for a day.
               runbook: docs/runbook.md#kimrolloutoverdue
+  - name: KimSeedOutage, which pages once for a Seed that hosts two regions, beside one cluster that is sick by itself
+    interval: 1m
+    input_series:
+      - series: 'infrastructure_manager_im_runtimes_by_health{provider="aws", region="eu", seed="a", health="Unknown"}'
+        values: '40x30'
+      - series: 'infrastructure_manager_im_runtimes_by_health{provider="aws", region="eu", seed="a", health="Hibernated"}'
+        values: '90x30'
+      - series: 'infrastructure_manager_im_runtimes_by_health{provider="aws", region="us", seed="a", health="Unhealthy"}'
+        values: '5x30'
+      - series: 'infrastructure_manager_im_runtimes_by_health{provider="aws", region="eu", seed="b", health="Healthy"}'
+        values: '20x30'
+      - series: 'infrastructure_manager_im_runtimes_by_health{provider="aws", region="eu", seed="b", health="Unhealthy"}'
+        values: '1x30'
+      - series: 'infrastructure_manager_im_runtime_sick{runtimeName="on-a", provider="aws", region="eu", seed="a", customerError="false"}'
+        values: '1x30'
+      - series: 'infrastructure_manager_im_runtime_sick{runtimeName="on-b", provider="aws", region="eu", seed="b", customerError="false"}'
+        values: '1x30'
+    alert_rule_test:
+      - {alertname: KimRegionOutage, eval_time: 20m}
+      - alertname: KimSeedOutage
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: critical, seed: a}
+            exp_annotations:
+              summary: 45 clusters are sick on the Seed a.
+              runbook: docs/runbook.md#kimseedoutage
+      - alertname: KimClusterSick
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: warning, runtimeName: on-b, provider: aws, region: eu, seed: b, customerError: "false"}
+            exp_annotations:
+              summary: The cluster of on-b is sick.
+              runbook: docs/runbook.md#kimclustersick
+  - name: KimRegionOutage, which pages once for all Seeds of the region
+    interval: 1m
+    input_series:
+      - series: 'infrastructure_manager_im_runtimes_by_health{provider="aws", region="eu", seed="a", health="Unknown"}'
+        values: '40x30'
+      - series: 'infrastructure_manager_im_runtimes_by_health{provider="aws", region="eu", seed="b", health="Unhealthy"}'
+        values: '30x30'
+      - series: 'infrastructure_manager_im_runtimes_by_health{provider="aws", region="eu", seed="b", health="Healthy"}'
+        values: '2x30'
+      - series: 'infrastructure_manager_im_runtimes_by_health{provider="aws", region="us", seed="c", health="Healthy"}'
+        values: '50x30'
+      - series: 'infrastructure_manager_im_runtime_sick{runtimeName="on-a", provider="aws", region="eu", seed="a", customerError="false"}'
+        values: '1x30'
+    alert_rule_test:
+      - {alertname: KimSeedOutage, eval_time: 20m}
+      - {alertname: KimClusterSick, eval_time: 20m}
+      - alertname: KimRegionOutage
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: critical, provider: aws, region: eu}
+            exp_annotations:
+              summary: 70 clusters are sick in aws eu.
+              runbook: docs/runbook.md#kimregionoutage
+  - name: KimRegionOutage for workers whose Seed is in another region, and is well
+    interval: 1m
+    input_series:
+      - series: 'infrastructure_manager_im_runtimes_by_health{provider="aws", region="sa", seed="a", health="Unhealthy"}'
+        values: '6x30'
+      - series: 'infrastructure_manager_im_runtimes_by_health{provider="aws", region="us", seed="a", health="Healthy"}'
+        values: '80x30'
+      - series: 'infrastructure_manager_im_runtime_sick{runtimeName="in-sa", provider="aws", region="sa", seed="a", customerError="false"}'
+        values: '1x30'
+    alert_rule_test:
+      - {alertname: KimSeedOutage, eval_time: 20m}
+      - {alertname: KimClusterSick, eval_time: 20m}
+      - alertname: KimRegionOutage
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {severity: critical, provider: aws, region: sa}
+            exp_annotations:
+              summary: 6 clusters are sick in aws sa.
+              runbook: docs/runbook.md#kimregionoutage
+  - name: KimVersionExpiring
+    interval: 1m
+    input_series:
+      - series: 'infrastructure_manager_im_version_expiry_timestamp_seconds{cloudProfile="aws", component="Kubernetes", version="1.33.5"}'
+        values: '2599200x300'
+    alert_rule_test:
+      - {alertname: KimVersionExpiring, eval_time: 2h}
+      - alertname: KimVersionExpiring
+        eval_time: 4h
+        exp_alerts:
+          - exp_labels: {severity: warning, cloudProfile: aws, component: Kubernetes, version: 1.33.5}
+            exp_annotations:
+              summary: Gardener will upgrade Kubernetes 1.33.5 in aws by force within 30 days.
+              runbook: docs/runbook.md#kimversionexpiring

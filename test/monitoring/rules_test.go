@@ -50,8 +50,8 @@ var _ = Describe("The alert rules", func() {
 			Spec struct {
 				Groups []struct {
 					Rules []struct {
-						Alert       string
-						Annotations map[string]string
+						Alert, Record string
+						Annotations   map[string]string
 					}
 				}
 			}
@@ -59,6 +59,9 @@ var _ = Describe("The alert rules", func() {
 		Expect(yaml.Unmarshal(read(rulesPath), &rule)).To(Succeed())
 		Expect(rule.Spec.Groups).To(HaveExactElements(HaveField("Rules", Not(BeEmpty()))))
 		for _, r := range rule.Spec.Groups[0].Rules {
+			if r.Record != "" {
+				continue
+			}
 			Expect(string(read("alerts.yaml"))).To(ContainSubstring("- alertname: %s\n", r.Alert))
 			Expect(string(read("../../docs/runbook.md"))).To(ContainSubstring("\n### %s\n", r.Alert))
 			Expect(r.Annotations).To(HaveKeyWithValue("runbook", "docs/runbook.md#"+strings.ToLower(r.Alert)))

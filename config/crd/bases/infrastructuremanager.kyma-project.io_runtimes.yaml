@@ -37,6 +37,18 @@ spec:
       name: Runtime-ID
       priority: 1
       type: string
+    - jsonPath: .status.shoot.health
+      name: Health
+      priority: 1
+      type: string
+    - jsonPath: .status.shoot.seed
+      name: Seed
+      priority: 1
+      type: string
+    - jsonPath: .status.shoot.kubernetesVersion
+      name: Kubernetes
+      priority: 1
+      type: string
     - jsonPath: .status.shootLastOperation.progress
       name: Progress
       priority: 1
@@ -2508,6 +2520,56 @@ spec:
                   - type
                   type: object
                 type: array
+              history:
+                description: History has the last 20 operations on the Shoot, the
+                  oldest first.
+                items:
+                  description: Operation is an entry of a Runtime's history.
+                  properties:
+                    cause:
+                      description: Cause is Create, Spec, Force, Rollout, Retry, Reload,
+                        RotateCA, Maintenance or Gardener.
+                      type: string
+                    changes:
+                      description: Changes lists the changed fields without their
+                        values, or has Gardener's words. It is cut at 300 bytes.
+                      type: string
+                    endTime:
+                      description: EndTime is absent while the operation runs, or
+                        if it is not known.
+                      format: date-time
+                      maxItems: 0
+                      minItems: 1
+                      pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d([.,]\d+)?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)$
+                      type: string
+                    message:
+                      description: Message is Gardener's error, cut at 300 bytes.
+                      type: string
+                    result:
+                      description: Result is Succeeded, Failed or Superseded, and
+                        absent while the operation runs.
+                      type: string
+                    rollout:
+                      description: Rollout names the RuntimeRollout, if that is the
+                        cause.
+                      type: string
+                    serial:
+                      description: Serial counts the operator's own operations on
+                        the Shoot.
+                      format: int64
+                      type: integer
+                    startTime:
+                      description: StartTime is when the Shoot was written.
+                      format: date-time
+                      maxItems: 0
+                      minItems: 1
+                      pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d([.,]\d+)?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)$
+                      type: string
+                  required:
+                  - cause
+                  - startTime
+                  type: object
+                type: array
               inCluster:
                 additionalProperties:
                   description: TaskRecord says how a task last ended.
@@ -2559,6 +2621,87 @@ spec:
                 description: ProvisioningCompleted is true once the Runtime has been
                   Ready.
                 type: boolean
+              shoot:
+                description: Shoot says where and how the cluster runs.
+                properties:
+                  cloudProfile:
+                    description: CloudProfile offers the versions.
+                    type: string
+                  conditions:
+                    description: Conditions are Gardener's health conditions.
+                    items:
+                      description: HealthCondition is one of a Shoot's conditions,
+                        without its times.
+                      properties:
+                        codes:
+                          description: Codes are Gardener's error codes.
+                          items:
+                            description: ErrorCode is a string alias.
+                            type: string
+                          type: array
+                        message:
+                          description: Message is the one that the condition had when
+                            its status, reason or codes last changed.
+                          type: string
+                        reason:
+                          description: Reason is left out while the condition is true.
+                          type: string
+                        status:
+                          description: Status is True, False, Progressing or Unknown.
+                          type: string
+                        type:
+                          description: Type is Gardener's.
+                          type: string
+                      required:
+                      - status
+                      - type
+                      type: object
+                    type: array
+                  customerError:
+                    description: CustomerError says that a condition or the last operation
+                      has a code which Gardener calls a user error, such as a quota
+                      or a webhook.
+                    type: boolean
+                  health:
+                    description: Health is Unhealthy, Unknown, Progressing, Healthy
+                      or Hibernated. It is empty until Gardener has checked the cluster.
+                    type: string
+                  healthUpdateTime:
+                    description: HealthUpdateTime is when they last changed here.
+                      They change at most once in 30 seconds.
+                    format: date-time
+                    maxItems: 0
+                    minItems: 1
+                    pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d([.,]\d+)?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)$
+                    type: string
+                  hibernated:
+                    description: Hibernated is true while the cluster sleeps.
+                    type: boolean
+                  images:
+                    description: Images are those of the pools in that operation,
+                      each once.
+                    items:
+                      description: Image is a machine image.
+                      properties:
+                        name:
+                          description: Name is the operating system's.
+                          type: string
+                        version:
+                          description: Version includes the flavour.
+                          type: string
+                      required:
+                      - name
+                      - version
+                      type: object
+                    type: array
+                  kubernetesVersion:
+                    description: KubernetesVersion is that of Gardener's last successful
+                      operation. The spec may ask for another.
+                    type: string
+                  seed:
+                    description: Seed hosts the control plane.
+                    type: string
+                type: object
               shootLastErrors:
                 description: ShootLastErrors are the errors of that operation.
                 items:
@@ -5141,6 +5284,56 @@ spec:
                   - type
                   type: object
                 type: array
+              history:
+                description: History has the last 20 operations on the Shoot, the
+                  oldest first.
+                items:
+                  description: Operation is an entry of a Runtime's history.
+                  properties:
+                    cause:
+                      description: Cause is Create, Spec, Force, Rollout, Retry, Reload,
+                        RotateCA, Maintenance or Gardener.
+                      type: string
+                    changes:
+                      description: Changes lists the changed fields without their
+                        values, or has Gardener's words. It is cut at 300 bytes.
+                      type: string
+                    endTime:
+                      description: EndTime is absent while the operation runs, or
+                        if it is not known.
+                      format: date-time
+                      maxItems: 0
+                      minItems: 1
+                      pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d([.,]\d+)?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)$
+                      type: string
+                    message:
+                      description: Message is Gardener's error, cut at 300 bytes.
+                      type: string
+                    result:
+                      description: Result is Succeeded, Failed or Superseded, and
+                        absent while the operation runs.
+                      type: string
+                    rollout:
+                      description: Rollout names the RuntimeRollout, if that is the
+                        cause.
+                      type: string
+                    serial:
+                      description: Serial counts the operator's own operations on
+                        the Shoot.
+                      format: int64
+                      type: integer
+                    startTime:
+                      description: StartTime is when the Shoot was written.
+                      format: date-time
+                      maxItems: 0
+                      minItems: 1
+                      pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d([.,]\d+)?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)$
+                      type: string
+                  required:
+                  - cause
+                  - startTime
+                  type: object
+                type: array
               inCluster:
                 additionalProperties:
                   description: TaskRecord says how a task last ended.
@@ -5192,6 +5385,87 @@ spec:
                 description: ProvisioningCompleted is true once the Runtime has been
                   Ready.
                 type: boolean
+              shoot:
+                description: Shoot says where and how the cluster runs.
+                properties:
+                  cloudProfile:
+                    description: CloudProfile offers the versions.
+                    type: string
+                  conditions:
+                    description: Conditions are Gardener's health conditions.
+                    items:
+                      description: HealthCondition is one of a Shoot's conditions,
+                        without its times.
+                      properties:
+                        codes:
+                          description: Codes are Gardener's error codes.
+                          items:
+                            description: ErrorCode is a string alias.
+                            type: string
+                          type: array
+                        message:
+                          description: Message is the one that the condition had when
+                            its status, reason or codes last changed.
+                          type: string
+                        reason:
+                          description: Reason is left out while the condition is true.
+                          type: string
+                        status:
+                          description: Status is True, False, Progressing or Unknown.
+                          type: string
+                        type:
+                          description: Type is Gardener's.
+                          type: string
+                      required:
+                      - status
+                      - type
+                      type: object
+                    type: array
+                  customerError:
+                    description: CustomerError says that a condition or the last operation
+                      has a code which Gardener calls a user error, such as a quota
+                      or a webhook.
+                    type: boolean
+                  health:
+                    description: Health is Unhealthy, Unknown, Progressing, Healthy
+                      or Hibernated. It is empty until Gardener has checked the cluster.
+                    type: string
+                  healthUpdateTime:
+                    description: HealthUpdateTime is when they last changed here.
+                      They change at most once in 30 seconds.
+                    format: date-time
+                    maxItems: 0
+                    minItems: 1
+                    pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d([.,]\d+)?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)$
+                    type: string
+                  hibernated:
+                    description: Hibernated is true while the cluster sleeps.
+                    type: boolean
+                  images:
+                    description: Images are those of the pools in that operation,
+                      each once.
+                    items:
+                      description: Image is a machine image.
+                      properties:
+                        name:
+                          description: Name is the operating system's.
+                          type: string
+                        version:
+                          description: Version includes the flavour.
+                          type: string
+                      required:
+                      - name
+                      - version
+                      type: object
+                    type: array
+                  kubernetesVersion:
+                    description: KubernetesVersion is that of Gardener's last successful
+                      operation. The spec may ask for another.
+                    type: string
+                  seed:
+                    description: Seed hosts the control plane.
+                    type: string
+                type: object
               shootLastErrors:
                 description: ShootLastErrors are the errors of that operation.
                 items:

@@ -61,7 +61,7 @@ func retryOnRequest(ctx context.Context, p *pass) error {
 			return errSuspended
 		}
 		log.FromContext(ctx).Info("Retrying the Shoot's failed operation on request")
-		if err := p.patchShoot(ctx, p.Builder.RetryAnew(p.Input)); err != nil {
+		if err := p.patchShoot(ctx, p.noteCause(p.Builder.RetryAnew(p.Input), kimv1.CauseRetry, "On request")); err != nil {
 			return retryGarden("asking Gardener to retry", err)
 		}
 	}
@@ -103,7 +103,11 @@ func rotateCA(ctx context.Context, p *pass) error {
 	}
 	if next.Operation != "" {
 		log.FromContext(ctx).Info("Rotating the cluster's certificate authorities", "operation", next.Operation)
-		if err := p.patchShoot(ctx, shoot.WithOperation(p.Live, next.Operation)); err != nil {
+		desired := shoot.WithOperation(p.Live, next.Operation)
+		if len(shoot.Diff(p.Live, desired)) > 0 {
+			p.noteCause(desired, kimv1.CauseRotateCA, next.Operation)
+		}
+		if err := p.patchShoot(ctx, desired); err != nil {
 			return retryGarden("asking Gardener for "+next.Operation, err)
 		}
 	}

@@ -55,7 +55,7 @@ func (p *pass) retryShoot(ctx context.Context) error {
 		p.wakeAt(at)
 	default:
 		log.FromContext(ctx).Info("Retrying the Shoot's failed operation", "retry", retries+1)
-		if err := p.patchShoot(ctx, p.Builder.Retry(p.Input)); err != nil {
+		if err := p.patchShoot(ctx, p.noteCause(p.Builder.Retry(p.Input), kimv1.CauseRetry, fmt.Sprintf("Retry %d of %d", retries+1, shoot.MaxRetries))); err != nil {
 			return retryGarden("asking Gardener to retry", err)
 		}
 	}

@@ -156,6 +156,9 @@ func (p *pass) writeLogin(ctx context.Context, login *corev1.ConfigMap) (err err
 }
 
 func (p *pass) send(ctx context.Context, plan shoot.Plan) error {
+	if cause := p.causeOf(plan); cause != "" {
+		p.noteCause(plan.Shoot, cause, strings.Join(shoot.Paths(plan.Changes), ", "))
+	}
 	if p.Live != nil {
 		log.FromContext(ctx).Info("Updating the Shoot", "fields", shoot.Paths(plan.Changes))
 		return p.patchShoot(ctx, plan.Shoot)

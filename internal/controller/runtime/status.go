@@ -69,12 +69,21 @@ func (p *pass) deriveStatus(ctx context.Context) {
 func (p *pass) setShootStatus(ctx context.Context, c conditions) {
 	if p.Live == nil {
 		c.remove(kimv1.ConditionShootHealthy, kimv1.ConditionShootInSync, kimv1.ConditionSpecHonoured)
+		p.status.Shoot = nil
 		return
 	}
+	running, healthDue := shoot.StatusOf(p.Live, &p.status, c.now)
+	if !healthDue.IsZero() {
+		p.wakeAt(healthDue)
+	}
+	p.status.Shoot, p.status.History = running, shoot.HistoryOf(p.Live, &p.status, c.now)
 	p.status.ShootLastOperation, p.status.ShootLastErrors = p.Live.Status.LastOperation, p.Live.Status.LastErrors
-	if shoot.Troubled(p.Live) {
+	switch {
+	case shoot.Troubled(p.Live):
 		c.set(kimv1.ConditionShootHealthy, metav1.ConditionFalse, kimv1.ReasonGardenerErr, shoot.Errors(p.Live))
-	} else {
+	case running.Health.Sick():
+		c.set(kimv1.ConditionShootHealthy, metav1.ConditionFalse, kimv1.ReasonUnhealthy, shoot.Symptoms(running))
+	default:
 		c.set(kimv1.ConditionShootHealthy, metav1.ConditionTrue, "NoErrors", "Gardener's latest operation has met no error")
 	}
 	// A review says little while work is under way, and nothing about a spec that cannot be read.

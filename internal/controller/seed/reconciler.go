@@ -5,15 +5,11 @@ import (
 	"strings"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/yaml"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/controller/fleet"
-	"github.com/kyma-project/kim/internal/kube"
 	"github.com/kyma-project/kim/internal/metrics"
 	"github.com/kyma-project/kim/internal/shoot"
 )
@@ -34,7 +30,7 @@ type entry struct {
 	SeedRegions []string `json:"seedRegions"`
 }
 
-// Reconcile gives every provider a key, since a missing one makes KEB answer with a 500. Other keys are not ours.
+// Reconcile gives every provider a key, since a missing one makes KEB answer with a 500.
 func (r *Reconciler) Reconcile(ctx context.Context, _ reconcile.Request) (_ reconcile.Result, err error) {
 	usable := map[metrics.Region]int{}
 	defer func() { metrics.ReportSeeds(usable, r.Clock.Now(), err) }()
@@ -58,14 +54,5 @@ func (r *Reconciler) Reconcile(ctx context.Context, _ reconcile.Request) (_ reco
 		}
 		data[string(provider)] = strings.TrimSpace(string(text))
 	}
-
-	live, err := kube.Find[corev1.ConfigMap](ctx, r.KCP.Client, kimv1.Namespace, ConfigMapName)
-	switch {
-	case err != nil:
-	case live == nil:
-		err = r.KCP.Client.Create(ctx, &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: kimv1.Namespace, Name: ConfigMapName}, Data: data})
-	default:
-		err = kube.Edit(ctx, r.KCP.Client, live, func() { live.Data = labels.Merge(live.Data, data) })
-	}
-	return reconcile.Result{}, err
+	return reconcile.Result{}, r.Publish(ctx, ConfigMapName, data)
 }

@@ -1,0 +1,122 @@
+package v1
+
+import (
+	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// Health sums up Gardener's health conditions.
+type Health string
+
+// The values of Health, the worst first.
+const (
+	// HealthUnhealthy says that a condition is false.
+	HealthUnhealthy Health = "Unhealthy"
+	// HealthUnknown says that Gardener cannot check one, as when the Seed's gardenlet is down.
+	HealthUnknown Health = "Unknown"
+	// HealthProgressing says that a check fails, and that Gardener still expects it to recover.
+	HealthProgressing Health = "Progressing"
+	HealthHealthy     Health = "Healthy"
+	HealthHibernated  Health = "Hibernated"
+)
+
+// Healths lists the values of Health.
+var Healths = []Health{HealthUnhealthy, HealthUnknown, HealthProgressing, HealthHealthy, HealthHibernated}
+
+// Sick tells whether a person should look at the cluster.
+func (h Health) Sick() bool {
+	return h == HealthUnhealthy || h == HealthUnknown
+}
+
+// ShootStatus says where and how the cluster runs. It has no bearing on the Runtime's state.
+type ShootStatus struct {
+	// Seed hosts the control plane.
+	Seed string `json:"seed,omitempty"`
+	// CloudProfile offers the versions.
+	CloudProfile string `json:"cloudProfile,omitempty"`
+	// KubernetesVersion is that of Gardener's last successful operation. The spec may ask for another.
+	KubernetesVersion string `json:"kubernetesVersion,omitempty"`
+	// Images are those of the pools in that operation, each once.
+	Images []Image `json:"images,omitempty"`
+	// Hibernated is true while the cluster sleeps.
+	Hibernated bool `json:"hibernated,omitempty"`
+	// Health is Unhealthy, Unknown, Progressing, Healthy or Hibernated. It is empty until Gardener has checked the cluster.
+	Health Health `json:"health,omitempty"`
+	// Conditions are Gardener's health conditions.
+	Conditions []HealthCondition `json:"conditions,omitempty"`
+	// HealthUpdateTime is when they last changed here. They change at most once in 30 seconds.
+	HealthUpdateTime *metav1.Time `json:"healthUpdateTime,omitempty"`
+	// CustomerError says that a condition or the last operation has a code which Gardener calls a user error, such as a quota or a webhook.
+	CustomerError bool `json:"customerError,omitempty"`
+}
+
+// Image is a machine image.
+type Image struct {
+	// Name is the operating system's.
+	Name string `json:"name"`
+	// Version includes the flavour.
+	Version string `json:"version"`
+}
+
+// HealthCondition is one of a Shoot's conditions, without its times.
+type HealthCondition struct {
+	// Type is Gardener's.
+	Type gardener.ConditionType `json:"type"`
+	// Status is True, False, Progressing or Unknown.
+	Status gardener.ConditionStatus `json:"status"`
+	// Reason is left out while the condition is true.
+	Reason string `json:"reason,omitempty"`
+	// Message is the one that the condition had when its status, reason or codes last changed.
+	Message string `json:"message,omitempty"`
+	// Codes are Gardener's error codes.
+	Codes []gardener.ErrorCode `json:"codes,omitempty"`
+}
+
+// Cause says who started an operation on a Shoot.
+type Cause string
+
+// The causes.
+const (
+	CauseCreate  Cause = "Create"
+	CauseSpec    Cause = "Spec"
+	CauseForce   Cause = "Force"
+	CauseRollout Cause = "Rollout"
+	CauseRetry   Cause = "Retry"
+	// CauseReload is a change of an input from outside the Runtime, such as the ACL ConfigMap.
+	CauseReload      Cause = "Reload"
+	CauseRotateCA    Cause = "RotateCA"
+	CauseMaintenance Cause = "Maintenance"
+	// CauseGardener is any other operation that is worth a line: a migration, a deletion, hibernation, or a failure.
+	CauseGardener Cause = "Gardener"
+)
+
+// The results of an operation.
+const (
+	ResultSucceeded = "Succeeded"
+	ResultFailed    = "Failed"
+	// ResultSuperseded says that the next operation began before this one had ended.
+	ResultSuperseded = "Superseded"
+)
+
+// AnnotationShootLastChange holds the operator's latest Operation as JSON, written together with the change.
+const AnnotationShootLastChange = "infrastructuremanager.kyma-project.io/last-change"
+
+// Operation is an entry of a Runtime's history.
+type Operation struct {
+	// Serial counts the operator's own operations on the Shoot.
+	Serial int64 `json:"serial,omitempty"`
+	// StartTime is when the Shoot was written.
+	StartTime metav1.Time `json:"startTime"`
+	// EndTime is absent while the operation runs, or if it is not known.
+	EndTime *metav1.Time `json:"endTime,omitempty"`
+	// Cause is Create, Spec, Force, Rollout, Retry, Reload, RotateCA, Maintenance or Gardener.
+	Cause Cause `json:"cause"`
+	// Rollout names the RuntimeRollout, if that is the cause.
+	Rollout string `json:"rollout,omitempty"`
+	// Changes lists the changed fields without their values, or has Gardener's words. It is cut at 300 bytes.
+	Changes string `json:"changes,omitempty"`
+	// Result is Succeeded, Failed or Superseded, and absent while the operation runs.
+	Result string `json:"result,omitempty"`
+	// Message is Gardener's error, cut at 300 bytes.
+	Message string `json:"message,omitempty"`
+}

@@ -1,0 +1,39 @@
+image: kim:latest
+imagePullSecrets: []
+replicas: 2
+
+# The operator's configuration, as a mapping or as the text of a file. It is required.
+# In a mapping, put versions in quotes: Helm reads 1.30 as 1.3.
+config: ""
+# The files audit-tenants.yaml and maintenance-windows.yaml beside it, in the same way.
+auditTenants: ""
+maintenanceWindows: ""
+
+# The Secret whose key "kubeconfig" gives access to the garden. The chart does not create it.
+gardenSecret: kim-garden
+
+maxDeletionsPerHour: 20
+# Further flags of the manager. Those of an optional feature bring its roles in KCP along.
+extraArgs: []
+
+# Enough for 10,000 Runtimes. Keep goMemoryLimit below the request.
+goMemoryLimit: 450MiB
+resources:
+  requests: {cpu: 100m, memory: 512Mi}
+  limits: {memory: 640Mi}
+podAnnotations: {}
+nodeSelector: {}
+tolerations: []
+priorityClassName: ""
+
+metrics:
+  secure: false
+  # A Secret with tls.crt, tls.key and ca.crt, for the name kim-metrics.kcp-system.svc. Without it, the certificate is self-signed.
+  certificateSecret: ""
+
+# The ServiceMonitor, the alert rules and the dashboard. They need the CRDs of the Prometheus Operator.
+monitoring: false
+# The admission policy that refuses to delete protected Runtimes, the CRDs and the namespace.
+deletionPolicy: false
+# The CRDs are upgraded with the chart, and stay when it is uninstalled or this is turned off.
+crds: true

@@ -1,0 +1,42 @@
+package fleet
+
+import (
+	"context"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"sigs.k8s.io/controller-runtime/pkg/source"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/kube"
+)
+
+// SourcesOfConfigMap are the events for a ConfigMap in KCP that follows the Seeds and the CloudProfiles.
+func (f Fleet) SourcesOfConfigMap(name string) []source.Source {
+	refresh := func(queue kube.Queue) { queue.Add(kube.Request(name)) }
+	return append(f.Garden.OnSeedChange(refresh),
+		// A garden without any Seed sends no event, and the ConfigMap is still needed.
+		source.Func(func(_ context.Context, queue kube.Queue) error {
+			refresh(queue)
+			return nil
+		}),
+		kube.OnChange(f.KCP.Cache, &corev1.ConfigMap{}, func(_ context.Context, c kube.Change[*corev1.ConfigMap], queue kube.Queue) {
+			if c.Object.Name == name {
+				refresh(queue)
+			}
+		}),
+	)
+}
+
+// Publish puts keys in a ConfigMap in KCP. Other keys are not ours.
+func (f Fleet) Publish(ctx context.Context, name string, data map[string]string) error {
+	live, err := kube.Find[corev1.ConfigMap](ctx, f.KCP.Client, kimv1.Namespace, name)
+	switch {
+	case err != nil:
+		return err
+	case live == nil:
+		return f.KCP.Client.Create(ctx, &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: kimv1.Namespace, Name: name}, Data: data})
+	}
+	return kube.Edit(ctx, f.KCP.Client, live, func() { live.Data = labels.Merge(live.Data, data) })
+}

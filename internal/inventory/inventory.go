@@ -1,0 +1,134 @@
+// Package inventory describes the garden's Seeds and versions, so that people need only KCP to ask about them. It is pure.
+package inventory
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/gardener/gardener/pkg/api/core/v1beta1/helper"
+	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+
+	"github.com/kyma-project/kim/internal/seed"
+)
+
+const (
+	// ConfigMapName is where the operator keeps the inventory in KCP.
+	ConfigMapName = "kim-inventory"
+	configMapKey  = "inventory.json"
+
+	// Kubernetes is the component of a version that is not an image's.
+	Kubernetes = "Kubernetes"
+)
+
+// Inventory is what the operator last saw. It changes only with the garden, never with the time.
+type Inventory struct {
+	OperatorVersion string `json:"operatorVersion"`
+	Seeds           []Seed `json:"seeds"`
+	// Offers has the versions of each CloudProfile, by component.
+	Offers map[string]map[string][]Offer `json:"offers"`
+}
+
+// Seed is the health and the size of one.
+type Seed struct {
+	Name     string `json:"name"`
+	Provider string `json:"provider"`
+	Region   string `json:"region"`
+	// Conditions has the status of each.
+	Conditions map[gardener.ConditionType]gardener.ConditionStatus `json:"conditions"`
+	// Objection says why the Seed takes no new Shoot at all.
+	Objection string   `json:"objection,omitempty"`
+	Taints    []string `json:"taints,omitempty"`
+	// Capacity is how many Shoots it can host, of all projects, or nil for any number.
+	Capacity *int64 `json:"capacity,omitempty"`
+}
+
+// Offer is a version in a CloudProfile.
+type Offer struct {
+	Version   string                    `json:"version"`
+	Lifecycle []gardener.LifecycleStage `json:"lifecycle"`
+}
+
+// OfferOf takes a version with either of Gardener's ways to say its lifecycle.
+func OfferOf(version gardener.ExpirableVersion) Offer {
+	return Offer{Version: version.Version, Lifecycle: helper.ToLifecycleStages(version)}
+}
+
+// Classification follows Gardener's own helper, which reads the system's clock.
+func (o Offer) Classification(now time.Time) gardener.VersionClassification {
+	classification := gardener.ClassificationUnavailable
+	for _, stage := range o.Lifecycle {
+		if stage.StartTime == nil || stage.StartTime.Time.Before(now) {
+			classification = stage.Classification
+		}
+	}
+	return classification
+}
+
+// Expiry is zero for a version without one. That of a version which has always been expired is the Unix epoch.
+func (o Offer) Expiry() time.Time {
+	for _, stage := range o.Lifecycle {
+		if stage.Classification == gardener.ClassificationExpired {
+			if stage.StartTime == nil {
+				return time.Unix(0, 0).UTC()
+			}
+			return stage.StartTime.UTC()
+		}
+	}
+	return time.Time{}
+}
+
+// Of describes the garden.
+func Of(world seed.World, operatorVersion string) Inventory {
+	inventory := Inventory{OperatorVersion: operatorVersion, Offers: map[string]map[string][]Offer{}}
+	for i := range world.Seeds {
+		inventory.Seeds = append(inventory.Seeds, seedOf(&world.Seeds[i]))
+	}
+	slices.SortFunc(inventory.Seeds, func(a, b Seed) int { return cmp.Compare(a.Name, b.Name) })
+	for name, profile := range world.Profiles {
+		offers := map[string][]Offer{}
+		for _, version := range profile.Kubernetes.Versions {
+			offers[Kubernetes] = append(offers[Kubernetes], OfferOf(version))
+		}
+		for _, image := range profile.MachineImages {
+			for _, version := range image.Versions {
+				offers[image.Name] = append(offers[image.Name], OfferOf(version.ExpirableVersion))
+			}
+		}
+		inventory.Offers[name] = offers
+	}
+	return inventory
+}
+
+func seedOf(live *gardener.Seed) Seed {
+	s := Seed{
+		Name: live.Name, Provider: live.Spec.Provider.Type, Region: live.Spec.Provider.Region,
+		Conditions: map[gardener.ConditionType]gardener.ConditionStatus{}, Objection: seed.Unusable(live),
+	}
+	for _, condition := range live.Status.Conditions {
+		s.Conditions[condition.Type] = condition.Status
+	}
+	for _, taint := range live.Spec.Taints {
+		s.Taints = append(s.Taints, taint.Key)
+	}
+	if capacity, limited := live.Status.Allocatable[gardener.ResourceShoots]; limited {
+		s.Capacity = new(capacity.Value())
+	}
+	return s
+}
+
+// Data returns the data of the ConfigMap.
+func (i Inventory) Data() (map[string]string, error) {
+	text, err := json.Marshal(i)
+	return map[string]string{configMapKey: string(text)}, err
+}
+
+// Read takes the data of the ConfigMap.
+func Read(data map[string]string) (inventory Inventory, err error) {
+	if err := json.Unmarshal([]byte(data[configMapKey]), &inventory); err != nil {
+		return Inventory{}, fmt.Errorf("the key %s of the ConfigMap %s cannot be read: %w", configMapKey, ConfigMapName, err)
+	}
+	return inventory, nil
+}

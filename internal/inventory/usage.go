@@ -1,0 +1,145 @@
+package inventory
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/Masterminds/semver/v3"
+	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/shoot"
+)
+
+// Notice is how long before its expiry a version needs a person.
+const Notice = 30 * 24 * time.Hour
+
+// NotOffered is the classification of a version that its CloudProfile does not list. Gardener upgrades that by force too.
+const NotOffered gardener.VersionClassification = "not offered"
+
+// Version names one in a CloudProfile.
+type Version struct {
+	CloudProfile string `json:"cloudProfile"`
+	Component    string `json:"component"`
+	Version      string `json:"version"`
+}
+
+// Usage is a version that clusters run.
+type Usage struct {
+	Version
+	// Classification is empty if the CloudProfile is not known.
+	Classification gardener.VersionClassification `json:"classification,omitempty"`
+	// Expiry is when Gardener begins to upgrade by force, each cluster in its next maintenance window.
+	Expiry time.Time `json:"expiry,omitzero"`
+	// Next is the upgrade that gets ahead of that, or empty if there is no need or none is offered.
+	Next     string           `json:"next,omitempty"`
+	Runtimes []*kimv1.Runtime `json:"-"`
+}
+
+// Due tells whether the version expires within the notice, or is gone already.
+func (u Usage) Due(now time.Time) bool {
+	return u.Classification == NotOffered || !u.Expiry.IsZero() && u.Expiry.Sub(now) < Notice
+}
+
+// AlsoUpgrades tells whether a rollout to Next would change a Runtime that does not run this version.
+func (u Usage) AlsoUpgrades(rt *kimv1.Runtime) bool {
+	versions := versionsOf(rt)
+	return !slices.Contains(versions, u.Version) && slices.ContainsFunc(versions, func(v Version) bool { return v.Component == u.Component && Compare(v.Version, u.Next) < 0 })
+}
+
+func versionsOf(rt *kimv1.Runtime) (versions []Version) {
+	running := rt.Status.Shoot
+	if running == nil || running.KubernetesVersion == "" {
+		return nil
+	}
+	for _, image := range running.Images {
+		versions = append(versions, Version{running.CloudProfile, image.Name, image.Version})
+	}
+	return append(versions, Version{running.CloudProfile, Kubernetes, running.KubernetesVersion})
+}
+
+// Usage lists the versions of the Runtimes, with the one that expires first at the top.
+func (i Inventory) Usage(runtimes []kimv1.Runtime, now time.Time) []Usage {
+	users := map[Version][]*kimv1.Runtime{}
+	for n := range runtimes {
+		for _, version := range versionsOf(&runtimes[n]) {
+			users[version] = append(users[version], &runtimes[n])
+		}
+	}
+	usages := []Usage{}
+	for version := range users {
+		usage := Usage{Version: version, Runtimes: users[version]}
+		if profile, known := i.Offers[version.CloudProfile]; known {
+			usage.classify(profile[version.Component], now)
+		}
+		usages = append(usages, usage)
+	}
+	slices.SortFunc(usages, func(a, b Usage) int {
+		return cmp.Or(a.deadline().Compare(b.deadline()), cmp.Compare(a.Component, b.Component), Compare(a.Version.Version, b.Version.Version), cmp.Compare(a.CloudProfile, b.CloudProfile))
+	})
+	return usages
+}
+
+var never = time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC)
+
+func (u Usage) deadline() time.Time {
+	if u.Classification == NotOffered {
+		return time.Time{}
+	}
+	return cmp.Or(u.Expiry, never)
+}
+
+func (u *Usage) classify(offers []Offer, now time.Time) {
+	u.Classification = NotOffered
+	if n := slices.IndexFunc(offers, func(o Offer) bool { return o.Version == u.Version.Version }); n >= 0 {
+		u.Classification, u.Expiry = offers[n].Classification(now), offers[n].Expiry()
+	}
+	if u.deadline().Equal(never) {
+		return
+	}
+	// An upgrade is worth its rollout only if it puts the next one off. A patch of Kubernetes rolls no nodes, so it comes first.
+	candidates := slices.DeleteFunc(slices.Clone(offers), func(o Offer) bool {
+		usable := o.Classification(now) == gardener.ClassificationSupported || o.Classification(now) == gardener.ClassificationDeprecated
+		return !usable || !cmp.Or(o.Expiry(), never).After(u.deadline()) || u.distanceTo(o.Version) < 0
+	})
+	if len(candidates) == 0 {
+		return
+	}
+	soon := func(o Offer) int {
+		if (Usage{Expiry: o.Expiry()}).Due(now) {
+			return 1
+		}
+		return 0
+	}
+	u.Next = slices.MinFunc(candidates, func(a, b Offer) int {
+		return cmp.Or(soon(a)-soon(b), u.distanceTo(a.Version)-u.distanceTo(b.Version), Compare(b.Version, a.Version))
+	}).Version
+}
+
+// distanceTo is how many minor versions of Kubernetes an upgrade crosses, or -1 if it is none that Gardener would make.
+func (u Usage) distanceTo(version string) int {
+	fromNumber, fromFlavour := shoot.SplitImageVersion(u.Version.Version)
+	toNumber, toFlavour := shoot.SplitImageVersion(version)
+	from, fromErr := semver.NewVersion(fromNumber)
+	to, toErr := semver.NewVersion(toNumber)
+	switch {
+	case fromErr != nil || toErr != nil || !to.GreaterThan(from) || fromFlavour != toFlavour:
+		return -1
+	case u.Component != Kubernetes || to.Major() == from.Major() && to.Minor() == from.Minor():
+		return 0
+	case to.Major() == from.Major() && to.Minor() == from.Minor()+1:
+		return 1
+	}
+	return -1
+}
+
+// Compare orders versions by their numbers, and all else as text.
+func Compare(a, b string) int {
+	first, firstErr := semver.NewVersion(a)
+	second, secondErr := semver.NewVersion(b)
+	if firstErr != nil || secondErr != nil {
+		return cmp.Compare(a, b)
+	}
+	return first.Compare(second)
+}

@@ -1,0 +1,120 @@
+package shoot
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+)
+
+// healthInterval is how often a change of health may reach a Runtime's status.
+const healthInterval = 30 * time.Second
+
+// customerCodes are those that Gardener's documentation calls user errors.
+var customerCodes = []gardener.ErrorCode{
+	gardener.ErrorInfraUnauthenticated, gardener.ErrorInfraUnauthorized, gardener.ErrorInfraQuotaExceeded, gardener.ErrorInfraDependencies,
+	gardener.ErrorInfraResourcesDepleted, gardener.ErrorCleanupClusterResources, gardener.ErrorConfigurationProblem,
+	gardener.ErrorRetryableConfigurationProblem, gardener.ErrorProblematicWebhook,
+}
+
+// StatusOf describes a slimmed Shoot, given the Runtime's status so far. If a change of health has to wait, due says until when.
+func StatusOf(live *gardener.Shoot, before *kimv1.RuntimeStatus, now time.Time) (status *kimv1.ShootStatus, due time.Time) {
+	status = cmp.Or(before.Shoot.DeepCopy(), &kimv1.ShootStatus{})
+	// The scheduler's choice shows with the gardenlet's first report, which is written anyway.
+	if last := live.Status.LastOperation; last != nil && last.State != gardener.LastOperationStatePending {
+		status.Seed = ptr.Deref(cmp.Or(live.Status.SeedName, live.Spec.SeedName), "")
+	}
+	status.CloudProfile = ptr.Deref(live.Spec.CloudProfile, gardener.CloudProfileReference{Name: ptr.Deref(live.Spec.CloudProfileName, "")}).Name
+	if !Built(live) {
+		*status = kimv1.ShootStatus{Seed: status.Seed, CloudProfile: status.CloudProfile}
+	} else {
+		// A confined Shoot's spec changes without an operation, so only a new success says that it runs.
+		rolledOut := Succeeded(live) && (!confined(live) || !equality.Semantic.DeepEqual(before.ShootLastOperation, live.Status.LastOperation))
+		if rolledOut || status.KubernetesVersion == "" {
+			status.KubernetesVersion, status.Images = live.Spec.Kubernetes.Version, imagesOf(live)
+		}
+		status.Hibernated = live.Status.IsHibernated
+		due = updateHealth(status, live, now)
+	}
+
+	var codes []gardener.ErrorCode
+	for _, condition := range status.Conditions {
+		codes = append(codes, condition.Codes...)
+	}
+	for _, lastError := range live.Status.LastErrors {
+		codes = append(codes, lastError.Codes...)
+	}
+	status.CustomerError = slices.ContainsFunc(codes, func(code gardener.ErrorCode) bool { return slices.Contains(customerCodes, code) })
+	return status, due
+}
+
+func imagesOf(live *gardener.Shoot) (images []kimv1.Image) {
+	for _, pool := range live.Spec.Provider.Workers {
+		if pool.Machine.Image == nil {
+			continue
+		}
+		if image := (kimv1.Image{Name: pool.Machine.Image.Name, Version: imageVersionOf(pool)}); !slices.Contains(images, image) {
+			images = append(images, image)
+		}
+	}
+	return images
+}
+
+// updateHealth takes a new message alone for a heartbeat: Gardener's messages count nodes and seconds.
+func updateHealth(status *kimv1.ShootStatus, live *gardener.Shoot, now time.Time) (due time.Time) {
+	var conditions []kimv1.HealthCondition
+	for _, c := range live.Status.Conditions {
+		conditions = append(conditions, kimv1.HealthCondition{Type: c.Type, Status: c.Status, Reason: c.Reason, Message: c.Message, Codes: c.Codes})
+	}
+	unchanged := slices.EqualFunc(conditions, status.Conditions, func(a, b kimv1.HealthCondition) bool {
+		return a.Type == b.Type && a.Status == b.Status && a.Reason == b.Reason && slices.Equal(a.Codes, b.Codes)
+	})
+	switch last := status.HealthUpdateTime; {
+	case unchanged:
+	case last != nil && now.Before(last.Add(healthInterval)):
+		due = last.Add(healthInterval)
+	case len(status.Conditions) == 0:
+		status.Conditions = conditions // The first come with the end of the creation, which is written anyway.
+	default:
+		// Rounded up, since it is stored in whole seconds.
+		status.Conditions, status.HealthUpdateTime = conditions, new(metav1.NewTime(now.Truncate(time.Second).Add(time.Second)))
+	}
+
+	has := func(wanted gardener.ConditionStatus) bool {
+		return slices.ContainsFunc(status.Conditions, func(c kimv1.HealthCondition) bool { return c.Status == wanted })
+	}
+	switch {
+	case status.Hibernated:
+		status.Health = kimv1.HealthHibernated
+	case has(gardener.ConditionFalse):
+		status.Health = kimv1.HealthUnhealthy
+	case has(gardener.ConditionUnknown):
+		status.Health = kimv1.HealthUnknown
+	case has(gardener.ConditionProgressing):
+		status.Health = kimv1.HealthProgressing
+	case has(gardener.ConditionTrue):
+		status.Health = kimv1.HealthHealthy
+	default:
+		status.Health = ""
+	}
+	return due
+}
+
+// Symptoms puts the health conditions that are not true in one line.
+func Symptoms(status *kimv1.ShootStatus) string {
+	var texts []string
+	for _, c := range status.Conditions {
+		if c.Status != gardener.ConditionTrue {
+			texts = append(texts, fmt.Sprintf("%s is %s: %s", c.Type, c.Status, c.Message))
+		}
+	}
+	return strings.Join(texts, "; ")
+}

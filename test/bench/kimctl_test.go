@@ -1,0 +1,42 @@
+package bench_test
+
+import (
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+
+	. "github.com/onsi/gomega"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/kube"
+	"github.com/kyma-project/kim/test/landscape"
+)
+
+// measureKimctl runs a command whose output must have the wanted text.
+func (r *rig) measureKimctl(name, wanted string) {
+	command := exec.CommandContext(r.b.Context(), filepath.Join(landscape.RepositoryBin(), "kimctl"), name,
+		"--kubeconfig", r.Path("kcp.kubeconfig"), "--gardener-kubeconfig", r.Path("garden.kubeconfig"), "--gardener-project-name", strings.TrimPrefix(landscape.ProjectNamespace, "garden-"))
+	began := time.Now()
+	output, err := command.CombinedOutput()
+	took := time.Since(began)
+	r.Expect(err).NotTo(HaveOccurred(), "%s", output)
+	r.Expect(string(output)).To(And(ContainSubstring(wanted), Not(ContainSubstring("Note:"))))
+	r.reportTime("kimctl "+name, took.Seconds(), 5)
+	r.enforce("  peak memory", float64(command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)/1024, "MiB", 300)
+}
+
+// fillHistory gives a Runtime the 20 operations that an old one has.
+func (r *rig) fillHistory(rt *kimv1.Runtime) {
+	for len(rt.Status.History) < 20 {
+		start := rt.Status.History[0].StartTime.Add(-24 * time.Hour)
+		rt.Status.History = append([]kimv1.Operation{{
+			StartTime: metav1.NewTime(start), EndTime: new(metav1.NewTime(start.Add(10 * time.Minute))), Cause: kimv1.CauseSpec, Result: kimv1.ResultSucceeded,
+			Changes: fmt.Sprintf("spec.provider.workers[pool-%d].machine.image.version", len(rt.Status.History)),
+		}}, rt.Status.History...)
+	}
+	r.Expect(kube.PatchStatus(r.b.Context(), r.KCP, rt, &rt.Status)).To(Succeed())
+}
