@@ -105,6 +105,6 @@ func addControllers(ctx context.Context, mgr ctrl.Manager, f *flags, shared flee
 		ctrlmetrics.Registry.Register(metrics.BuildInfo(version)),
 		content.AddToManager(ctx, mgr, f.resyncPeriod),
 		ctrlmetrics.Registry.Register(metrics.Brake{KCP: shared.KCP.Cache, Limit: f.maxDeletions}),
-		ctrlmetrics.Registry.Register(metrics.Fleet{KCP: shared.KCP.Cache, Policy: f.policy}),
+		ctrlmetrics.Registry.Register(metrics.Fleet{KCP: shared.KCP.Cache, EachRuntime: shared.EachRuntime, Policy: f.policy}),
 	)
 }

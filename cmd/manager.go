@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"path/filepath"
+	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -110,8 +111,11 @@ func mapper(config *rest.Config, httpClient *http.Client) (meta.RESTMapper, erro
 
 // slim prepares an object for the cache.
 func slim(object any) (any, error) {
-	if secret, ok := object.(*corev1.Secret); ok {
-		kubeconfig.Slim(secret)
+	switch object := object.(type) {
+	case *corev1.Secret:
+		kubeconfig.Slim(object)
+	case *kimv1.Runtime:
+		object.Status.History = slices.Clone(object.Status.History) // The decoder leaves room for 32 entries.
 	}
 	return cache.TransformStripManagedFields()(object)
 }

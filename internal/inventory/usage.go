@@ -59,6 +59,25 @@ func versionsOf(rt *kimv1.Runtime) (versions []Version) {
 	return append(versions, Version{running.CloudProfile, Kubernetes, running.KubernetesVersion})
 }
 
+// Counts says how many Runtimes run each version.
+type Counts map[Version]int
+
+// Add counts a Runtime.
+func (c Counts) Add(rt *kimv1.Runtime) {
+	for _, version := range versionsOf(rt) {
+		c[version]++
+	}
+}
+
+// Classify returns a Usage without Runtimes.
+func (i Inventory) Classify(version Version, now time.Time) Usage {
+	usage := Usage{Version: version}
+	if profile, known := i.Offers[version.CloudProfile]; known {
+		usage.classify(profile[version.Component], now)
+	}
+	return usage
+}
+
 // Usage lists the versions of the Runtimes, with the one that expires first at the top.
 func (i Inventory) Usage(runtimes []kimv1.Runtime, now time.Time) []Usage {
 	users := map[Version][]*kimv1.Runtime{}
@@ -69,10 +88,8 @@ func (i Inventory) Usage(runtimes []kimv1.Runtime, now time.Time) []Usage {
 	}
 	usages := []Usage{}
 	for version := range users {
-		usage := Usage{Version: version, Runtimes: users[version]}
-		if profile, known := i.Offers[version.CloudProfile]; known {
-			usage.classify(profile[version.Component], now)
-		}
+		usage := i.Classify(version, now)
+		usage.Runtimes = users[version]
 		usages = append(usages, usage)
 	}
 	slices.SortFunc(usages, func(a, b Usage) int {

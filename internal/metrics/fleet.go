@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/inventory"
 	"github.com/kyma-project/kim/internal/kube"
 	"github.com/kyma-project/kim/internal/kubeconfig"
 )
@@ -39,8 +40,10 @@ var (
 
 // Fleet collects the metrics of each Runtime and GardenerCluster.
 type Fleet struct {
-	KCP    client.Reader
-	Policy kubeconfig.Policy
+	KCP client.Reader
+	// EachRuntime goes through the cache.
+	EachRuntime func(context.Context, func(*kimv1.Runtime) error) error
+	Policy      kubeconfig.Policy
 }
 
 // Describe implements prometheus.Collector.
@@ -60,12 +63,9 @@ func (f Fleet) Collect(out chan<- prometheus.Metric) {
 }
 
 func (f Fleet) collectRuntimes(ctx context.Context, out chan<- prometheus.Metric) error {
-	var runtimes kimv1.RuntimeList
-	if err := f.KCP.List(ctx, &runtimes); err != nil {
-		return err
-	}
+	health, versions := healthCounts{}, inventory.Counts{}
 	differing, held := map[kimv1.ProviderType]float64{}, map[string]float64{}
-	for _, rt := range runtimes.Items {
+	err := f.EachRuntime(ctx, func(rt *kimv1.Runtime) error {
 		out <- prometheus.MustNewConstMetric(runtimeState, prometheus.GaugeValue, 1, rt.ID(), rt.Name, rt.Spec.Shoot.Name,
 			string(rt.Spec.Shoot.Provider.Type), string(rt.Status.State), reasonOf(rt.Status.Conditions, kimv1.ConditionReady))
 		out <- prometheus.MustNewConstMetric(stateDuration, prometheus.GaugeValue, max(0, time.Since(rt.StateSince()).Seconds()), rt.Name,
@@ -74,6 +74,12 @@ func (f Fleet) collectRuntimes(ctx context.Context, out chan<- prometheus.Metric
 			differing[rt.Spec.Shoot.Provider.Type]++
 		}
 		held[rt.DeletionHold()]++
+		health.add(rt, out)
+		versions.Add(rt)
+		return nil
+	})
+	if err != nil {
+		return err
 	}
 	for _, reason := range []string{kimv1.ReasonDeletionProtected, kimv1.ReasonDeletionHeld} {
 		out <- prometheus.MustNewConstMetric(heldDeletions, prometheus.GaugeValue, held[reason], reason)
@@ -81,8 +87,8 @@ func (f Fleet) collectRuntimes(ctx context.Context, out chan<- prometheus.Metric
 	for _, provider := range kimv1.Providers {
 		out <- prometheus.MustNewConstMetric(outOfSync, prometheus.GaugeValue, differing[provider], string(provider))
 	}
-	collectHealth(runtimes.Items, out)
-	return f.collectVersions(ctx, runtimes.Items, out)
+	health.collect(out)
+	return f.collectVersions(ctx, versions, out)
 }
 
 func (f Fleet) collectClusters(ctx context.Context, out chan<- prometheus.Metric) error {

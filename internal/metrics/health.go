@@ -31,32 +31,37 @@ func BuildInfo(version string) prometheus.Collector {
 	}, func() float64 { return 1 })
 }
 
-func collectHealth(runtimes []kimv1.Runtime, out chan<- prometheus.Metric) {
-	counts := map[[4]string]float64{}
-	for i := range runtimes {
-		rt, running := &runtimes[i], runtimes[i].Status.Shoot
-		if running == nil || running.Health == "" {
-			continue
-		}
-		provider, region := string(rt.Spec.Shoot.Provider.Type), rt.Spec.Shoot.Region
-		if counts[[4]string{provider, region, running.Seed, string(running.Health)}]++; running.Health.Sick() {
-			out <- prometheus.MustNewConstMetric(sick, prometheus.GaugeValue, 1, rt.Name, provider, region, running.Seed, strconv.FormatBool(running.CustomerError))
-		}
+// healthCounts has the count for the values of each series' labels.
+type healthCounts map[[4]string]float64
+
+// add also reports the Runtime if it is sick.
+func (counts healthCounts) add(rt *kimv1.Runtime, out chan<- prometheus.Metric) {
+	running := rt.Status.Shoot
+	if running == nil || running.Health == "" {
+		return
 	}
+	provider, region := string(rt.Spec.Shoot.Provider.Type), rt.Spec.Shoot.Region
+	if counts[[4]string{provider, region, running.Seed, string(running.Health)}]++; running.Health.Sick() {
+		out <- prometheus.MustNewConstMetric(sick, prometheus.GaugeValue, 1, rt.Name, provider, region, running.Seed, strconv.FormatBool(running.CustomerError))
+	}
+}
+
+func (counts healthCounts) collect(out chan<- prometheus.Metric) {
 	for labels, count := range counts {
 		out <- prometheus.MustNewConstMetric(byHealth, prometheus.GaugeValue, count, labels[:]...)
 	}
 }
 
-func (f Fleet) collectVersions(ctx context.Context, runtimes []kimv1.Runtime, out chan<- prometheus.Metric) error {
+func (f Fleet) collectVersions(ctx context.Context, counts inventory.Counts, out chan<- prometheus.Metric) error {
 	stored, err := kube.Find[corev1.ConfigMap](ctx, f.KCP, kimv1.Namespace, inventory.ConfigMapName)
 	if stored == nil {
 		return err
 	}
 	offered, err := inventory.Read(stored.Data)
-	for _, usage := range offered.Usage(runtimes, time.Now()) {
+	for version, count := range counts {
+		usage := offered.Classify(version, time.Now())
 		labels := []string{usage.CloudProfile, usage.Component, usage.Version.Version}
-		out <- prometheus.MustNewConstMetric(versionUsers, prometheus.GaugeValue, float64(len(usage.Runtimes)), append(labels, string(usage.Classification))...)
+		out <- prometheus.MustNewConstMetric(versionUsers, prometheus.GaugeValue, float64(count), append(labels, string(usage.Classification))...)
 		if !usage.Expiry.IsZero() || usage.Classification == inventory.NotOffered {
 			out <- prometheus.MustNewConstMetric(versionExpiry, prometheus.GaugeValue, float64(max(0, usage.Expiry.Unix())), labels...)
 		}

@@ -63,6 +63,7 @@ func Slim(shoot *gardener.Shoot) {
 		AdvertisedAddresses: status.AdvertisedAddresses,
 		InPlaceUpdates:      status.InPlaceUpdates,
 	}
+	shoot.Status.Conditions = slices.Grow(shoot.Status.Conditions, min(len(status.Conditions), len(HealthConditions)))
 	for _, conditionType := range HealthConditions {
 		if condition := helper.GetCondition(status.Conditions, conditionType); condition != nil {
 			kept := gardener.Condition{Type: conditionType, Status: condition.Status}

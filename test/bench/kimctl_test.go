@@ -5,10 +5,10 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"time"
 
 	. "github.com/onsi/gomega"
+	"github.com/prometheus/procfs"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
@@ -20,13 +20,26 @@ import (
 func (r *rig) measureKimctl(name, wanted string) {
 	command := exec.CommandContext(r.b.Context(), filepath.Join(landscape.RepositoryBin(), "kimctl"), name,
 		"--kubeconfig", r.Path("kcp.kubeconfig"), "--gardener-kubeconfig", r.Path("garden.kubeconfig"), "--gardener-project-name", strings.TrimPrefix(landscape.ProjectNamespace, "garden-"))
-	began := time.Now()
-	output, err := command.CombinedOutput()
+	var output strings.Builder
+	command.Stdout, command.Stderr = &output, &output
+	began, ended := time.Now(), make(chan error, 1)
+	r.Expect(command.Start()).To(Succeed())
+	process, err := procfs.NewProc(command.Process.Pid)
+	r.Expect(err).NotTo(HaveOccurred())
+	go func() { ended <- command.Wait() }()
+	// Sampled, because the peak that the kernel reports at the end includes that of this process before the exec.
+	var peak uint64
+	r.Eventually(func() chan error {
+		if status, err := process.NewStatus(); err == nil {
+			peak = max(peak, status.VmHWM)
+		}
+		return ended
+	}).Should(Receive(&err))
 	took := time.Since(began)
-	r.Expect(err).NotTo(HaveOccurred(), "%s", output)
-	r.Expect(string(output)).To(And(ContainSubstring(wanted), Not(ContainSubstring("Note:"))))
+	r.Expect(err).NotTo(HaveOccurred(), "%s", &output)
+	r.Expect(output.String()).To(And(ContainSubstring(wanted), Not(ContainSubstring("Note:"))))
 	r.reportTime("kimctl "+name, took.Seconds(), 5)
-	r.enforce("  peak memory", float64(command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)/1024, "MiB", 300)
+	r.enforce("  peak memory", float64(peak)/(1<<20), "MiB", 300)
 }
 
 // fillHistory gives a Runtime the 20 operations that an old one has.

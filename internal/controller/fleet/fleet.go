@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"slices"
+	"strconv"
 	"time"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
@@ -47,6 +49,7 @@ func (f Fleet) AddIndexes(ctx context.Context) error {
 	return errors.Join(
 		kube.Index(ctx, f.KCP.Cache, &kimv1.Runtime{}, ByID, (*kimv1.Runtime).ID),
 		kube.Index(ctx, f.KCP.Cache, &kimv1.Runtime{}, ByShoot, func(rt *kimv1.Runtime) string { return rt.Spec.Shoot.Name }),
+		kube.Index(ctx, f.KCP.Cache, &kimv1.Runtime{}, byBatch, batchOf),
 		kube.Index(ctx, f.KCP.Cache, &kimv1.GardenerCluster{}, ByShoot, func(c *kimv1.GardenerCluster) string { return c.Spec.Shoot.Name }),
 		kube.Index(ctx, f.KCP.Cache, &corev1.Secret{}, ByID, func(s *corev1.Secret) string { return s.Labels[kimv1.LabelClusterName] }),
 	)
@@ -57,6 +60,28 @@ func (f Fleet) Runtimes(ctx context.Context, index, value string) ([]kimv1.Runti
 	var list kimv1.RuntimeList
 	err := f.KCP.Cache.List(ctx, &list, client.MatchingFields{index: value})
 	return list.Items, err
+}
+
+// byBatch parts the Runtimes into batches of about the same size.
+const byBatch, batches = "batch", 32
+
+func batchOf(rt *kimv1.Runtime) string {
+	return strconv.Itoa(int(crc32.ChecksumIEEE([]byte(rt.Name)) % batches))
+}
+
+// EachRuntime goes through the whole fleet, in no order. One list would copy all of it at once, which
+// takes 150 MiB for 10,000 Runtimes, so the caller should keep only what it needs.
+func (f Fleet) EachRuntime(ctx context.Context, do func(*kimv1.Runtime) error) error {
+	for batch := range batches {
+		runtimes, err := f.Runtimes(ctx, byBatch, strconv.Itoa(batch))
+		for i := 0; i < len(runtimes) && err == nil; i++ {
+			err = do(&runtimes[i])
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // ForEach is Runtimes for an event handler, which can only log an error.

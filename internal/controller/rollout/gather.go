@@ -30,7 +30,8 @@ type pass struct {
 	profiles []gardener.CloudProfile
 	cidrs    []string
 	members  []rollout.Member
-	runtimes map[string]*kimv1.Runtime
+	// judged has the resource version of each member.
+	judged map[string]string
 }
 
 // previews remembers what the change would do to each Runtime. Working that out takes milliseconds, so
@@ -56,16 +57,14 @@ func (r *Reconciler) gather(ctx context.Context, stored *kimv1.RuntimeRollout) (
 	known := entry.(*previews) //nolint:forcetypeassert // Nothing else is stored.
 	var (
 		rollouts kimv1.RuntimeRolloutList
-		runtimes kimv1.RuntimeList
 		profiles gardener.CloudProfileList
 	)
-	if err := errors.Join(r.KCP.Cache.List(ctx, &rollouts), r.Garden.Cache.List(ctx, &profiles), r.KCP.Cache.List(ctx, &runtimes)); err != nil {
+	if err := errors.Join(r.KCP.Cache.List(ctx, &rollouts), r.Garden.Cache.List(ctx, &profiles)); err != nil {
 		return nil, err
 	}
-	r.fleetSize.Store(int64(len(runtimes.Items)))
 	p := &pass{
 		Reconciler: r, rollout: stored, change: rollout.Change{RolloutChange: stored.Spec.Change, Builder: r.Builder},
-		all: rollouts.Items, profiles: profiles.Items, runtimes: map[string]*kimv1.Runtime{},
+		all: rollouts.Items, profiles: profiles.Items, judged: map[string]string{},
 	}
 	var err error
 	if p.cidrs, err = r.ACLAddresses(ctx, r.Builder); err != nil {
@@ -75,15 +74,18 @@ func (r *Reconciler) gather(ctx context.Context, stored *kimv1.RuntimeRollout) (
 	if basis := shoot.Hash([]any{stored.UID, p.cidrs, rollout.Offers(p.profiles, now)}); basis != known.basis {
 		*known = previews{basis: basis, byRuntime: map[types.UID]preview{}}
 	}
-	selector := rollout.Selector(stored)
-	for i := range runtimes.Items {
-		rt := &runtimes.Items[i]
-		if _, recorded := rt.Annotations[kimv1.AnnotationRolloutPrefix+stored.Name]; recorded || selector.Matches(labels.Set(rt.Labels)) {
-			if err := p.observe(ctx, rt, known, now); err != nil {
-				return nil, err
-			}
+	selector, size := rollout.Selector(stored), int64(0)
+	err = r.EachRuntime(ctx, func(rt *kimv1.Runtime) error {
+		size++
+		if _, recorded := rt.Annotations[kimv1.AnnotationRolloutPrefix+stored.Name]; !recorded && !selector.Matches(labels.Set(rt.Labels)) {
+			return nil
 		}
+		return p.observe(ctx, rt, known, now)
+	})
+	if err != nil {
+		return nil, err
 	}
+	r.fleetSize.Store(size)
 	slices.SortFunc(p.members, func(a, b rollout.Member) int { return strings.Compare(a.Name, b.Name) })
 	return p, nil
 }
@@ -104,7 +106,7 @@ func (p *pass) observe(ctx context.Context, rt *kimv1.Runtime, known *previews, 
 		}
 		m.Effect, m.Problem = result.effect, result.problem
 	}
-	p.members, p.runtimes[rt.Name] = append(p.members, m), rt
+	p.members, p.judged[rt.Name] = append(p.members, m), rt.ResourceVersion
 	return nil
 }
 
@@ -117,6 +119,18 @@ func (p *pass) preview(ctx context.Context, rt *kimv1.Runtime, live *gardener.Sh
 	in := shoot.Input{Runtime: rt, Live: live, Login: login, OperatorCIDRs: p.cidrs}
 	in.Applied, _ = p.Builder.LastApplied(in)
 	return preview{rt.ResourceVersion, live.Generation, rollout.EffectOf(p.change.Preview(in)), p.change.Check(in, p.profiles, now)}, nil
+}
+
+// errChanged asks for another reconcile.
+var errChanged = errors.New("a Runtime has changed since it was judged")
+
+// asJudged reads a member's Runtime once more, since keeping them all would double the fleet in memory.
+func (p *pass) asJudged(ctx context.Context, name string) (*kimv1.Runtime, error) {
+	rt, err := kube.Find[kimv1.Runtime](ctx, p.KCP.Cache, p.rollout.Namespace, name)
+	if err == nil && (rt == nil || rt.ResourceVersion != p.judged[name]) {
+		return nil, errChanged
+	}
+	return rt, err
 }
 
 // shootOf is nil unless the Runtime owns a Shoot.

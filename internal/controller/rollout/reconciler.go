@@ -63,7 +63,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	}
 	decision := rollout.Decide(stored, p.members, p.change.Configuration(), r.Clock.Now())
 	switch err := p.carryOut(ctx, decision); {
-	case apierrors.IsConflict(err) || apierrors.IsNotFound(err):
+	case errors.Is(err, errChanged) || apierrors.IsConflict(err) || apierrors.IsNotFound(err):
 		return kube.UnderWay.After(50 * time.Millisecond), nil
 	case err != nil:
 		r.recorder.Eventf(stored, nil, corev1.EventTypeWarning, "WriteFailed", "Write", "%s", kimv1.Shorten(err.Error(), noteLimit))
@@ -77,7 +77,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 func (p *pass) carryOut(ctx context.Context, decision rollout.Decision) error {
 	var errs []error
 	for _, result := range decision.Results {
-		errs = append(errs, p.record(ctx, p.runtimes[result.Name], result.Record))
+		errs = append(errs, p.record(ctx, result.Name, result.Record))
 	}
 	if err := errors.Join(errs...); err != nil {
 		return err
@@ -91,7 +91,7 @@ func (p *pass) carryOut(ctx context.Context, decision rollout.Decision) error {
 		if err != nil || latest == nil || latest.UID != p.rollout.UID || latest.Generation != decision.Status.ObservedGeneration {
 			return err
 		}
-		if err := p.start(ctx, p.runtimes[start.Name], start.Record); err != nil {
+		if err := p.start(ctx, start.Name, start.Record); err != nil {
 			return err
 		}
 	}
@@ -99,8 +99,12 @@ func (p *pass) carryOut(ctx context.Context, decision rollout.Decision) error {
 }
 
 // start stores the change and its record in one patch, under the optimistic lock of the Runtime that was judged.
-func (p *pass) start(ctx context.Context, judged *kimv1.Runtime, record kimv1.RolloutRecord) error {
-	live, err := p.shootOf(ctx, judged)
+func (p *pass) start(ctx context.Context, name string, record kimv1.RolloutRecord) error {
+	rt, err := p.asJudged(ctx, name)
+	if err != nil {
+		return err
+	}
+	live, err := p.shootOf(ctx, rt)
 	if err != nil || live == nil {
 		return err
 	}
@@ -108,8 +112,7 @@ func (p *pass) start(ctx context.Context, judged *kimv1.Runtime, record kimv1.Ro
 	if err != nil {
 		return err
 	}
-	log.FromContext(ctx).Info("Starting an update", "runtime", judged.Name, "stage", record.Stage)
-	rt := judged.DeepCopy()
+	log.FromContext(ctx).Info("Starting an update", "runtime", name, "stage", record.Stage)
 	err = kube.Edit(ctx, p.KCP.Client, rt, func() {
 		p.dropOldRecords(rt)
 		p.change.Apply(rt, live)
@@ -118,7 +121,7 @@ func (p *pass) start(ctx context.Context, judged *kimv1.Runtime, record kimv1.Ro
 	if apierrors.IsInvalid(err) || apierrors.IsForbidden(err) || apierrors.IsBadRequest(err) {
 		record.State, record.Reason, record.Message = kimv1.RolloutFailed, kimv1.ReasonUpdateFailed, kimv1.Shorten("KCP refuses the edit: "+err.Error(), rollout.MessageLimit)
 		// The next Runtime must wait until this failure has been counted.
-		return errors.Join(p.record(ctx, judged, record), err)
+		return errors.Join(p.record(ctx, name, record), err)
 	}
 	return p.awaitCache(ctx, rt, err)
 }
@@ -138,7 +141,11 @@ func (p *pass) dropOldRecords(rt *kimv1.Runtime) {
 	})
 }
 
-func (p *pass) record(ctx context.Context, rt *kimv1.Runtime, record kimv1.RolloutRecord) error {
+func (p *pass) record(ctx context.Context, name string, record kimv1.RolloutRecord) error {
+	rt, err := p.asJudged(ctx, name)
+	if err != nil {
+		return err
+	}
 	text, err := json.Marshal(record)
 	if err != nil {
 		return err
