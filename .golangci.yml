@@ -21,7 +21,7 @@ linters:
     depguard:
       rules:
         pure:
-          files: ["**/internal/shoot/**", "**/internal/seed/**", "**/internal/rollout/**", "**/internal/inventory/**", "**/internal/ownership/**", "**/internal/deletion/**", "**/internal/kubeconfig/**", "**/internal/config/**", "**/internal/document/**", "**/api/**"]
+          files: ["**/internal/shoot/**", "**/internal/seed/**", "**/internal/rollout/**", "**/internal/inventory/**", "**/internal/ownership/**", "**/internal/deletion/**", "**/internal/kubeconfig/**", "**/internal/config/**", "**/internal/document/**", "**/mizar/network/**", "**/api/**"]
           deny:
             - {pkg: sigs.k8s.io/controller-runtime, desc: pure packages take facts as values}
             - {pkg: k8s.io/client-go/rest, desc: pure packages take facts as values}
@@ -34,7 +34,7 @@ linters:
           deny:
             - {pkg: github.com/kyma-project/kim/internal/controller, desc: imports run from the controllers to the rest}
         companions:
-          files: ["$all", "!**/internal/companions/**", "!**/cmd/weeder/**", "!**/cmd/claims/**"]
+          files: ["$all", "!**/internal/companions/**", "!**/cmd/weeder/**", "!**/cmd/claims/**", "!**/cmd/mizar/**", "!**/test/mizar/**"]
           deny:
             - {pkg: github.com/kyma-project/kim/internal/companions, desc: only their own programs link the companions}
         light:

@@ -148,12 +148,12 @@ func (l *Landscape) InstallKCP(ctx context.Context) error {
 // startGarden runs it in a process of its own, so that tests need not link Gardener's API server.
 func (l *Landscape) startGarden(ctx context.Context) error {
 	kubeconfig := l.Path("garden.kubeconfig")
-	process, err := l.launcher.start("sandbox", l.Path("garden.log"), append([]string{"garden", "--bin", l.options.Bin, "--write-kubeconfig", kubeconfig}, l.options.GardenArgs...))
+	process, err := l.launcher.Start("sandbox", l.Path("garden.log"), append([]string{"garden", "--bin", l.options.Bin, "--write-kubeconfig", kubeconfig}, l.options.GardenArgs...))
 	if err != nil {
 		return err
 	}
 	var garden *Server
-	err = process.await(ctx, func() bool {
+	err = process.Await(ctx, func() bool {
 		garden, err = Connect(kubeconfig)
 		return err == nil
 	})

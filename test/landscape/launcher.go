@@ -29,8 +29,13 @@ if [ "$1" != --help ]; then (read -r _ <&3; kill -9 $$) >/dev/null 2>&1 & fi
 exec %s "$@" 3<&-
 `
 
-// NewLauncher finds the programs in bin, and keeps its own files in dir.
+// NewLauncher finds the landscape's programs in bin, and keeps its own files in dir.
 func NewLauncher(bin, dir string) (*Launcher, error) {
+	return NewLauncherFor(bin, dir, "etcd", "kube-apiserver", "sandbox", "manager")
+}
+
+// NewLauncherFor is NewLauncher for other programs.
+func NewLauncherFor(bin, dir string, programs ...string) (*Launcher, error) {
 	pipe := filepath.Join(dir, "lifeline")
 	if err := syscall.Mkfifo(pipe, 0o600); err != nil {
 		return nil, err
@@ -41,7 +46,7 @@ func NewLauncher(bin, dir string) (*Launcher, error) {
 	}
 	l := &Launcher{bin: bin, dir: dir, lifeline: lifeline}
 	// All at once: a script that is still open for writing in one goroutine cannot be run by another.
-	for _, name := range []string{"etcd", "kube-apiserver", "sandbox", "manager"} {
+	for _, name := range programs {
 		program, err := l.find(name)
 		if err == nil {
 			err = os.WriteFile(l.path(name), fmt.Appendf(nil, watchdog, quote(pipe), quote(program)), 0o700)
@@ -90,7 +95,8 @@ type Process struct {
 	err     error
 }
 
-func (l *Launcher) start(name, logPath string, args []string, env ...string) (*Process, error) {
+// Start runs one of the programs, with its output in a new file.
+func (l *Launcher) Start(name, logPath string, args []string, env ...string) (*Process, error) {
 	output, err := os.Create(logPath)
 	if err != nil {
 		return nil, err
@@ -143,8 +149,8 @@ func (p *Process) Kill() {
 	<-p.exited
 }
 
-// await returns when the condition holds, or with the end of the program's output if it cannot any more.
-func (p *Process) await(ctx context.Context, condition func() bool) error {
+// Await returns when the condition holds, or with the end of the program's output if it cannot any more.
+func (p *Process) Await(ctx context.Context, condition func() bool) error {
 	err := wait.PollUntilContextTimeout(ctx, 20*time.Millisecond, 5*time.Minute, true, func(context.Context) (bool, error) {
 		select {
 		case <-p.exited:

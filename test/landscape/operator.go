@@ -96,7 +96,7 @@ func (l *Landscape) LaunchOperator(args ...string) (*Operator, error) {
 	if err := errors.Join(err, logFile.Close()); err != nil {
 		return nil, err
 	}
-	operator.Process, err = l.launcher.start("manager", logFile.Name(), append([]string{
+	operator.Process, err = l.launcher.Start("manager", logFile.Name(), append([]string{
 		"--kubeconfig", l.OperatorKubeconfig(KCP),
 		"--gardener-kubeconfig-path", l.OperatorKubeconfig(Garden),
 		"--converter-config-filepath", l.Path("config/config.yaml"),
@@ -150,7 +150,7 @@ func (l *Landscape) StartOperator(ctx context.Context, args ...string) (*Operato
 	if err != nil {
 		return nil, err
 	}
-	if err := operator.await(ctx, func() bool { return operator.Ready(ctx) }); err != nil {
+	if err := operator.Await(ctx, func() bool { return operator.Ready(ctx) }); err != nil {
 		operator.Kill()
 		return nil, fmt.Errorf("starting the manager: %w", err)
 	}

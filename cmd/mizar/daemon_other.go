@@ -1,0 +1,13 @@
+//go:build !linux
+
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+)
+
+func bindDaemon(*flag.FlagSet) func(context.Context) error {
+	return func(context.Context) error { return errors.New("the daemon needs Linux") }
+}

@@ -1,0 +1,80 @@
+// Mizar is the pod network of a scaled-out Kubernetes: one program with a subcommand for each role.
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/kyma-project/kim/internal/companions/mizar/cni"
+	"github.com/kyma-project/kim/internal/kube"
+)
+
+// version is set by the build.
+var version = "devel"
+
+// A role binds its flags, and returns what to run once they are parsed.
+type role struct {
+	name, job string
+	bind      func(*flag.FlagSet) func(context.Context) error
+}
+
+var roles = []role{
+	{"aggregator", "Serve the Nodes of all resource partitions in front of one partition's API server.", bindAggregator},
+	{"central", "Run the operator of the Mizar partition.", bindCentral},
+	{"tenant", "Run the operator and the admission webhook of one tenant partition.", bindTenant},
+	{"daemon", "Run the data plane of one node.", bindDaemon},
+	{"install-cni", "Install the CNI plugin and its configuration on a node.", bindInstall},
+}
+
+func main() {
+	// A container runtime starts a plugin without arguments.
+	if len(os.Args) == 1 && os.Getenv("CNI_COMMAND") != "" {
+		os.Args = append(os.Args, "cni")
+	}
+	command := append(os.Args, "")[1]
+	switch command {
+	case "cni":
+		cni.Main()
+		return
+	case "version", "--version":
+		fmt.Println("mizar", version)
+		return
+	case "help", "--help", "-h":
+		fmt.Print(usage())
+		return
+	}
+	i := slices.IndexFunc(roles, func(r role) bool { return r.name == command })
+	if i < 0 {
+		fmt.Fprintf(os.Stderr, "%q is not a command.\n\n%s", command, usage())
+		os.Exit(2)
+	}
+	os.Args = append([]string{"mizar " + command}, os.Args[2:]...)
+	run := roles[i].bind(flag.CommandLine)
+	kube.Main(func(ctx context.Context) error {
+		if flag.NArg() > 0 {
+			return fmt.Errorf("%q is not a flag", flag.Arg(0))
+		}
+		return run(ctx)
+	})
+}
+
+func usage() string {
+	text := "Usage: mizar COMMAND [FLAGS]\n\n"
+	for _, r := range append(roles, role{name: "cni", job: "Serve a container runtime's request. This is the default if CNI_COMMAND is set."}) {
+		text += fmt.Sprintf("  %-12s %s\n", r.name, r.job)
+	}
+	return text + "\n'mizar COMMAND --help' lists the flags.\n"
+}
+
+// require fails for the first of these flags that is empty.
+func require(flags *flag.FlagSet, names ...string) error {
+	for _, name := range names {
+		if flags.Lookup(name).Value.String() == "" {
+			return fmt.Errorf("--%s is required", name)
+		}
+	}
+	return nil
+}

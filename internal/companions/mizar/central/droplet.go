@@ -1,0 +1,165 @@
+package central
+
+import (
+	"context"
+	"errors"
+	"net/netip"
+	"sync"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/kyma-project/kim/internal/companions/mizar/aggregator"
+	"github.com/kyma-project/kim/internal/companions/mizar/api"
+	"github.com/kyma-project/kim/internal/companions/mizar/daemonapi"
+	"github.com/kyma-project/kim/internal/companions/mizar/network"
+	"github.com/kyma-project/kim/internal/kube"
+)
+
+// dropletReconciler keeps the Droplet of one Node, and the VPCs in that node's daemon.
+type dropletReconciler struct {
+	Operator
+	kube.Server
+
+	mutex sync.Mutex
+	// silentSince is when each daemon that does not answer first failed to. Losing it only delays a new placement.
+	silentSince map[string]time.Time
+}
+
+// nodeFacts is all that we take from a Node.
+type nodeFacts struct {
+	spec        api.DropletSpec
+	ready       bool
+	duplicateIn string
+}
+
+func factsOf(node *corev1.Node) nodeFacts {
+	facts := nodeFacts{api.DropletSpec{Partition: node.Labels[api.LabelPartition]}, aggregator.IsReady(node), node.Annotations[api.AnnotationDuplicateIn]}
+	for _, candidate := range node.Status.Addresses {
+		if address, err := netip.ParseAddr(candidate.Address); err == nil && candidate.Type == corev1.NodeInternalIP && address.Is4() && address.IsGlobalUnicast() {
+			facts.spec.IP = address.String()
+			break
+		}
+	}
+	return facts
+}
+
+func (r *dropletReconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+	node, nodeErr := kube.Find[corev1.Node](ctx, r.Cache, "", request.Name)
+	droplet, err := kube.Find[api.Droplet](ctx, r.Client, api.SystemNamespace, request.Name)
+	if err := errors.Join(nodeErr, err); err != nil {
+		return reconcile.Result{}, err
+	}
+	if node == nil {
+		return reconcile.Result{}, r.remove(ctx, droplet)
+	}
+	facts := factsOf(node)
+	if droplet == nil {
+		droplet = &api.Droplet{ObjectMeta: metav1.ObjectMeta{Namespace: api.SystemNamespace, Name: node.Name}, Spec: facts.spec}
+		err = r.Client.Create(ctx, droplet)
+	} else {
+		err = kube.Edit(ctx, r.Client, droplet, func() { droplet.Spec = facts.spec })
+	}
+	if err != nil {
+		return reconcile.Result{}, err
+	}
+
+	objects, err := readObjects(ctx, r.Cache)
+	if err != nil {
+		return reconcile.Result{}, err
+	}
+	host, daemonErr := r.syncDaemon(ctx, droplet, network.Routes(objects))
+	silence := r.silence(droplet.Name, daemonErr)
+	if status := dropletStatus(droplet.Status, facts, host, daemonErr, silence >= r.DaemonTimeout); status != droplet.Status {
+		droplet.Status = status
+		if err := kube.PatchStatus(ctx, r.Client, droplet, &droplet.Status); err != nil {
+			return reconcile.Result{}, err
+		}
+	}
+	if daemonErr != nil {
+		log.FromContext(ctx).Error(daemonErr, "Cannot bring a daemon up to date")
+		// The pauses double, up to a third of the timeout.
+		pause := min(max(silence, 100*time.Millisecond), r.DaemonTimeout/3)
+		return reconcile.Result{RequeueAfter: pause}, nil
+	}
+	// No watch tells us that a daemon has died, or has lost its state.
+	period := r.ResyncPeriod
+	if (placed{objects.Bouncers, objects.Dividers}).droplets().Has(droplet.Name) {
+		period = min(period, r.DaemonTimeout/3)
+	}
+	return reconcile.Result{RequeueAfter: wait.Jitter(period, 0.1)}, r.markDividers(ctx, droplet.Name, objects)
+}
+
+func (r *dropletReconciler) remove(ctx context.Context, droplet *api.Droplet) error {
+	if droplet == nil {
+		return nil
+	}
+	// Without the Droplet, the tenants' operators give its pods' addresses to others.
+	if node, err := kube.Find[corev1.Node](ctx, r.Direct, "", droplet.Name); err != nil || node != nil {
+		return err
+	}
+	r.silence(droplet.Name, nil)
+	return kube.Remove(ctx, r.Client, droplet)
+}
+
+func (r *dropletReconciler) syncDaemon(ctx context.Context, droplet *api.Droplet, vpcs daemonapi.VPCs) (daemonapi.Host, error) {
+	node := daemonapi.Node{Name: droplet.Name, IP: droplet.Spec.IP}
+	host, err := r.Daemons.Host(ctx, node)
+	if err != nil {
+		return host, err
+	}
+	if digest, err := vpcs.Digest(); err != nil || digest == host.VPCsDigest {
+		return host, err
+	}
+	return host, r.Daemons.PutVPCs(ctx, node, vpcs)
+}
+
+// silence records the outcome of a call, and returns for how long all calls have failed.
+func (r *dropletReconciler) silence(name string, err error) time.Duration {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	since, silent := r.silentSince[name]
+	switch {
+	case err == nil:
+		delete(r.silentSince, name)
+	case silent:
+		return time.Since(since)
+	default:
+		r.silentSince[name] = time.Now()
+	}
+	return 0
+}
+
+func dropletStatus(status api.DropletStatus, facts nodeFacts, host daemonapi.Host, daemonErr error, timedOut bool) api.DropletStatus {
+	if daemonErr == nil {
+		status.MAC, status.Interface, status.DaemonID = host.MAC, host.Interface, host.DaemonID
+	}
+	switch {
+	case !facts.ready:
+		status.Progress = api.Progress{State: api.StateFailed, Message: "The Node is not Ready."}
+	case daemonErr == nil && facts.duplicateIn != "":
+		status.Progress = api.Progress{State: api.StateProvisioned, Message: "A Node of the same name in " + facts.duplicateIn + " is ignored."}
+	case daemonErr == nil:
+		status.Progress = api.Progress{State: api.StateProvisioned}
+	case status.State == "":
+		status.Progress = api.Progress{State: api.StateInit, Message: daemonapi.Cause(daemonErr)}
+	case timedOut:
+		status.Progress = api.Progress{State: api.StateFailed, Message: daemonapi.Cause(daemonErr)}
+	}
+	return status
+}
+
+// markDividers follows a sync. A divider needs nothing but the subnets of its VPC, which the node now has.
+func (r *dropletReconciler) markDividers(ctx context.Context, droplet string, objects network.Objects) (err error) {
+	for _, divider := range objects.Dividers {
+		if divider.Spec.Droplet == droplet && divider.Status.State != api.StateProvisioned {
+			err = errors.Join(err, client.IgnoreNotFound(kube.PatchStatus(ctx, r.Client, divider.DeepCopy(), &api.Progress{State: api.StateProvisioned})))
+		}
+	}
+	return err
+}

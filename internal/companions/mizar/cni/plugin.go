@@ -1,0 +1,142 @@
+// Package cni is the CNI plugin. It checks the container runtime's request, and leaves the work to the node's daemon.
+package cni
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"slices"
+
+	"github.com/containernetworking/cni/pkg/skel"
+	"github.com/containernetworking/cni/pkg/types"
+	current "github.com/containernetworking/cni/pkg/types/100"
+	"github.com/containernetworking/cni/pkg/version"
+
+	"github.com/kyma-project/kim/internal/companions/mizar/daemonapi"
+)
+
+// errNotAvailable is the specification's code for a plugin that cannot serve an ADD.
+const errNotAvailable = 50
+
+// Main serves the command in the environment, and exits if it fails.
+func Main() {
+	skel.PluginMainFuncs(skel.CNIFuncs{Add: with(add), Check: with(check), Del: with(del), GC: with(gc), Status: with(status)},
+		version.VersionsStartingFrom("0.3.0"), "Mizar's CNI plugin")
+}
+
+type config struct {
+	types.PluginConf
+
+	// Socket is the path of the daemon's socket.
+	Socket string `json:"socket"`
+}
+
+type request struct {
+	*skel.CmdArgs
+
+	config config
+	daemon daemonapi.LocalClient
+}
+
+func with(command func(context.Context, request) error) func(*skel.CmdArgs) error {
+	return func(args *skel.CmdArgs) error {
+		r := request{CmdArgs: args, config: config{Socket: daemonapi.DefaultSocket}}
+		if err := json.Unmarshal(args.StdinData, &r.config); err != nil {
+			return types.NewError(types.ErrDecodingFailure, "reading the network configuration", err.Error())
+		}
+		r.daemon = daemonapi.NewLocalClient(r.config.Socket)
+		err := command(context.Background(), r)
+		if refusal, refused := errors.AsType[*daemonapi.Error](err); refused && refusal.Status == http.StatusServiceUnavailable {
+			return types.NewError(types.ErrTryAgainLater, refusal.Message, "")
+		}
+		if _, unreachable := errors.AsType[*net.OpError](err); unreachable {
+			return types.NewError(types.ErrTryAgainLater, "Mizar's daemon does not answer on "+r.config.Socket, err.Error())
+		}
+		return err
+	}
+}
+
+func (r request) attachment() daemonapi.Attachment {
+	return daemonapi.Attachment{ContainerID: r.ContainerID, Interface: r.IfName}
+}
+
+func (r request) sandbox() (daemonapi.Sandbox, error) {
+	args := struct {
+		types.CommonArgs
+
+		K8S_POD_UID types.UnmarshallableString //nolint:revive,staticcheck // LoadArgs finds it by the name of the argument.
+	}{CommonArgs: types.CommonArgs{IgnoreUnknown: true}}
+	if err := types.LoadArgs(r.Args, &args); err != nil {
+		return daemonapi.Sandbox{}, types.NewError(types.ErrInvalidEnvironmentVariables, "reading CNI_ARGS", err.Error())
+	}
+	if args.K8S_POD_UID == "" {
+		return daemonapi.Sandbox{}, types.NewError(types.ErrInvalidEnvironmentVariables, "CNI_ARGS must name the pod in K8S_POD_UID", "")
+	}
+	return daemonapi.Sandbox{Attachment: r.attachment(), PodUID: string(args.K8S_POD_UID), Netns: r.Netns}, nil
+}
+
+func addressOf(connection daemonapi.Connection) net.IPNet {
+	return net.IPNet{IP: connection.Pod.Address.Addr().AsSlice(), Mask: net.CIDRMask(connection.Pod.Address.Bits(), 32)}
+}
+
+func add(ctx context.Context, r request) error {
+	sandbox, err := r.sandbox()
+	if err != nil {
+		return err
+	}
+	connection, err := r.daemon.Add(ctx, sandbox)
+	if err != nil {
+		return err
+	}
+	gateway := net.IP(connection.Pod.Gateway.AsSlice())
+	return types.PrintResult(&current.Result{
+		CNIVersion: current.ImplementedSpecVersion,
+		Interfaces: []*current.Interface{{Name: connection.HostInterface}, {Name: r.IfName, Mac: connection.MAC, Mtu: connection.MTU, Sandbox: r.Netns}},
+		IPs:        []*current.IPConfig{{Interface: new(1), Address: addressOf(connection), Gateway: gateway}},
+		Routes:     []*types.Route{{Dst: net.IPNet{IP: net.IPv4zero, Mask: net.CIDRMask(0, 32)}, GW: gateway}},
+	}, r.config.CNIVersion)
+}
+
+func check(ctx context.Context, r request) error {
+	sandbox, err := r.sandbox()
+	if err != nil {
+		return err
+	}
+	connection, err := r.daemon.Check(ctx, sandbox)
+	if err != nil || r.config.RawPrevResult == nil {
+		return err
+	}
+	if err := version.ParsePrevResult(&r.config.PluginConf); err != nil {
+		return err
+	}
+	previous, err := current.NewResultFromResult(r.config.PrevResult)
+	if err != nil {
+		return err
+	}
+	if !slices.ContainsFunc(previous.IPs, func(ip *current.IPConfig) bool { return ip.Address.String() == connection.Pod.Address.String() }) {
+		return fmt.Errorf("the pod has the address %s, which the result of its ADD lacks", connection.Pod.Address)
+	}
+	return nil
+}
+
+func del(ctx context.Context, r request) error {
+	return r.daemon.Delete(ctx, r.attachment())
+}
+
+func gc(ctx context.Context, r request) error {
+	var valid []daemonapi.Attachment
+	for _, attachment := range r.config.ValidAttachments {
+		valid = append(valid, daemonapi.Attachment{ContainerID: attachment.ContainerID, Interface: attachment.IfName})
+	}
+	return r.daemon.DeleteOthers(ctx, valid)
+}
+
+func status(ctx context.Context, r request) error {
+	if err := r.daemon.Status(ctx); err != nil {
+		return types.NewError(errNotAvailable, "Mizar's daemon is not ready", err.Error())
+	}
+	return nil
+}

@@ -1,0 +1,70 @@
+package daemon
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/kyma-project/kim/internal/companions/mizar/daemonapi"
+)
+
+// A store is a directory with the last request of each operator. The files are not synced to disk: a file that a
+// power cut has damaged is ignored, and the operators send its content again.
+type store string
+
+const vpcsFile = "vpcs.json"
+
+func membersFile(vni daemonapi.VNI) string {
+	return fmt.Sprintf("members-%d.json", vni)
+}
+
+func openStore(dir string) (store, error) {
+	return store(dir), os.MkdirAll(dir, 0o700)
+}
+
+type validator interface{ Validate() error }
+
+func load[T validator](s store, name string) (value T, found bool, err error) {
+	path := filepath.Join(string(s), name)
+	text, err := os.ReadFile(path) //nolint:gosec // The directory is the user's own setting.
+	if errors.Is(err, fs.ErrNotExist) {
+		return value, false, nil
+	}
+	if err == nil {
+		err = json.Unmarshal(text, &value)
+	}
+	if err == nil {
+		err = value.Validate()
+	}
+	if err != nil {
+		return value, false, fmt.Errorf("%s: %w", path, err)
+	}
+	return value, true, nil
+}
+
+func save[T validator](s store, name string, value T) error {
+	text, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	path := filepath.Join(string(s), name)
+	if err := os.WriteFile(path+".new", text, 0o600); err != nil {
+		return err
+	}
+	return os.Rename(path+".new", path)
+}
+
+// keepMembersOf removes the files of all other VPCs.
+func (s store) keepMembersOf(vpcs daemonapi.VPCs) error {
+	names, err := fs.Glob(os.DirFS(string(s)), "members-*.json")
+	for _, name := range names {
+		if !slices.ContainsFunc(vpcs, func(vpc daemonapi.VPC) bool { return membersFile(vpc.VNI) == name }) {
+			err = errors.Join(err, os.Remove(filepath.Join(string(s), name)))
+		}
+	}
+	return err
+}

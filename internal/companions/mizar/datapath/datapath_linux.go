@@ -1,0 +1,170 @@
+package datapath
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/netip"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/cilium/ebpf"
+	"github.com/cilium/ebpf/link"
+	"github.com/vishvananda/netlink"
+	"golang.org/x/sys/unix"
+	"k8s.io/utils/keymutex"
+
+	"github.com/kyma-project/kim/internal/companions/mizar/daemonapi"
+)
+
+// overhead is what wrapping adds to a pod's packet: its Ethernet header, Geneve with one option, UDP and IP.
+const overhead = 14 + 16 + 8 + 20
+
+// uplinkPin names the pinned link on the uplink. The others have the names of their veths.
+const uplinkPin = "uplink"
+
+// Options are the settings of a node.
+type Options struct {
+	// Address is the node's address in the underlay. The interface that has it is the uplink.
+	Address netip.Addr
+	// PinDir is a directory in a BPF file system.
+	PinDir string
+	// PathLifetime is how long a direct path is used after the last packet that came from its far end.
+	PathLifetime time.Duration
+}
+
+// Datapath is the kernel's part of a node.
+type Datapath struct {
+	objects bpfObjects
+	host    daemonapi.Host
+	podMTU  int
+	linkDir string
+	// vethLocks serializes the work on one veth, which is too slow to do under the mutex.
+	vethLocks keymutex.KeyMutex
+
+	mutex      sync.Mutex
+	veths      map[string]veth
+	pods       table[uint32, bpfPod]
+	interfaces table[bpfVpcAddress, uint32]
+	bouncers   table[bpfVpcPrefix, bpfNodes]
+	dividers   table[uint32, bpfNodes]
+	endpoints  table[bpfVpcAddress, uint32]
+}
+
+// Open loads the programs over the pinned maps, and swaps them into the pinned links, so that no packet is lost.
+func Open(options Options) (*Datapath, error) {
+	uplink, err := findUplink(options.Address)
+	if err != nil {
+		return nil, err
+	}
+	d := &Datapath{
+		host:   daemonapi.Host{Address: options.Address, MAC: uplink.HardwareAddr.String(), Interface: uplink.Name},
+		podMTU: uplink.MTU - overhead, linkDir: filepath.Join(options.PinDir, "links"), vethLocks: keymutex.NewHashed(256),
+	}
+	var filesystem unix.Statfs_t
+	if err := unix.Statfs(filepath.Dir(filepath.Clean(options.PinDir)), &filesystem); err != nil || uint32(filesystem.Type) != unix.BPF_FS_MAGIC { //nolint:gosec // Its type depends on the architecture.
+		return nil, errors.Join(fmt.Errorf("%s is not in a BPF file system; 'mount -t bpf bpf /sys/fs/bpf' mounts one", options.PinDir), err)
+	}
+	if err := os.MkdirAll(d.linkDir, 0o700); err != nil {
+		return nil, err
+	}
+	if err := d.load(options, uplink.Index); err != nil {
+		return nil, fmt.Errorf("loading the eBPF programs, which needs Linux 6.6 and root: %w", err)
+	}
+	maps := d.objects.bpfMaps
+	if err := errors.Join(d.pods.open(maps.Pods), d.interfaces.open(maps.Interfaces), d.bouncers.open(maps.Bouncers),
+		d.dividers.open(maps.Dividers), d.endpoints.open(maps.Endpoints)); err != nil {
+		return nil, err
+	}
+	if err := d.attach(uplinkPin, uplink.Index, d.objects.FromUnderlay); err != nil {
+		return nil, fmt.Errorf("attaching to %s, which needs Linux 6.6: %w", uplink.Name, err)
+	}
+	return d, d.takeOverVeths()
+}
+
+// Host describes the uplink.
+func (d *Datapath) Host() daemonapi.Host {
+	return d.host
+}
+
+func findUplink(address netip.Addr) (*netlink.LinkAttrs, error) {
+	addresses, err := dump(func() ([]netlink.Addr, error) { return netlink.AddrList(nil, netlink.FAMILY_V4) })
+	if err != nil {
+		return nil, err
+	}
+	for _, candidate := range addresses {
+		if !candidate.IP.Equal(address.AsSlice()) {
+			continue
+		}
+		uplink, err := netlink.LinkByIndex(candidate.LinkIndex)
+		if err != nil {
+			return nil, err
+		}
+		if uplink.Attrs().EncapType != "ether" {
+			return nil, fmt.Errorf("the address %s is on %s, which is not an Ethernet interface", address, uplink.Attrs().Name)
+		}
+		return uplink.Attrs(), nil
+	}
+	return nil, fmt.Errorf("no interface of this node has the address %s", address)
+}
+
+// dump repeats a listing that a change in the kernel has interrupted.
+func dump[T any](list func() ([]T, error)) (items []T, err error) {
+	for range 100 {
+		if items, err = list(); !errors.Is(err, netlink.ErrDumpInterrupted) {
+			break
+		}
+	}
+	return items, err
+}
+
+//nolint:gosec // The numbers are small and positive.
+func (d *Datapath) load(options Options, uplinkIndex int) error {
+	spec, err := loadBpf()
+	if err != nil {
+		return err
+	}
+	var variables bpfVariableSpecs
+	if err := spec.Assign(&variables); err != nil {
+		return err
+	}
+	if err := errors.Join(variables.NodeAddress.Set(wireAddress(options.Address)), variables.UplinkIfindex.Set(uint32(uplinkIndex)),
+		variables.PodMtu.Set(uint32(d.podMTU)), variables.PathLifetimeNs.Set(uint64(options.PathLifetime))); err != nil {
+		return err
+	}
+	return spec.LoadAndAssign(&d.objects, &ebpf.CollectionOptions{Maps: ebpf.MapOptions{PinPath: options.PinDir}})
+}
+
+// attach makes the program run on all that an interface receives, for as long as the pin exists.
+func (d *Datapath) attach(pin string, ifindex int, program *ebpf.Program) error {
+	path := filepath.Join(d.linkDir, pin)
+	if updated, err := updatePinned(path, ifindex, program); updated || err != nil {
+		return err
+	}
+	attached, err := link.AttachTCX(link.TCXOptions{Interface: ifindex, Program: program, Attach: ebpf.AttachTCXIngress, Anchor: link.Head()})
+	if err != nil {
+		return err
+	}
+	return errors.Join(attached.Pin(path), attached.Close())
+}
+
+// updatePinned swaps the program of a pinned link. It removes the pin of a link on another interface.
+func updatePinned(path string, ifindex int, program *ebpf.Program) (updated bool, err error) {
+	pinned, err := link.LoadPinnedLink(path, nil)
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	defer func() { err = errors.Join(err, pinned.Close()) }()
+	info, err := pinned.Info()
+	if err != nil {
+		return false, err
+	}
+	if tcx := info.TCX(); tcx == nil || int(tcx.Ifindex) != ifindex {
+		return false, pinned.Unpin()
+	}
+	return true, pinned.Update(program)
+}

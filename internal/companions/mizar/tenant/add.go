@@ -1,0 +1,135 @@
+// Package tenant is the operator of one tenant partition. It gives each scheduled pod an address in the tenant's VPC,
+// and tells the pod's node and the subnet's bouncers.
+package tenant
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/fields"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/cluster"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
+
+	"github.com/kyma-project/kim/internal/companions/mizar/api"
+	"github.com/kyma-project/kim/internal/companions/mizar/daemonapi"
+	"github.com/kyma-project/kim/internal/kube"
+)
+
+const (
+	podWorkers = 4
+	// nodeWorkers mostly wait for daemons.
+	nodeWorkers = 32
+
+	byPod     = "pod"
+	byDroplet = "droplet"
+	bySubnet  = "subnet"
+	byPodIP   = "podIP"
+	byPhase   = "phase"
+)
+
+// Operator is the operator's settings.
+type Operator struct {
+	// VPC is the tenant's Vpc in the Mizar partition. Its namespace is the tenant's name.
+	VPC     client.ObjectKey
+	Daemons *daemonapi.Client
+	// ResyncPeriod is how often a node with pods or a bouncer of ours is sent its state again.
+	ResyncPeriod time.Duration
+}
+
+// CacheOptions are for the tenant partition. They keep only what we read of the scheduled pods.
+func CacheOptions() cache.Options {
+	return cache.Options{ByObject: map[client.Object]cache.ByObject{
+		&corev1.Pod{}: {Field: fields.OneTermNotEqualSelector("spec.nodeName", ""), Transform: slimPod},
+	}}
+}
+
+func slimPod(object any) (any, error) {
+	pod, ok := object.(*corev1.Pod)
+	if !ok {
+		return object, nil
+	}
+	return &corev1.Pod{
+		ObjectMeta: metav1.ObjectMeta{
+			Namespace: pod.Namespace, Name: pod.Name, UID: pod.UID, ResourceVersion: pod.ResourceVersion, DeletionTimestamp: pod.DeletionTimestamp,
+			Annotations: map[string]string{api.AnnotationVPC: pod.Annotations[api.AnnotationVPC], api.AnnotationSubnet: pod.Annotations[api.AnnotationSubnet]},
+		},
+		Spec:   corev1.PodSpec{NodeName: pod.Spec.NodeName, HostNetwork: pod.Spec.HostNetwork},
+		Status: corev1.PodStatus{Phase: pod.Status.Phase, PodIP: pod.Status.PodIP},
+	}, nil
+}
+
+// MizarCacheOptions are for the Mizar partition, where we may read only the Droplets and the tenant's own namespace.
+func (o Operator) MizarCacheOptions() cache.Options {
+	return cache.Options{
+		DefaultTransform:  cache.TransformStripManagedFields(),
+		DefaultNamespaces: map[string]cache.Config{o.VPC.Namespace: {}},
+		ByObject:          map[client.Object]cache.ByObject{&api.Droplet{}: {Namespaces: map[string]cache.Config{api.SystemNamespace: {}}}},
+	}
+}
+
+// AddToManager takes the manager of the tenant partition.
+func (o Operator) AddToManager(ctx context.Context, mgr manager.Manager, partition cluster.Cluster) error {
+	var system corev1.Namespace
+	if err := mgr.GetAPIReader().Get(ctx, client.ObjectKey{Name: metav1.NamespaceSystem}, &system); err != nil {
+		return fmt.Errorf("identifying the tenant partition: %w", err)
+	}
+	pods, objects := mgr.GetCache(), partition.GetCache()
+	mizar, err := kube.NewServer("mizar", partition.GetConfig(),
+		client.Options{Scheme: partition.GetScheme(), Mapper: partition.GetRESTMapper(), HTTPClient: partition.GetHTTPClient()}, objects, false)
+	if err != nil {
+		return err
+	}
+	// Asked for now, so that a wrong name or missing rights stop the start.
+	if err := mizar.Direct.Get(ctx, o.VPC, &api.Vpc{}); err != nil {
+		return fmt.Errorf("reading the Vpc %s in the Mizar partition: %w", o.VPC, err)
+	}
+	if err := errors.Join(
+		kube.Index(ctx, pods, &corev1.Pod{}, byPhase, func(pod *corev1.Pod) string { return string(pod.Status.Phase) }),
+		kube.Index(ctx, pods, &corev1.Pod{}, byPodIP, addressInUse),
+		kube.Index(ctx, objects, &api.Endpoint{}, byPod, o.ofVPC(func(e *api.Endpoint) string { return podKey(e).String() })),
+		kube.Index(ctx, objects, &api.Endpoint{}, byDroplet, o.ofVPC(func(e *api.Endpoint) string { return e.Spec.Droplet })),
+		kube.Index(ctx, objects, &api.Endpoint{}, bySubnet, o.ofVPC(func(e *api.Endpoint) string { return e.Spec.Subnet })),
+		mgr.Add(partition),
+	); err != nil {
+		return err
+	}
+
+	mgr.GetWebhookServer().Register("/pods", &admission.Webhook{Handler: podAdmission{o.VPC, objects, admission.NewDecoder(mgr.GetScheme())}})
+	w := watches{pods, objects}
+	addresses := &podReconciler{
+		vpc: o.VPC, partition: system.UID, pods: pods, directPods: mgr.GetAPIReader(), mizar: mizar, events: mgr.GetEventRecorder("mizar-tenant-operator"),
+	}
+	return errors.Join(
+		kube.AddController(mgr, "pod", kube.ControllerOptions(podWorkers), addresses,
+			kube.OnChange(pods, &corev1.Pod{}, podChanged),
+			kube.OnChange(objects, &api.Endpoint{}, w.wakePodOfEndpoint),
+			kube.OnChange(objects, &api.Subnet{}, wakeWaitingPods[*api.Subnet](w)),
+			kube.OnChange(objects, &api.Vpc{}, wakeWaitingPods[*api.Vpc](w))),
+		kube.AddController(mgr, "node", kube.ControllerOptions(nodeWorkers), &nodeReconciler{o, mizar},
+			kube.OnChange(objects, &api.Endpoint{}, w.wakeNodesOfEndpoint),
+			kube.OnChange(objects, &api.Bouncer{}, w.bouncerChanged),
+			kube.OnChange(objects, &api.Droplet{}, w.dropletChanged),
+			kube.OnChange(objects, &api.Subnet{}, w.subnetChanged)),
+	)
+}
+
+// ofVPC leaves the Endpoints of another VPC in the same namespace out of an index.
+func (o Operator) ofVPC(value func(*api.Endpoint) string) func(*api.Endpoint) string {
+	return func(endpoint *api.Endpoint) string {
+		if endpoint.Spec.VPC != o.VPC.Name {
+			return ""
+		}
+		return value(endpoint)
+	}
+}
+
+func podKey(endpoint *api.Endpoint) client.ObjectKey {
+	return client.ObjectKey{Namespace: endpoint.Spec.Pod.Namespace, Name: endpoint.Spec.Pod.Name}
+}
