@@ -1,7 +1,7 @@
 FROM golang:1.26 AS builder
 ARG TARGETOS=linux
 ARG TARGETARCH
-# manager, weeder or claims. Each is installed as /manager, since ENTRYPOINT cannot take an argument of the build.
+# manager, weeder, claims or mizar. Each is installed as /manager, since ENTRYPOINT cannot take an argument of the build.
 ARG COMMAND=manager
 ARG VERSION=devel
 WORKDIR /workspace

@@ -29,6 +29,7 @@ render default install.yaml
 render prometheus monitoring.yaml
 render weeder weeder.yaml
 render claims claims.yaml
+render mizar mizar.yaml
 cp config/garden/rbac.yaml "$out/garden-rbac.yaml"
 cp config/policies/deletion.yaml "$out/deletion-policy.yaml"
 cp config/prometheus/dashboard.json "$out"

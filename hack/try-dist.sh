@@ -9,6 +9,7 @@ cd "$dir"
 
 ./kimctl --version
 ./manager --version
+./mizar --version
 "$root/bin/helm" template kim kim-chart.tgz --namespace kcp-system --set-file config=config/samples/operator/config.yaml | grep -x 'kind: Deployment'
 ./kimctl render -f config/samples/runtime-aws.yaml --config config/samples/operator/config.yaml | grep -x 'kind: Shoot'
 

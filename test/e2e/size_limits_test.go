@@ -9,7 +9,6 @@ import (
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
-	"github.com/prometheus/procfs"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -20,14 +19,16 @@ import (
 	"github.com/kyma-project/kim/test/landscape"
 )
 
-// peakMemoryOf is in MiB. It needs Linux.
-func peakMemoryOf(operator *landscape.Operator) uint64 {
+// peakMemoryOf is the MiB that Go has taken from the system, which never shrinks. The resident size would count the
+// race detector's memory too, which is a multiple of the program's.
+func peakMemoryOf(operator *landscape.Operator) float64 {
 	GinkgoHelper()
-	process, err := procfs.NewProc(operator.PID())
+	metrics, err := operator.Metrics(ctx)
 	Expect(err).NotTo(HaveOccurred())
-	status, err := process.NewStatus()
-	Expect(err).NotTo(HaveOccurred())
-	return status.VmHWM >> 20
+	_, value, _ := strings.Cut(metrics, "\ngo_memstats_sys_bytes ")
+	var bytes float64
+	Expect(fmt.Sscan(value, &bytes)).To(Equal(1))
+	return bytes / (1 << 20)
 }
 
 // expectShortMessages compares lengths, so that a failure does not print the long text.
