@@ -92,7 +92,7 @@ func (p *Program) Metric(series string) (float64, error) {
 var direct = &http.Client{Transport: &http.Transport{DisableKeepAlives: true}, Timeout: 10 * time.Second}
 
 func get(address, path string) (string, error) {
-	response, err := direct.Get("http://" + address + path) //nolint:bodyclose // It is closed below.
+	response, err := direct.Get("http://" + address + path)
 	if err != nil {
 		return "", err
 	}

@@ -45,7 +45,7 @@ type nodes struct {
 
 // newNodes starts the versions at the time, so that one from an earlier process or another replica is never taken for ours.
 func newNodes(now time.Time) *nodes {
-	return &nodes{byName: map[string]namesakes{}, version: uint64(now.UnixNano()), changed: make(chan struct{})} //nolint:gosec // It is after 1970.
+	return &nodes{byName: map[string]namesakes{}, version: uint64(now.UnixNano()), changed: make(chan struct{})}
 }
 
 func partitionOf(node *corev1.Node) string {

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math/rand"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -53,7 +54,7 @@ func TestAWatchEndsWhereTheListDoes(t *testing.T) {
 		}
 		oldest := slices.MinFunc(namesakes, func(a, b *corev1.Node) int { return a.CreationTimestamp.Compare(b.CreationTimestamp.Time) })
 		g.Expect(served.Spec).To(Equal(oldest.Spec))
-		g.Expect(served.Annotations[api.AnnotationDuplicateIn] != "").To(Equal(len(namesakes) > 1))
+		g.Expect(strings.Fields(strings.ReplaceAll(served.Annotations[api.AnnotationDuplicateIn], ",", " "))).To(HaveLen(len(namesakes) - 1))
 	}
 	for lag, want := range map[uint64]bool{historyLength: true, version - first: false} {
 		_, _, known := merged.since(version - lag)

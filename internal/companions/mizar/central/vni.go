@@ -30,7 +30,7 @@ func nextVNI(ctx context.Context, direct client.Client) (vni int32, err error) {
 			if err != nil {
 				return fmt.Errorf("the key %s of the ConfigMap %s must hold a VNI: %w", counterKey, counterName, err)
 			}
-			vni = int32(last) //nolint:gosec // It has 24 bits.
+			vni = int32(last)
 		}
 		// The ConfigMap may have been deleted, or restored from a backup.
 		var vpcs api.VpcList

@@ -67,7 +67,7 @@ func (r request) sandbox() (daemonapi.Sandbox, error) {
 	args := struct {
 		types.CommonArgs
 
-		K8S_POD_UID types.UnmarshallableString //nolint:revive,staticcheck // LoadArgs finds it by the name of the argument.
+		K8S_POD_UID types.UnmarshallableString //nolint:revive // LoadArgs finds it by the name of the argument.
 	}{CommonArgs: types.CommonArgs{IgnoreUnknown: true}}
 	if err := types.LoadArgs(r.Args, &args); err != nil {
 		return daemonapi.Sandbox{}, types.NewError(types.ErrInvalidEnvironmentVariables, "reading CNI_ARGS", err.Error())

@@ -14,7 +14,7 @@ import (
 
 // A store is a directory with the last request of each operator. The files are not synced to disk: a file that a
 // power cut has damaged is ignored, and the operators send its content again.
-type store string
+type store struct{ *os.Root }
 
 const vpcsFile = "vpcs.json"
 
@@ -23,14 +23,17 @@ func membersFile(vni daemonapi.VNI) string {
 }
 
 func openStore(dir string) (store, error) {
-	return store(dir), os.MkdirAll(dir, 0o700)
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return store{}, err
+	}
+	root, err := os.OpenRoot(dir)
+	return store{root}, err
 }
 
 type validator interface{ Validate() error }
 
 func load[T validator](s store, name string) (value T, found bool, err error) {
-	path := filepath.Join(string(s), name)
-	text, err := os.ReadFile(path) //nolint:gosec // The directory is the user's own setting.
+	text, err := s.ReadFile(name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return value, false, nil
 	}
@@ -41,7 +44,7 @@ func load[T validator](s store, name string) (value T, found bool, err error) {
 		err = value.Validate()
 	}
 	if err != nil {
-		return value, false, fmt.Errorf("%s: %w", path, err)
+		return value, false, fmt.Errorf("%s: %w", filepath.Join(s.Name(), name), err)
 	}
 	return value, true, nil
 }
@@ -51,19 +54,18 @@ func save[T validator](s store, name string, value T) error {
 	if err != nil {
 		return err
 	}
-	path := filepath.Join(string(s), name)
-	if err := os.WriteFile(path+".new", text, 0o600); err != nil {
+	if err := s.WriteFile(name+".new", text, 0o600); err != nil {
 		return err
 	}
-	return os.Rename(path+".new", path)
+	return s.Rename(name+".new", name)
 }
 
 // keepMembersOf removes the files of all other VPCs.
 func (s store) keepMembersOf(vpcs daemonapi.VPCs) error {
-	names, err := fs.Glob(os.DirFS(string(s)), "members-*.json")
+	names, err := fs.Glob(s.FS(), "members-*.json")
 	for _, name := range names {
 		if !slices.ContainsFunc(vpcs, func(vpc daemonapi.VPC) bool { return membersFile(vpc.VNI) == name }) {
-			err = errors.Join(err, os.Remove(filepath.Join(string(s), name)))
+			err = errors.Join(err, s.Remove(name))
 		}
 	}
 	return err
