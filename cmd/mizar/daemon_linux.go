@@ -84,6 +84,7 @@ func runDaemon(ctx context.Context, f daemonFlags) error {
 	}
 	parts, ctx := errgroup.WithContext(ctx)
 	parts.Go(func() error { return certificate.Start(ctx) })
+	parts.Go(func() error { return kernel.WatchUplink(ctx) })
 	parts.Go(func() error { return serving.Serve(ctx, "operators", operators, node.OperatorAPI()) })
 	parts.Go(func() error { return serving.Serve(ctx, "plugin", plugin, node.PluginAPI()) })
 	parts.Go(func() error {

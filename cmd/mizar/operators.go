@@ -14,6 +14,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
@@ -48,13 +49,15 @@ func loadKubeconfig(path string) (*rest.Config, error) {
 type operatorFlags struct {
 	flags                                             *flag.FlagSet
 	kubeconfig, certDir, metricsAddress, probeAddress string
-	daemonPort                                        uint
-	resyncPeriod                                      time.Duration
-	leaderElect                                       bool
+	// server says where the kubeconfig should lead.
+	server       string
+	daemonPort   uint
+	resyncPeriod time.Duration
+	leaderElect  bool
 }
 
 func (f *operatorFlags) bind(flags *flag.FlagSet, server string) {
-	f.flags = flags
+	f.flags, f.server = flags, server
 	flags.StringVar(&f.kubeconfig, "kubeconfig", "", "The kubeconfig of "+server+".")
 	flags.StringVar(&f.certDir, "cert-dir", "", "The directory with tls.crt, tls.key and ca.crt, with which to call the daemons.")
 	flags.UintVar(&f.daemonPort, "daemon-port", daemonapi.DefaultPort, "The port of the daemons.")
@@ -107,7 +110,9 @@ func (f *operatorFlags) newOperator(group string, options manager.Options) (*ope
 	options.Metrics, options.HealthProbeBindAddress = metricsserver.Options{BindAddress: f.metricsAddress}, f.probeAddress
 	options.LeaderElection, options.LeaderElectionNamespace, options.LeaderElectionReleaseOnCancel = f.leaderElect, api.SystemNamespace, true
 	mgr, err := manager.New(config, options)
-	if err != nil {
+	if meta.IsNoMatchError(err) {
+		return nil, fmt.Errorf("the kubeconfig must lead to %s, but %s lacks Mizar's CRDs: %w", f.server, config.Host, err)
+	} else if err != nil {
 		return nil, err
 	}
 	return &operatorBase{mgr, daemonapi.NewClient(mutual, uint16(f.daemonPort)), leaf.Subject},

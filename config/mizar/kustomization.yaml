@@ -7,4 +7,5 @@ resources:
   - crds/mizar.com_subnets.yaml
   - crds/mizar.com_vpcs.yaml
   - rbac.yaml
+  - policy.yaml
   - daemon.yaml

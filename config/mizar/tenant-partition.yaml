@@ -26,6 +26,7 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata: {name: tenant-operator, namespace: mizar-system}
 rules:
+  - {apiGroups: [""], resources: [configmaps], verbs: [get, create]}
   - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get, create, update]}
   - {apiGroups: [""], resources: [events], verbs: [create, patch]}
 ---

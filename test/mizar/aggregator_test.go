@@ -81,6 +81,7 @@ var _ = Describe("The aggregator", func() {
 
 	It("serves kubectl, and selectors", func() {
 		Expect(kubectl(red.Partition, "get", "nodes")).To(MatchRegexp(`NAME +STATUS +PARTITION +AGE\nrp1-a +Ready +rp1 .*\n.*\nrp2-a +Ready +rp2 `))
+		Expect(kubectl(red.Partition, "get", "nodes", "--sort-by=.status.capacity.cpu", "-o", "wide")).To(MatchRegexp(`AGE +INTERNAL-IP\n(rp.*\n){4}$`))
 		Expect(kubectl(red.Partition, "get", "node", "rp2-b", "-o", "yaml")).To(And(ContainSubstring("kind: Node"), ContainSubstring("mizar.com/partition: rp2")))
 		Expect(nodesOf(red.Aggregated, client.MatchingLabels{api.LabelPartition: "rp2"})()).To(Equal(fourNodes[2:]))
 		Expect(nodesOf(red.Aggregated, client.MatchingFields{"metadata.name": "rp1-b"})()).To(Equal(fourNodes[1:2]))

@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/kyma-project/kim/internal/companions/mizar/api"
+	"github.com/kyma-project/kim/test/landscape"
 	"github.com/kyma-project/kim/test/mizar/lab"
 )
 
@@ -67,7 +68,7 @@ var _ = Describe("The central operator", func() {
 
 		By("losing its counter")
 		Expect(world.Mizar.Delete(ctx, &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: api.SystemNamespace, Name: "mizar-vni"}})).To(Succeed())
-		Expect(vniOf(create(world.Mizar, newVpc(unique("vpc"), "10.0.0.0", 24)))).To(BeNumerically(">", survivor))
+		Expect(vniOf(create(world.Mizar, newVpc(unique("vpc"), "10.0.0.0", 24)))).To(BeNumerically(">", survivor+1), "the next VNIs may have been given out")
 	})
 
 	It("keeps a VNI with its first owner when a status is copied", func() {
@@ -144,10 +145,12 @@ var _ = Describe("The central operator", func() {
 		Eventually(bouncersOf(red, subnet.Name)).Should(HaveLen(2))
 	})
 
-	It("does not start with a kubeconfig that leads past the aggregator, where it would see no Nodes", func() {
-		mistaken := must(world.Central.Replica())
-		Expect(mistaken.Launch("--kubeconfig", must(world.WriteKubeconfig(world.Mizar.Config)))).To(Succeed())
-		Eventually(mistaken.Exited()).Should(BeClosed())
-		Expect(mistaken.Log()).To(ContainSubstring("the kubeconfig must lead to the Mizar partition's aggregator"))
+	It("does not start with a kubeconfig that leads to another partition, or past the aggregator, where it would see no Nodes", func() {
+		for _, server := range []*landscape.Server{world.Mizar.Server, red.Aggregated} {
+			mistaken := must(world.Central.Replica())
+			Expect(mistaken.Launch("--kubeconfig", must(world.WriteKubeconfig(server.Config)))).To(Succeed())
+			Eventually(mistaken.Exited()).Should(BeClosed())
+			Expect(mistaken.Log()).To(ContainSubstring("kubeconfig must lead to the Mizar partition's aggregator"))
+		}
 	})
 })

@@ -29,7 +29,7 @@ type noKernel struct{ daemon.Kernel }
 func (noKernel) Host() daemonapi.Host                                   { return daemonapi.Host{} }
 func (noKernel) SetVPCs(daemonapi.VPCs) error                           { return nil }
 func (noKernel) SetEndpoints(daemonapi.VNI, []daemonapi.Endpoint) error { return nil }
-func (noKernel) ConnectPods(daemonapi.VNI, []daemonapi.Pod) error       { return nil }
+func (noKernel) ConnectPods(daemonapi.VPC, []daemonapi.Pod) error       { return nil }
 
 var _ = Describe("The daemon's API", func() {
 	var (
@@ -90,6 +90,12 @@ var _ = Describe("The daemon's API", func() {
 		Expect(tenant("blue").Members(ctx, node, 1)).To(BeZero())
 		start()
 		Expect(tenant("blue").Members(ctx, node, 1)).To(BeZero())
+	})
+
+	It("tells a tenant when it has yet to hear from the central operator", func() {
+		stateDir = GinkgoT().TempDir()
+		start()
+		Expect(tenant("red").PutMembers(ctx, node, 1, members)).To(MatchError(ContainSubstring("the central operator has not reached the node node yet")))
 	})
 
 	It("authenticates both ends", func() {

@@ -3,15 +3,18 @@ package mizar_test
 import (
 	"context"
 	"fmt"
+	"net/netip"
 	"os"
 	"path/filepath"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	"github.com/prometheus/procfs"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/kyma-project/kim/internal/companions/mizar/api"
+	"github.com/kyma-project/kim/internal/companions/mizar/daemonapi"
 	"github.com/kyma-project/kim/test/mizar/lab"
 )
 
@@ -36,6 +39,18 @@ func keepPinging(from, to *lab.Sandbox) func() (sent, lost int) {
 		Expect(<-done).To(Succeed())
 		return sent, lost
 	}
+}
+
+// closedSockets lists the peers of the sockets whose data the kernel goes on sending, though their program has given up.
+func closedSockets() (peers []string, err error) {
+	const finWait1 = 4
+	sockets, err := must(procfs.NewDefaultFS()).NetTCP()
+	for _, socket := range sockets {
+		if socket.St == finWait1 {
+			peers = append(peers, socket.RemAddr.String())
+		}
+	}
+	return peers, err
 }
 
 func expectNoLoss(end func() (sent, lost int)) {
@@ -97,6 +112,33 @@ var _ = Describe("When something fails", func() {
 		Eventually(func() error { return a.Ping(b.IP, small, moment) }).ShouldNot(Succeed())
 		Expect(a.Node.Daemon.Start(ctx)).To(Succeed())
 		a.expectToReach(b)
+	})
+
+	It("a daemon whose uplink is replaced exits, and the next one attaches to the new uplink", func() {
+		node := redBouncer()
+		a, b := run(red, nodesBut(node)[0]), run(red, node.Name)
+		DeferCleanup(func() { Expect(node.Daemon.Restart(ctx)).To(Succeed()) })
+		Expect(node.ReplaceUplink()).To(Succeed())
+		Eventually(node.Daemon.Exited()).Should(BeClosed())
+		Expect(node.Daemon.Log()).To(ContainSubstring("is on a new interface"))
+		Expect(node.Daemon.Start(ctx)).To(Succeed())
+		a.expectToReach(b)
+	})
+
+	It("a write that has timed out does not arrive when its node is back", func() {
+		node, vni := world.Node("rp1-b"), daemonapi.VNI(vniOf(vpcOf(blue)))
+		kill(blue.Operator)
+		operator := daemonapi.NewClient(mutualTLS(must(world.Authority.Client(daemonapi.GroupTenants, "blue"))), daemonapi.DefaultPort)
+		daemon := daemonapi.Node{Name: node.Name, IP: node.IP}
+		Expect(operator.PutMembers(ctx, daemon, vni, daemonapi.Members{})).To(Succeed())
+		unplug(node)
+		impatient, cancel := context.WithTimeout(ctx, moment)
+		defer cancel()
+		outdated := daemonapi.Members{Endpoints: []daemonapi.Endpoint{{Address: netip.MustParseAddr("10.0.0.9"), Node: netip.MustParseAddr(node.IP)}}}
+		Expect(operator.PutMembers(impatient, daemon, vni, outdated)).NotTo(Succeed())
+		Eventually(closedSockets).WithTimeout(time.Second).ShouldNot(ContainElement(node.IP))
+		Expect(node.SetCable(true)).To(Succeed())
+		Consistently(operator.Members).WithArguments(ctx, daemon, vni).Should(BeZero())
 	})
 
 	It("a bouncer whose node dies is placed anew, and the direct paths last meanwhile", func() {

@@ -87,6 +87,7 @@ var _ = JustAfterEach(func() {
 	if !CurrentSpecReport().Failed() {
 		return
 	}
+	GinkgoWriter.Println(kubectl(world.Mizar, "get", "mizar", "--all-namespaces"))
 	for _, path := range world.Logs() {
 		if info, err := os.Stat(path); err == nil && info.ModTime().After(CurrentSpecReport().StartTime) {
 			text, _ := os.ReadFile(path)

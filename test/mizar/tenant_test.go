@@ -135,10 +135,16 @@ var _ = Describe("The tenant's operator", func() {
 		Expect(endpointsOf(blue)()).To(BeEmpty())
 	})
 
-	It("releases no address of the right partition when its kubeconfig leads to another", func() {
+	It("releases no address of the right partition when its kubeconfig leads to one that no operator has used", func() {
 		pod := createPod(red, nowhere, "")
 		Eventually(addressesOf(red, pod)).Should(HaveLen(1))
 		before := must(endpointsOf(red)())[0]
+		record := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: api.SystemNamespace, Name: "mizar-vpc"}}
+		Expect(client.IgnoreNotFound(blue.Delete(ctx, record))).To(Succeed())
+		DeferCleanup(func() {
+			Expect(client.IgnoreNotFound(blue.Delete(ctx, record))).To(Succeed())
+			Expect(blue.Operator.Restart(ctx)).To(Succeed())
+		})
 		mistaken := must(red.Operator.Replica())
 		Expect(mistaken.Start(ctx, "--kubeconfig", must(world.WriteKubeconfig(blue.Config)))).To(Succeed())
 		DeferCleanup(mistaken.Kill)

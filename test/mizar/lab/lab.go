@@ -110,7 +110,7 @@ func (l *Lab) startPartitions(ctx context.Context) error {
 }
 
 func (l *Lab) startCentral(ctx context.Context) error {
-	if err := l.Mizar.apply(ctx, nil, "crds/*.yaml", "rbac.yaml", "daemon.yaml"); err != nil {
+	if err := l.Mizar.apply(ctx, nil, "crds/*.yaml", "rbac.yaml", "policy.yaml", "daemon.yaml"); err != nil {
 		return err
 	}
 	if err := l.startAggregator(ctx, l.Mizar); err != nil {

@@ -102,7 +102,8 @@ func (n *Namespace) AddVeth(outside, inside, address, gateway string) error {
 // AddBridge makes a bridge with these ports in the caller's namespace, and gives it the address unless that is empty.
 func AddBridge(name, address string, ports ...string) error {
 	bridge := &netlink.Bridge{LinkAttrs: netlink.NewLinkAttrs()}
-	bridge.Name = name
+	// Without a MAC of its own, a bridge changes it with its ports.
+	bridge.Name, bridge.HardwareAddr = name, append(net.HardwareAddr{0x02}, randomBytes(5)...)
 	if err := errors.Join(netlink.LinkAdd(bridge), setUp(name)); err != nil {
 		return err
 	}

@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/vishvananda/netlink"
 	"golang.org/x/sync/errgroup"
@@ -120,6 +122,29 @@ func (n *Node) SetCable(connected bool) error {
 		return err
 	}
 	return netlink.LinkSetMaster(port, bridge)
+}
+
+// ReplaceUplink deletes the node's interface and makes it again, as the restart of a bond or a VLAN does.
+func (n *Node) ReplaceUplink() error {
+	var mac net.HardwareAddr
+	withUplink := func(use func(netlink.Link) error) error {
+		return n.Do(func() error {
+			uplink, err := netlink.LinkByName("eth0")
+			if err != nil {
+				return err
+			}
+			return use(uplink)
+		})
+	}
+	gateway := n.IP[:strings.LastIndex(n.IP, ".")] + ".1"
+	return errors.Join(
+		withUplink(func(old netlink.Link) error {
+			mac = old.Attrs().HardwareAddr
+			return netlink.LinkDel(old)
+		}),
+		n.AddVeth(n.Name, "eth0", n.IP+"/24", gateway),
+		withUplink(func(uplink netlink.Link) error { return netlink.LinkSetHardwareAddr(uplink, mac) }),
+		n.SetCable(true))
 }
 
 // Node returns the node of a name, or nil.

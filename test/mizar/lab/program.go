@@ -118,6 +118,13 @@ func (l *Lab) startOperator(ctx context.Context, name string, args []string) (*P
 	return operator, operator.Start(ctx)
 }
 
+// WithoutLastFlag returns the same program, not started, without its last flag and that flag's value.
+func (p *Program) WithoutLastFlag() *Program {
+	other := *p
+	other.Process, other.args = nil, p.args[:len(p.args)-2]
+	return &other
+}
+
 // Replica returns a second operator that is not started. It has the same flags, but ports of its own.
 func (p *Program) Replica() (*Program, error) {
 	args := p.args

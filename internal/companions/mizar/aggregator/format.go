@@ -3,24 +3,19 @@ package aggregator
 import (
 	"errors"
 	"net/http"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/runtime/serializer"
 	"k8s.io/apimachinery/pkg/runtime/serializer/streaming"
-	"k8s.io/apimachinery/pkg/util/duration"
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/apiserver/pkg/endpoints/handlers/negotiation"
 	"k8s.io/client-go/kubernetes/scheme"
 	restwatch "k8s.io/client-go/rest/watch"
 	"sigs.k8s.io/controller-runtime/pkg/log"
-
-	"github.com/kyma-project/kim/internal/companions/mizar/api"
 )
 
 // codecs write a list item by item, not through a buffer of its whole size.
@@ -31,6 +26,8 @@ type format struct {
 	runtime.SerializerInfo
 
 	table bool
+	// wholeRows puts the Nodes into a table, and not only their metadata. kubectl sorts by them.
+	wholeRows bool
 }
 
 // offer tells the negotiation that we can make tables.
@@ -47,13 +44,13 @@ func negotiate(r *http.Request) (format, error) {
 	if err == nil && info.StreamSerializer == nil {
 		err = negotiation.NewNotAcceptableError([]string{runtime.ContentTypeJSON, runtime.ContentTypeProtobuf})
 	}
-	return format{info, options.Convert != nil}, err
+	return format{info, options.Convert != nil, r.URL.Query().Get("includeObject") == string(metav1.IncludeObject)}, err
 }
 
 // node is a copy with its kind. An encoder that added the kind itself would write to a Node that others are reading.
 func (f format) node(node *corev1.Node) runtime.Object {
 	if f.table {
-		return tableOf([]*corev1.Node{node}, node.ResourceVersion)
+		return f.tableOf([]*corev1.Node{node}, node.ResourceVersion)
 	}
 	typed := *node
 	typed.TypeMeta = metav1.TypeMeta{APIVersion: "v1", Kind: "Node"}
@@ -62,7 +59,7 @@ func (f format) node(node *corev1.Node) runtime.Object {
 
 func (f format) list(nodes []*corev1.Node, version uint64) runtime.Object {
 	if f.table {
-		return tableOf(nodes, formatVersion(version))
+		return f.tableOf(nodes, formatVersion(version))
 	}
 	list := &corev1.NodeList{
 		TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "NodeList"}, ListMeta: metav1.ListMeta{ResourceVersion: formatVersion(version)},
@@ -72,42 +69,6 @@ func (f format) list(nodes []*corev1.Node, version uint64) runtime.Object {
 		list.Items[i] = *node
 	}
 	return list
-}
-
-func tableOf(nodes []*corev1.Node, version string) *metav1.Table {
-	table := &metav1.Table{TypeMeta: metav1.TypeMeta{APIVersion: "meta.k8s.io/v1", Kind: "Table"}, ListMeta: metav1.ListMeta{ResourceVersion: version}}
-	for _, column := range []string{"Name", "Status", "Partition", "Age"} {
-		table.ColumnDefinitions = append(table.ColumnDefinitions, metav1.TableColumnDefinition{Name: column, Type: "string"})
-	}
-	table.ColumnDefinitions[0].Format = "name"
-	for _, node := range nodes {
-		status, partition := "NotReady", partitionOf(node)
-		if IsReady(node) {
-			status = "Ready"
-		}
-		if node.Spec.Unschedulable {
-			status += ",SchedulingDisabled"
-		}
-		if others := node.Annotations[api.AnnotationDuplicateIn]; others != "" {
-			partition += " (duplicate in " + others + ")"
-		}
-		metadata := meta.AsPartialObjectMetadata(node)
-		metadata.TypeMeta = metav1.TypeMeta{APIVersion: "meta.k8s.io/v1", Kind: "PartialObjectMetadata"}
-		table.Rows = append(table.Rows, metav1.TableRow{
-			Cells: []any{node.Name, status, partition, duration.HumanDuration(time.Since(node.CreationTimestamp.Time))}, Object: runtime.RawExtension{Object: metadata},
-		})
-	}
-	return table
-}
-
-// IsReady reads a Node's Ready condition.
-func IsReady(node *corev1.Node) bool {
-	for _, condition := range node.Status.Conditions {
-		if condition.Type == corev1.NodeReady {
-			return condition.Status == corev1.ConditionTrue
-		}
-	}
-	return false
 }
 
 func (f format) write(w http.ResponseWriter, r *http.Request, object runtime.Object) {

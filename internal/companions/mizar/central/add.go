@@ -15,7 +15,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
-	"github.com/kyma-project/kim/internal/companions/mizar/aggregator"
 	"github.com/kyma-project/kim/internal/companions/mizar/api"
 	"github.com/kyma-project/kim/internal/companions/mizar/daemonapi"
 	"github.com/kyma-project/kim/internal/kube"
@@ -65,8 +64,13 @@ func slimNode(object any) (any, error) {
 
 // AddToManager takes a manager whose API server is the Mizar partition's aggregator.
 func (o Operator) AddToManager(ctx context.Context, mgr manager.Manager) error {
-	if err := checkAggregator(ctx, mgr); err != nil {
+	aggregator, err := discovery.NewDiscoveryClientForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
+	if err != nil {
 		return err
+	}
+	// The partition's API server itself has no Nodes.
+	if _, err := readReport(ctx, aggregator.RESTClient()); err != nil {
+		return fmt.Errorf("the kubeconfig must lead to the Mizar partition's aggregator, but %s does not answer as one: %w", mgr.GetConfig().Host, err)
 	}
 	watched := mgr.GetCache()
 	server, err := kube.NewServer("mizar", mgr.GetConfig(), client.Options{Scheme: mgr.GetScheme(), Mapper: mgr.GetRESTMapper(), HTTPClient: mgr.GetHTTPClient()}, watched, false)
@@ -89,7 +93,7 @@ func (o Operator) AddToManager(ctx context.Context, mgr manager.Manager) error {
 			kube.OnChange(watched, &api.Bouncer{}, forVPC(func(b *api.Bouncer) string { return b.Spec.VPC })),
 			kube.OnChange(watched, &api.Divider{}, forVPC(func(d *api.Divider) string { return d.Spec.VPC })),
 			kube.OnChange(watched, &api.Droplet{}, w.replaceOnDropletChange)),
-		kube.AddController(mgr, "droplet", kube.ControllerOptions(dropletWorkers), &dropletReconciler{Operator: o, Server: server, silentSince: map[string]time.Time{}},
+		kube.AddController(mgr, "droplet", kube.ControllerOptions(dropletWorkers), &dropletReconciler{Operator: o, Server: server, aggregator: aggregator.RESTClient(), silentSince: map[string]time.Time{}},
 			kube.OnChange(watched, &corev1.Node{}, nodeChanged),
 			kube.OnChange(watched, &api.Droplet{}, w.dropletChanged),
 			kube.OnChange(watched, &api.Vpc{}, routesChanged[*api.Vpc](w)),
@@ -97,17 +101,4 @@ func (o Operator) AddToManager(ctx context.Context, mgr manager.Manager) error {
 			kube.OnChange(watched, &api.Bouncer{}, routesChanged[*api.Bouncer](w)),
 			kube.OnChange(watched, &api.Divider{}, routesChanged[*api.Divider](w))),
 	)
-}
-
-// checkAggregator guards against a kubeconfig for the partition's API server itself. That has no Nodes, so we would
-// delete all Droplets.
-func checkAggregator(ctx context.Context, mgr manager.Manager) error {
-	server, err := discovery.NewDiscoveryClientForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
-	if err != nil {
-		return err
-	}
-	if _, err := server.RESTClient().Get().AbsPath(aggregator.ReportPath).DoRaw(ctx); err != nil {
-		return fmt.Errorf("the kubeconfig must lead to the Mizar partition's aggregator, but %s does not answer as one: %w", mgr.GetConfig().Host, err)
-	}
-	return nil
 }

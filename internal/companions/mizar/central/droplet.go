@@ -3,13 +3,14 @@ package central
 import (
 	"context"
 	"errors"
-	"net/netip"
+	"strings"
 	"sync"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
@@ -26,6 +27,8 @@ type dropletReconciler struct {
 	Operator
 	kube.Server
 
+	aggregator rest.Interface
+
 	mutex sync.Mutex
 	// silentSince is when each daemon that does not answer first failed to. Losing it only delays a new placement.
 	silentSince map[string]time.Time
@@ -33,18 +36,16 @@ type dropletReconciler struct {
 
 // nodeFacts is all that we take from a Node.
 type nodeFacts struct {
-	spec        api.DropletSpec
-	ready       bool
-	duplicateIn string
+	spec  api.DropletSpec
+	ready bool
+	// remark goes in the status of a Droplet that works.
+	remark string
 }
 
 func factsOf(node *corev1.Node) nodeFacts {
-	facts := nodeFacts{api.DropletSpec{Partition: node.Labels[api.LabelPartition]}, aggregator.IsReady(node), node.Annotations[api.AnnotationDuplicateIn]}
-	for _, candidate := range node.Status.Addresses {
-		if address, err := netip.ParseAddr(candidate.Address); err == nil && candidate.Type == corev1.NodeInternalIP && address.Is4() && address.IsGlobalUnicast() {
-			facts.spec.IP = address.String()
-			break
-		}
+	facts := nodeFacts{spec: api.DropletSpec{Partition: node.Labels[api.LabelPartition], IP: aggregator.InternalIPv4(node)}, ready: aggregator.IsReady(node)}
+	if others := node.Annotations[api.AnnotationDuplicateIn]; others != "" {
+		facts.remark = "A Node of the same name in " + others + " is ignored."
 	}
 	return facts
 }
@@ -55,10 +56,18 @@ func (r *dropletReconciler) Reconcile(ctx context.Context, request reconcile.Req
 	if err := errors.Join(nodeErr, err); err != nil {
 		return reconcile.Result{}, err
 	}
-	if node == nil {
-		return reconcile.Result{}, r.remove(ctx, droplet)
+	var facts nodeFacts
+	switch {
+	case node != nil:
+		facts = factsOf(node)
+	case droplet == nil:
+		return reconcile.Result{}, nil
+	default:
+		if kept, err := r.removeUnlessLeftOut(ctx, droplet); !kept || err != nil {
+			return reconcile.Result{}, err
+		}
+		facts = nodeFacts{droplet.Spec, true, "The aggregator does not serve the partition " + droplet.Spec.Partition + ". If that is gone for good, delete this Droplet."}
 	}
-	facts := factsOf(node)
 	if droplet == nil {
 		droplet = &api.Droplet{ObjectMeta: metav1.ObjectMeta{Namespace: api.SystemNamespace, Name: node.Name}, Spec: facts.spec}
 		err = r.Client.Create(ctx, droplet)
@@ -95,16 +104,19 @@ func (r *dropletReconciler) Reconcile(ctx context.Context, request reconcile.Req
 	return reconcile.Result{RequeueAfter: wait.Jitter(period, 0.1)}, r.markDividers(ctx, droplet.Name, objects)
 }
 
-func (r *dropletReconciler) remove(ctx context.Context, droplet *api.Droplet) error {
-	if droplet == nil {
-		return nil
-	}
-	// Without the Droplet, the tenants' operators give its pods' addresses to others.
+// removeUnlessLeftOut is careful, since without the Droplet the tenants' operators give its pods' addresses to others.
+func (r *dropletReconciler) removeUnlessLeftOut(ctx context.Context, droplet *api.Droplet) (kept bool, err error) {
 	if node, err := kube.Find[corev1.Node](ctx, r.Direct, "", droplet.Name); err != nil || node != nil {
-		return err
+		return false, err
+	}
+	if kept, err := leftOut(ctx, r.aggregator, droplet.Spec.Partition); kept || err != nil {
+		return kept, err
+	}
+	if err := r.Daemons.PutVPCs(ctx, daemonapi.Node{Name: droplet.Name, IP: droplet.Spec.IP}, daemonapi.VPCs{}); err != nil {
+		log.FromContext(ctx).Info("Taking a deleted Node's machine to be off, since its pods cannot be disconnected", "cause", err.Error())
 	}
 	r.silence(droplet.Name, nil)
-	return kube.Remove(ctx, r.Client, droplet)
+	return false, kube.Remove(ctx, r.Client, droplet)
 }
 
 func (r *dropletReconciler) syncDaemon(ctx context.Context, droplet *api.Droplet, vpcs daemonapi.VPCs) (daemonapi.Host, error) {
@@ -136,20 +148,21 @@ func (r *dropletReconciler) silence(name string, err error) time.Duration {
 }
 
 func dropletStatus(status api.DropletStatus, facts nodeFacts, host daemonapi.Host, daemonErr error, timedOut bool) api.DropletStatus {
+	var silent string
 	if daemonErr == nil {
 		status.MAC, status.Interface, status.DaemonID = host.MAC, host.Interface, host.DaemonID
+	} else {
+		silent = strings.TrimSpace(facts.remark + " " + daemonapi.Cause(daemonErr))
 	}
 	switch {
 	case !facts.ready:
 		status.Progress = api.Progress{State: api.StateFailed, Message: "The Node is not Ready."}
-	case daemonErr == nil && facts.duplicateIn != "":
-		status.Progress = api.Progress{State: api.StateProvisioned, Message: "A Node of the same name in " + facts.duplicateIn + " is ignored."}
 	case daemonErr == nil:
-		status.Progress = api.Progress{State: api.StateProvisioned}
+		status.Progress = api.Progress{State: api.StateProvisioned, Message: facts.remark}
 	case status.State == "":
-		status.Progress = api.Progress{State: api.StateInit, Message: daemonapi.Cause(daemonErr)}
+		status.Progress = api.Progress{State: api.StateInit, Message: silent}
 	case timedOut:
-		status.Progress = api.Progress{State: api.StateFailed, Message: daemonapi.Cause(daemonErr)}
+		status.Progress = api.Progress{State: api.StateFailed, Message: silent}
 	}
 	return status
 }

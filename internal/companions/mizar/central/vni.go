@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"strconv"
 
 	corev1 "k8s.io/api/core/v1"
@@ -25,7 +26,8 @@ const (
 func nextVNI(ctx context.Context, direct client.Client) (vni int32, err error) {
 	counter := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: api.SystemNamespace, Name: counterName}}
 	_, err = controllerutil.CreateOrUpdate(ctx, direct, counter, func() error {
-		if text, found := counter.Data[counterKey]; found {
+		text, counted := counter.Data[counterKey]
+		if counted {
 			last, err := strconv.ParseUint(text, 10, 24)
 			if err != nil {
 				return fmt.Errorf("the key %s of the ConfigMap %s must hold a VNI: %w", counterKey, counterName, err)
@@ -39,6 +41,10 @@ func nextVNI(ctx context.Context, direct client.Client) (vni int32, err error) {
 		}
 		for _, vpc := range vpcs.Items {
 			vni = max(vni, vpc.Status.VNI)
+		}
+		// Without the counter, nothing says which VNIs were given out. A random leap is unlikely to land among them.
+		if !counted {
+			vni += rand.Int32N((daemonapi.MaxVNI-vni)/2 + 1) //nolint:gosec // It is no secret.
 		}
 		if vni++; vni > daemonapi.MaxVNI {
 			return errors.New("all VNIs have been given out")

@@ -69,10 +69,9 @@ func (n *Node) PluginAPI() http.Handler {
 		return nothing{}, n.kernel.DeleteOtherInterfaces(valid)
 	}))
 	mux.Handle("GET /v1/status", handle(func(*http.Request) (nothing, error) {
-		if n.host().VPCsDigest == "" {
-			return nothing{}, daemonapi.Refuse(http.StatusServiceUnavailable, "the central operator has not reached the node %s yet", n.name)
-		}
-		return nothing{}, nil
+		n.mutex.Lock()
+		defer n.mutex.Unlock()
+		return nothing{}, n.reached()
 	}))
 	return http.MaxBytesHandler(mux, daemonapi.MaxBody)
 }

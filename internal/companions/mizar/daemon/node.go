@@ -21,9 +21,9 @@ type Kernel interface {
 	Host() daemonapi.Host
 	SetVPCs(daemonapi.VPCs) error
 	SetEndpoints(daemonapi.VNI, []daemonapi.Endpoint) error
-	ConnectPods(daemonapi.VNI, []daemonapi.Pod) error
-	CreateInterface(daemonapi.Sandbox, daemonapi.VNI, daemonapi.Pod) error
-	CheckInterface(daemonapi.Sandbox, daemonapi.VNI, daemonapi.Pod) (daemonapi.Connection, error)
+	ConnectPods(daemonapi.VPC, []daemonapi.Pod) error
+	CreateInterface(sandbox daemonapi.Sandbox, tenant string, pod daemonapi.Pod) error
+	CheckInterface(sandbox daemonapi.Sandbox, tenant string, pod daemonapi.Pod) (daemonapi.Connection, error)
 	DeleteInterface(daemonapi.Attachment) error
 	DeleteOtherInterfaces(valid []daemonapi.Attachment) error
 }
@@ -132,8 +132,19 @@ func (n *Node) applyVPCs(vpcs daemonapi.VPCs) (err error) {
 	return err
 }
 
+// reached fails until the node knows the VPCs. The caller holds the mutex.
+func (n *Node) reached() error {
+	if n.vpcs == nil {
+		return daemonapi.Refuse(http.StatusServiceUnavailable, "the central operator has not reached the node %s yet", n.name)
+	}
+	return nil
+}
+
 // owns is the one check that keeps a tenant to its own VNI. The caller holds the mutex.
 func (n *Node) owns(tenant string, vni daemonapi.VNI) error {
+	if err := n.reached(); err != nil {
+		return err
+	}
 	if tenant == "" || n.vpcs.Find(vni).Tenant != tenant {
 		return daemonapi.Refuse(http.StatusForbidden, "the central operator has not given the VNI %d to the tenant %q", vni, tenant)
 	}
@@ -166,7 +177,7 @@ func (n *Node) putMembers(ctx context.Context, tenant string, vni daemonapi.VNI,
 
 func (n *Node) applyMembers(vni daemonapi.VNI, members daemonapi.Members) error {
 	n.members[vni] = members
-	if err := errors.Join(n.kernel.ConnectPods(vni, members.Pods), n.kernel.SetEndpoints(vni, members.Endpoints)); err != nil {
+	if err := errors.Join(n.kernel.ConnectPods(n.vpcs.Find(vni), members.Pods), n.kernel.SetEndpoints(vni, members.Endpoints)); err != nil {
 		return fmt.Errorf("the VNI %d: %w", vni, err)
 	}
 	return nil

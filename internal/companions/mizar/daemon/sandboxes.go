@@ -15,7 +15,7 @@ const addTimeout = 5 * time.Second
 type announcedPod struct {
 	daemonapi.Pod
 
-	vni daemonapi.VNI
+	vpc daemonapi.VPC
 }
 
 // findPod returns the pod that a tenant's operator has announced. The caller holds the mutex.
@@ -24,7 +24,7 @@ func (n *Node) findPod(uid string) (announcedPod, error) {
 	for vni, members := range n.members {
 		for _, pod := range members.Pods {
 			if pod.UID == uid {
-				found = append(found, announcedPod{pod, vni})
+				found = append(found, announcedPod{pod, n.vpcs.Find(vni)})
 			}
 		}
 	}
@@ -48,7 +48,7 @@ func (n *Node) startablePod(uid string) (announcedPod, <-chan struct{}, error) {
 	works := func(subnet daemonapi.Subnet) bool {
 		return subnet.Range.Contains(pod.Address.Addr()) && len(subnet.Bouncers) > 0
 	}
-	if err == nil && !slices.ContainsFunc(n.vpcs.Find(pod.vni).Subnets, works) {
+	if err == nil && !slices.ContainsFunc(pod.vpc.Subnets, works) {
 		err = daemonapi.Refuse(http.StatusServiceUnavailable, "the subnet %s has no bouncer; see its Subnet in the Mizar partition", pod.Address.Masked())
 	}
 	return pod, n.changed, err
@@ -75,17 +75,17 @@ func (n *Node) add(ctx context.Context, sandbox daemonapi.Sandbox) (daemonapi.Co
 	if err != nil {
 		return daemonapi.Connection{}, err
 	}
-	if err := n.kernel.CreateInterface(sandbox, pod.vni, pod.Pod); err != nil {
+	if err := n.kernel.CreateInterface(sandbox, pod.vpc.Tenant, pod.Pod); err != nil {
 		return daemonapi.Connection{}, err
 	}
 	// By the list as it is now, from which the pod may have been withdrawn meanwhile.
 	n.mutex.Lock()
-	err = n.kernel.ConnectPods(pod.vni, n.members[pod.vni].Pods)
+	err = n.kernel.ConnectPods(n.vpcs.Find(pod.vpc.VNI), n.members[pod.vpc.VNI].Pods)
 	n.mutex.Unlock()
 	if err != nil {
 		return daemonapi.Connection{}, err
 	}
-	return n.kernel.CheckInterface(sandbox, pod.vni, pod.Pod)
+	return n.kernel.CheckInterface(sandbox, pod.vpc.Tenant, pod.Pod)
 }
 
 func (n *Node) check(_ context.Context, sandbox daemonapi.Sandbox) (daemonapi.Connection, error) {
@@ -95,5 +95,5 @@ func (n *Node) check(_ context.Context, sandbox daemonapi.Sandbox) (daemonapi.Co
 	if err != nil {
 		return daemonapi.Connection{}, err
 	}
-	return n.kernel.CheckInterface(sandbox, pod.vni, pod.Pod)
+	return n.kernel.CheckInterface(sandbox, pod.vpc.Tenant, pod.Pod)
 }

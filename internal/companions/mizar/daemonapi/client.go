@@ -61,9 +61,21 @@ func NewClient(config *tls.Config, port uint16) *Client {
 	config.ServerName = ServerName
 	transport := &http.Transport{
 		TLSClientConfig: config, IdleConnTimeout: 30 * time.Second, TLSHandshakeTimeout: 5 * time.Second,
-		DialContext: (&net.Dialer{Timeout: 2 * time.Second}).DialContext,
+		DialContext: dial,
 	}
 	return &Client{http: &http.Client{Transport: transport, Timeout: 5 * time.Second}, port: port}
+}
+
+// dial makes a connection that drops its unsent data when it is closed. The kernel would otherwise go on sending a
+// write that has timed out, which would reach a node that is back after the writes that have replaced it.
+func dial(ctx context.Context, network, address string) (net.Conn, error) {
+	connection, err := (&net.Dialer{Timeout: 2 * time.Second}).DialContext(ctx, network, address)
+	if tcp, connected := connection.(*net.TCPConn); connected {
+		if err := tcp.SetLinger(0); err != nil {
+			return nil, errors.Join(err, tcp.Close())
+		}
+	}
+	return connection, err
 }
 
 // Host asks a node about itself.

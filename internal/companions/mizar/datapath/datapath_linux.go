@@ -37,10 +37,10 @@ type Options struct {
 
 // Datapath is the kernel's part of a node.
 type Datapath struct {
-	objects bpfObjects
-	host    daemonapi.Host
-	podMTU  int
-	linkDir string
+	objects             bpfObjects
+	host                daemonapi.Host
+	uplinkIndex, podMTU int
+	linkDir             string
 	// vethLocks serializes the work on one veth, which is too slow to do under the mutex.
 	vethLocks keymutex.KeyMutex
 
@@ -60,8 +60,8 @@ func Open(options Options) (*Datapath, error) {
 		return nil, err
 	}
 	d := &Datapath{
-		host:   daemonapi.Host{Address: options.Address, MAC: uplink.HardwareAddr.String(), Interface: uplink.Name},
-		podMTU: uplink.MTU - overhead, linkDir: filepath.Join(options.PinDir, "links"), vethLocks: keymutex.NewHashed(256),
+		host:        daemonapi.Host{Address: options.Address, MAC: uplink.HardwareAddr.String(), Interface: uplink.Name},
+		uplinkIndex: uplink.Index, podMTU: uplink.MTU - overhead, linkDir: filepath.Join(options.PinDir, "links"), vethLocks: keymutex.NewHashed(256),
 	}
 	var filesystem unix.Statfs_t
 	if err := unix.Statfs(filepath.Dir(filepath.Clean(options.PinDir)), &filesystem); err != nil || uint32(filesystem.Type) != unix.BPF_FS_MAGIC { //nolint:gosec // Its type depends on the architecture.
@@ -70,7 +70,7 @@ func Open(options Options) (*Datapath, error) {
 	if err := os.MkdirAll(d.linkDir, 0o700); err != nil {
 		return nil, err
 	}
-	if err := d.load(options, uplink.Index); err != nil {
+	if err := d.load(options); err != nil {
 		return nil, fmt.Errorf("loading the eBPF programs, which needs Linux 6.6 and root: %w", err)
 	}
 	maps := d.objects.bpfMaps
@@ -89,27 +89,6 @@ func (d *Datapath) Host() daemonapi.Host {
 	return d.host
 }
 
-func findUplink(address netip.Addr) (*netlink.LinkAttrs, error) {
-	addresses, err := dump(func() ([]netlink.Addr, error) { return netlink.AddrList(nil, netlink.FAMILY_V4) })
-	if err != nil {
-		return nil, err
-	}
-	for _, candidate := range addresses {
-		if !candidate.IP.Equal(address.AsSlice()) {
-			continue
-		}
-		uplink, err := netlink.LinkByIndex(candidate.LinkIndex)
-		if err != nil {
-			return nil, err
-		}
-		if uplink.Attrs().EncapType != "ether" {
-			return nil, fmt.Errorf("the address %s is on %s, which is not an Ethernet interface", address, uplink.Attrs().Name)
-		}
-		return uplink.Attrs(), nil
-	}
-	return nil, fmt.Errorf("no interface of this node has the address %s", address)
-}
-
 // dump repeats a listing that a change in the kernel has interrupted.
 func dump[T any](list func() ([]T, error)) (items []T, err error) {
 	for range 100 {
@@ -121,7 +100,7 @@ func dump[T any](list func() ([]T, error)) (items []T, err error) {
 }
 
 //nolint:gosec // The numbers are small and positive.
-func (d *Datapath) load(options Options, uplinkIndex int) error {
+func (d *Datapath) load(options Options) error {
 	spec, err := loadBpf()
 	if err != nil {
 		return err
@@ -130,7 +109,7 @@ func (d *Datapath) load(options Options, uplinkIndex int) error {
 	if err := spec.Assign(&variables); err != nil {
 		return err
 	}
-	if err := errors.Join(variables.NodeAddress.Set(wireAddress(options.Address)), variables.UplinkIfindex.Set(uint32(uplinkIndex)),
+	if err := errors.Join(variables.NodeAddress.Set(wireAddress(options.Address)), variables.UplinkIfindex.Set(uint32(d.uplinkIndex)),
 		variables.PodMtu.Set(uint32(d.podMTU)), variables.PathLifetimeNs.Set(uint64(options.PathLifetime))); err != nil {
 		return err
 	}

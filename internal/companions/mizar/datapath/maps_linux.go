@@ -106,7 +106,8 @@ func (d *Datapath) SetEndpoints(vni daemonapi.VNI, endpoints []daemonapi.Endpoin
 
 // ConnectPods lets exactly these pods of a VPC send and receive, as far as they have a veth. The veths of the others
 // stay, so that a pod which was left out by mistake works again once it is listed.
-func (d *Datapath) ConnectPods(vni daemonapi.VNI, listed []daemonapi.Pod) error {
+func (d *Datapath) ConnectPods(vpc daemonapi.VPC, listed []daemonapi.Pod) error {
+	vni := vpc.VNI
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
 	ifindexes := map[owner]uint32{}
@@ -115,7 +116,7 @@ func (d *Datapath) ConnectPods(vni daemonapi.VNI, listed []daemonapi.Pod) error 
 	}
 	pods, interfaces := map[uint32]bpfPod{}, map[bpfVpcAddress]uint32{}
 	for _, pod := range listed {
-		if ifindex, found := ifindexes[ownerOf(vni, pod)]; found {
+		if ifindex, found := ifindexes[ownerOf(vpc.Tenant, pod)]; found {
 			interfaces[vpcAddress(vni, pod.Address.Addr())] = ifindex
 			pods[ifindex] = bpfPod{
 				Vni: uint32(vni), Address: wireAddress(pod.Address.Addr()), Gateway: wireAddress(pod.Gateway),

@@ -51,20 +51,20 @@ func inSandbox(sandbox daemonapi.Sandbox, use func(netns.NsHandle, *netlink.Hand
 
 // CreateInterface gives a sandbox the pod's interface, unless it has it. The interface of an earlier sandbox of
 // the pod is removed. No packet passes before ConnectPods.
-func (d *Datapath) CreateInterface(sandbox daemonapi.Sandbox, vni daemonapi.VNI, pod daemonapi.Pod) error {
+func (d *Datapath) CreateInterface(sandbox daemonapi.Sandbox, tenant string, pod daemonapi.Pod) error {
 	name := vethName(sandbox.Attachment)
 	return inSandbox(sandbox, func(namespace netns.NsHandle, inside *netlink.Handle) error {
-		if err := d.createVeth(name, sandbox.Interface, namespace, inside, vni, pod); err != nil {
+		if err := d.createVeth(name, sandbox.Interface, namespace, inside, tenant, pod); err != nil {
 			return err
 		}
 		return d.deleteVeths(slices.DeleteFunc(d.vethsOf(pod.UID), func(other string) bool { return other == name })...)
 	})
 }
 
-func (d *Datapath) createVeth(name, peer string, namespace netns.NsHandle, inside *netlink.Handle, vni daemonapi.VNI, pod daemonapi.Pod) (err error) {
+func (d *Datapath) createVeth(name, peer string, namespace netns.NsHandle, inside *netlink.Handle, tenant string, pod daemonapi.Pod) (err error) {
 	d.vethLocks.LockKey(name)
 	defer func() { err = errors.Join(err, d.vethLocks.UnlockKey(name)) }()
-	if _, err := d.checkVeth(name, peer, inside, vni, pod); err == nil {
+	if _, err := d.checkVeth(name, peer, inside, tenant, pod); err == nil {
 		return nil
 	}
 	if err := d.deleteVeth(name); err != nil {
@@ -78,16 +78,16 @@ func (d *Datapath) createVeth(name, peer string, namespace netns.NsHandle, insid
 	} else if err != nil {
 		return fmt.Errorf("creating the veth %s: %w", name, err)
 	}
-	if err := d.setUpVeth(pair, inside, vni, pod); err != nil {
+	if err := d.setUpVeth(pair, inside, tenant, pod); err != nil {
 		return errors.Join(fmt.Errorf("setting up the veth %s: %w", name, err), d.deleteVeth(name))
 	}
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
-	d.veths[name] = veth{uint32(pair.Index), ownerOf(vni, pod)} //nolint:gosec // An index is positive.
+	d.veths[name] = veth{uint32(pair.Index), ownerOf(tenant, pod)} //nolint:gosec // An index is positive.
 	return nil
 }
 
-func (d *Datapath) setUpVeth(pair *netlink.Veth, inside *netlink.Handle, vni daemonapi.VNI, pod daemonapi.Pod) error {
+func (d *Datapath) setUpVeth(pair *netlink.Veth, inside *netlink.Handle, tenant string, pod daemonapi.Pod) error {
 	// While the veth is still down, so that no frame gets past the program.
 	if err := d.attach(pair.Name, pair.Index, d.objects.FromPod); err != nil {
 		return err
@@ -106,7 +106,7 @@ func (d *Datapath) setUpVeth(pair *netlink.Veth, inside *netlink.Handle, vni dae
 		inside.RouteAdd(&netlink.Route{LinkIndex: peer.Attrs().Index, Gw: pod.Gateway.AsSlice()})); err != nil {
 		return err
 	}
-	alias, err := json.Marshal(ownerOf(vni, pod))
+	alias, err := json.Marshal(ownerOf(tenant, pod))
 	if err != nil {
 		return err
 	}
@@ -114,10 +114,10 @@ func (d *Datapath) setUpVeth(pair *netlink.Veth, inside *netlink.Handle, vni dae
 }
 
 // CheckInterface fails unless the sandbox has the pod's interface, and it is connected.
-func (d *Datapath) CheckInterface(sandbox daemonapi.Sandbox, vni daemonapi.VNI, pod daemonapi.Pod) (connection daemonapi.Connection, err error) {
+func (d *Datapath) CheckInterface(sandbox daemonapi.Sandbox, tenant string, pod daemonapi.Pod) (connection daemonapi.Connection, err error) {
 	name := vethName(sandbox.Attachment)
 	err = inSandbox(sandbox, func(_ netns.NsHandle, inside *netlink.Handle) error {
-		peer, err := d.checkVeth(name, sandbox.Interface, inside, vni, pod)
+		peer, err := d.checkVeth(name, sandbox.Interface, inside, tenant, pod)
 		if err != nil {
 			return err
 		}
@@ -133,11 +133,11 @@ func (d *Datapath) CheckInterface(sandbox daemonapi.Sandbox, vni daemonapi.VNI, 
 }
 
 // checkVeth returns the pod's end of a veth that is as createVeth left it.
-func (d *Datapath) checkVeth(name, peerName string, inside *netlink.Handle, vni daemonapi.VNI, pod daemonapi.Pod) (*netlink.LinkAttrs, error) {
+func (d *Datapath) checkVeth(name, peerName string, inside *netlink.Handle, tenant string, pod daemonapi.Pod) (*netlink.LinkAttrs, error) {
 	d.mutex.Lock()
 	known := d.veths[name]
 	d.mutex.Unlock()
-	if known.owner != ownerOf(vni, pod) {
+	if known.owner != ownerOf(tenant, pod) {
 		return nil, fmt.Errorf("this attachment has no veth for the pod %s at %s", pod.UID, pod.Address)
 	}
 	peer, err := inside.LinkByName(peerName)

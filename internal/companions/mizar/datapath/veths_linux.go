@@ -25,15 +25,16 @@ type veth struct {
 	owner   owner
 }
 
-// owner is kept in the alias of a veth, so it lasts exactly as long as the veth does.
+// owner is kept in the alias of a veth, so it lasts exactly as long as the veth does. It names the tenant and not the
+// VNI, which is another after the Vpc has been restored.
 type owner struct {
-	VNI     daemonapi.VNI `json:"vni"`
-	PodUID  string        `json:"pod"`
-	Address netip.Prefix  `json:"address"`
+	Tenant  string       `json:"tenant"`
+	PodUID  string       `json:"pod"`
+	Address netip.Prefix `json:"address"`
 }
 
-func ownerOf(vni daemonapi.VNI, pod daemonapi.Pod) owner {
-	return owner{VNI: vni, PodUID: pod.UID, Address: pod.Address}
+func ownerOf(tenant string, pod daemonapi.Pod) owner {
+	return owner{Tenant: tenant, PodUID: pod.UID, Address: pod.Address}
 }
 
 var vethNames = regexp.MustCompile(`^mz[0-9a-f]{12}$`)

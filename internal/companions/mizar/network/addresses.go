@@ -54,13 +54,10 @@ func DefaultRange(vpc api.Range) api.Range {
 }
 
 // RefuseSubnets returns, by name, why each subnet that cannot be part of the VPC cannot. Of two that overlap, one
-// that has been accepted keeps its place, and otherwise the older one.
+// that has been accepted keeps its place, otherwise the default subnet, and otherwise the older one.
 func RefuseSubnets(vpc *api.Vpc, subnets []api.Subnet) map[string]error {
 	rank := func(subnet *api.Subnet) int {
-		if subnet.In(vpc) {
-			return 0
-		}
-		return 1
+		return slices.Index([]bool{subnet.In(vpc), subnet.Name == vpc.DefaultSubnet(), true}, true)
 	}
 	subnets = slices.SortedFunc(slices.Values(subnets), func(a, b api.Subnet) int {
 		return cmp.Or(cmp.Compare(rank(&a), rank(&b)), a.CreationTimestamp.Compare(b.CreationTimestamp.Time), cmp.Compare(a.Name, b.Name))
@@ -82,6 +79,8 @@ func RefuseSubnets(vpc *api.Vpc, subnets []api.Subnet) map[string]error {
 			refused[subnet.Name] = err
 		case !whole.Contains(prefix.Addr()) || prefix.Bits() < whole.Bits():
 			refused[subnet.Name] = fmt.Errorf("%s does not lie inside %s of the Vpc %s", prefix, whole, vpc.Name)
+		case other >= 0 && vpc.Spec.DefaultSubnet == "" && accepted[other].name == vpc.DefaultSubnet():
+			refused[subnet.Name] = fmt.Errorf("%s overlaps %s of the Subnet %s, which a Vpc without spec.defaultSubnet gets", prefix, accepted[other].Prefix, accepted[other].name)
 		case other >= 0:
 			refused[subnet.Name] = fmt.Errorf("%s overlaps %s of the Subnet %s", prefix, accepted[other].Prefix, accepted[other].name)
 		case len(accepted) == MaxSubnets:

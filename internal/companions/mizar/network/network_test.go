@@ -63,6 +63,12 @@ func TestAnAcceptedSubnetKeepsItsPlace(t *testing.T) {
 		"of-an-earlier-vpc:10.0.0.128/26 overlaps 10.0.0.128/25 of the Subnet beside older:10.0.0.0/24 overlaps 10.0.0.0/25 of the Subnet accepted]"))
 }
 
+func TestTheDefaultSubnetIsAcceptedFirst(t *testing.T) {
+	owner := vpc("red", 0, 7)
+	NewWithT(t).Expect(network.RefuseSubnets(&owner, []api.Subnet{subnet("red", "older", 1, "10.0.1.0", 24, 0), subnet("red", "vpc-default", 2, "10.0.0.0", 20, 0)})).
+		To(HaveKeyWithValue("older", MatchError(ContainSubstring("overlaps 10.0.0.0/20 of the Subnet vpc-default, which a Vpc without spec.defaultSubnet gets"))))
+}
+
 func TestAcceptedSubnetsNeverOverlap(t *testing.T) {
 	g, random, owner := NewWithT(t), rand.New(rand.NewSource(1)), vpc("red", 0, 7)
 	var subnets []api.Subnet

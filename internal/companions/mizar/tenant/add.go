@@ -76,10 +76,6 @@ func (o Operator) MizarCacheOptions() cache.Options {
 
 // AddToManager takes the manager of the tenant partition.
 func (o Operator) AddToManager(ctx context.Context, mgr manager.Manager, partition cluster.Cluster) error {
-	var system corev1.Namespace
-	if err := mgr.GetAPIReader().Get(ctx, client.ObjectKey{Name: metav1.NamespaceSystem}, &system); err != nil {
-		return fmt.Errorf("identifying the tenant partition: %w", err)
-	}
 	pods, objects := mgr.GetCache(), partition.GetCache()
 	mizar, err := kube.NewServer("mizar", partition.GetConfig(),
 		client.Options{Scheme: partition.GetScheme(), Mapper: partition.GetRESTMapper(), HTTPClient: partition.GetHTTPClient()}, objects, false)
@@ -89,6 +85,10 @@ func (o Operator) AddToManager(ctx context.Context, mgr manager.Manager, partiti
 	// Asked for now, so that a wrong name or missing rights stop the start.
 	if err := mizar.Direct.Get(ctx, o.VPC, &api.Vpc{}); err != nil {
 		return fmt.Errorf("reading the Vpc %s in the Mizar partition: %w", o.VPC, err)
+	}
+	identity, err := bindPartition(ctx, mgr, o.VPC)
+	if err != nil {
+		return err
 	}
 	if err := errors.Join(
 		kube.Index(ctx, pods, &corev1.Pod{}, byPhase, func(pod *corev1.Pod) string { return string(pod.Status.Phase) }),
@@ -104,13 +104,13 @@ func (o Operator) AddToManager(ctx context.Context, mgr manager.Manager, partiti
 	mgr.GetWebhookServer().Register("/pods", &admission.Webhook{Handler: podAdmission{o.VPC, objects, admission.NewDecoder(mgr.GetScheme())}})
 	w := watches{pods, objects}
 	addresses := &podReconciler{
-		vpc: o.VPC, partition: system.UID, pods: pods, directPods: mgr.GetAPIReader(), mizar: mizar, events: mgr.GetEventRecorder("mizar-tenant-operator"),
+		vpc: o.VPC, partition: identity, pods: pods, directPods: mgr.GetAPIReader(), mizar: mizar, events: mgr.GetEventRecorder("mizar-tenant-operator"),
 	}
 	return errors.Join(
 		kube.AddController(mgr, "pod", kube.ControllerOptions(podWorkers), addresses,
 			kube.OnChange(pods, &corev1.Pod{}, podChanged),
 			kube.OnChange(objects, &api.Endpoint{}, w.wakePodOfEndpoint),
-			kube.OnChange(objects, &api.Subnet{}, wakeWaitingPods[*api.Subnet](w)),
+			kube.OnChange(objects, &api.Subnet{}, w.wakePodsOfSubnet),
 			kube.OnChange(objects, &api.Vpc{}, wakeWaitingPods[*api.Vpc](w))),
 		kube.AddController(mgr, "node", kube.ControllerOptions(nodeWorkers), &nodeReconciler{o, mizar},
 			kube.OnChange(objects, &api.Endpoint{}, w.wakeNodesOfEndpoint),

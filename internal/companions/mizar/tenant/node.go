@@ -155,15 +155,15 @@ func (p *nodePass) withoutDroplet(ctx context.Context, name string) error {
 	return p.record(ctx, api.Progress{State: api.StateInit, Message: fmt.Sprintf("No resource partition has a Node %s.", name)}, true)
 }
 
-// record writes the outcome into the node's Endpoints and Bouncers. An address is freed only if the node is known to
-// have disconnected it, or two pods could be using it at once.
-func (p *nodePass) record(ctx context.Context, outcome api.Progress, disconnected bool) error {
+// record writes the outcome into the node's Endpoints and Bouncers. An address is freed only if the node's state is
+// known, or two pods could be using it at once.
+func (p *nodePass) record(ctx context.Context, outcome api.Progress, known bool) error {
 	var writes errgroup.Group
 	writes.SetLimit(parallelWrites)
 	for i := range p.endpoints {
 		endpoint, progress := &p.endpoints[i], outcome
 		switch releasing := endpoint.Status.State == api.StateReleasing; {
-		case releasing && disconnected:
+		case releasing && known:
 			writes.Go(func() error { return p.free(ctx, endpoint) })
 			continue
 		case releasing:
@@ -171,17 +171,18 @@ func (p *nodePass) record(ctx context.Context, outcome api.Progress, disconnecte
 		case !p.addressOf(endpoint).IsValid():
 			progress = api.Progress{State: api.StateFailed, Message: fmt.Sprintf("The VPC has no subnet %s with this address.", endpoint.Spec.Subnet)}
 		}
-		writes.Go(func() error { return p.setProgress(ctx, endpoint, endpoint.Status, progress) })
+		writes.Go(func() error { return p.setProgress(ctx, endpoint, endpoint.Status, progress, known) })
 	}
 	for i := range p.bouncers {
-		writes.Go(func() error { return p.setProgress(ctx, &p.bouncers[i], p.bouncers[i].Status, outcome) })
+		writes.Go(func() error { return p.setProgress(ctx, &p.bouncers[i], p.bouncers[i].Status, outcome, known) })
 	}
 	return writes.Wait()
 }
 
-// setProgress never goes back from Provisioned to Init: the kernel keeps passing packets while a daemon is down.
-func (p *nodePass) setProgress(ctx context.Context, object client.Object, current, next api.Progress) error {
-	if current == next || current.State == api.StateProvisioned && next.State == api.StateInit {
+// setProgress leaves an object Provisioned while its node's state is not known: the kernel keeps passing packets
+// while a daemon is down.
+func (p *nodePass) setProgress(ctx context.Context, object client.Object, current, next api.Progress, known bool) error {
+	if current == next || !known && current.State == api.StateProvisioned && next.State == api.StateInit {
 		return nil
 	}
 	return client.IgnoreNotFound(kube.PatchStatus(ctx, p.mizar.Direct, object, &next))

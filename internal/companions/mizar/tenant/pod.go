@@ -73,7 +73,11 @@ func (r *podReconciler) Reconcile(ctx context.Context, request reconcile.Request
 	if kept || !needsAddress(pod) {
 		return reconcile.Result{}, nil
 	}
-	err = r.allocate(ctx, pod)
+	if pod.Status.PodIP == "" {
+		err = r.allocate(ctx, pod)
+	} else {
+		err = r.reclaim(ctx, pod)
+	}
 	if why, refused := errors.AsType[*refusal](err); refused {
 		r.events.Eventf(pod, nil, corev1.EventTypeWarning, why.reason, "AssignAddress", "The pod gets no address: %.900s", why.message)
 		return reconcile.Result{RequeueAfter: refusalReminder}, nil
@@ -132,12 +136,6 @@ func (r *podReconciler) allocate(ctx context.Context, pod *corev1.Pod) error {
 	for i := range inSubnet.Items {
 		taken[inSubnet.Items[i].Spec.IP] = true
 	}
-	// A running pod whose Endpoint was lost, as in a restore of the Mizar partition, gets its address back.
-	if address, err := netip.ParseAddr(pod.Status.PodIP); err == nil && network.IsPodAddress(prefix, address) && !taken[address.String()] {
-		if claimed, err := r.claim(ctx, pod, subnet, address); claimed || err != nil {
-			return err
-		}
-	}
 	for address := range network.PodAddresses(prefix) {
 		if taken[address.String()] {
 			continue
@@ -147,6 +145,31 @@ func (r *podReconciler) allocate(ctx context.Context, pod *corev1.Pod) error {
 		}
 	}
 	return refuse("SubnetFull", "all addresses of the subnet %s (%s) are in use", subnet.Name, prefix)
+}
+
+// reclaim is for a running pod whose Endpoint was lost, as in a restore of the Mizar partition. Its interface has its
+// address, so no other would help it.
+func (r *podReconciler) reclaim(ctx context.Context, pod *corev1.Pod) error {
+	vpc, err := vpcFor(ctx, r.mizar.Cache, r.vpc, pod)
+	if err != nil {
+		return err
+	}
+	var subnets api.SubnetList
+	address, err := netip.ParseAddr(pod.Status.PodIP)
+	if err := errors.Join(err, r.mizar.Cache.List(ctx, &subnets)); err != nil {
+		return err
+	}
+	i := slices.IndexFunc(subnets.Items, func(subnet api.Subnet) bool {
+		prefix, err := network.ParseRange(subnet.Spec.Range)
+		return err == nil && subnet.In(vpc) && network.IsPodAddress(prefix, address)
+	})
+	if i < 0 {
+		return refuse("AddressLost", "it runs with %s, which is in no subnet of the VPC %s; restore the subnet, or create the pod anew", address, vpc.Name)
+	}
+	if claimed, err := r.claim(ctx, pod, &subnets.Items[i], address); claimed || err != nil {
+		return err
+	}
+	return refuse("AddressLost", "it runs with %s, which is held for another pod; if that lasts, create the pod anew", address)
 }
 
 // claim creates the Endpoint, unless the address turns out to be another pod's.

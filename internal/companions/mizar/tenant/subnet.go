@@ -23,18 +23,24 @@ func refuse(reason, format string, args ...any) error {
 	return &refusal{reason, fmt.Sprintf(format, args...)}
 }
 
-// subnetFor returns the subnet that a pod asks for. The admission and the operator both go by it, so a pod that got
-// past the first is still kept out of a foreign VPC.
-func subnetFor(ctx context.Context, objects client.Reader, key client.ObjectKey, pod *corev1.Pod) (*api.Vpc, *api.Subnet, error) {
+// vpcFor returns the tenant's VPC, unless the pod asks for another. The admission and the operator both go by it, so a
+// pod that got past the first is still kept out of a foreign VPC.
+func vpcFor(ctx context.Context, objects client.Reader, key client.ObjectKey, pod *corev1.Pod) (*api.Vpc, error) {
 	if asked := pod.Annotations[api.AnnotationVPC]; asked != "" && asked != key.Name {
-		return nil, nil, refuse("ForeignVPC", "the annotation %s names %q, but the pods of this partition belong to the VPC %s", api.AnnotationVPC, asked, key.Name)
+		return nil, refuse("ForeignVPC", "the annotation %s names %q, but the pods of this partition belong to the VPC %s", api.AnnotationVPC, asked, key.Name)
 	}
 	vpc, err := kube.Find[api.Vpc](ctx, objects, key.Namespace, key.Name)
+	if vpc == nil && err == nil {
+		err = refuse("VPCUnusable", "the Vpc %s does not exist in the Mizar partition", key)
+	}
+	return vpc, err
+}
+
+// subnetFor returns the subnet that a pod asks for.
+func subnetFor(ctx context.Context, objects client.Reader, key client.ObjectKey, pod *corev1.Pod) (*api.Vpc, *api.Subnet, error) {
+	vpc, err := vpcFor(ctx, objects, key, pod)
 	if err != nil {
 		return nil, nil, err
-	}
-	if vpc == nil {
-		return nil, nil, refuse("VPCUnusable", "the Vpc %s does not exist in the Mizar partition", key)
 	}
 	name := cmp.Or(pod.Annotations[api.AnnotationSubnet], vpc.DefaultSubnet())
 	subnet, err := kube.Find[api.Subnet](ctx, objects, key.Namespace, name)

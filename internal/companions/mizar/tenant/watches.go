@@ -47,22 +47,38 @@ func (w watches) wakePodOfEndpoint(ctx context.Context, c kube.Change[*api.Endpo
 	}
 	if c.After == nil {
 		wakeWaitingPods[*api.Endpoint](w)(ctx, c, queue)
+		w.wakePods(ctx, queue, client.MatchingFields{byPodIP: c.Object.Spec.IP})
 	}
+}
+
+// wakePodsOfSubnet includes the running pods when a subnet is accepted, since it may have been restored under them.
+func (w watches) wakePodsOfSubnet(ctx context.Context, c kube.Change[*api.Subnet], queue kube.Queue) {
+	wakeWaitingPods[*api.Subnet](w)(ctx, c, queue)
+	if vniChanged(c) {
+		w.wakePods(ctx, queue, client.InNamespace(corev1.NamespaceAll))
+	}
+}
+
+func vniChanged(c kube.Change[*api.Subnet]) bool {
+	return !c.Initial && (c.Before == nil || c.After == nil || c.Before.Status.VNI != c.After.Status.VNI)
 }
 
 // wakeWaitingPods is for the events that may give a refused pod its address.
 func wakeWaitingPods[T client.Object](w watches) func(context.Context, kube.Change[T], kube.Queue) {
 	return func(ctx context.Context, c kube.Change[T], queue kube.Queue) {
-		if c.Initial {
-			return
+		if !c.Initial {
+			w.wakePods(ctx, queue, client.MatchingFields{byPhase: string(corev1.PodPending)})
 		}
-		var pods corev1.PodList
-		if err := w.pods.List(ctx, &pods, client.MatchingFields{byPhase: string(corev1.PodPending)}, client.UnsafeDisableDeepCopy); err != nil {
-			log.FromContext(ctx).Error(err, "Cannot list the pending pods")
-		}
-		for i := range pods.Items {
-			enqueue(queue, client.ObjectKeyFromObject(&pods.Items[i]), false)
-		}
+	}
+}
+
+func (w watches) wakePods(ctx context.Context, queue kube.Queue, which client.ListOption) {
+	var pods corev1.PodList
+	if err := w.pods.List(ctx, &pods, which, client.UnsafeDisableDeepCopy); err != nil {
+		log.FromContext(ctx).Error(err, "Cannot list the pods")
+	}
+	for i := range pods.Items {
+		enqueue(queue, client.ObjectKeyFromObject(&pods.Items[i]), false)
 	}
 }
 
@@ -106,7 +122,7 @@ func (w watches) dropletChanged(ctx context.Context, c kube.Change[*api.Droplet]
 
 // subnetChanged is for a subnet that joins or leaves the VPC while it has pods, as after a restore.
 func (w watches) subnetChanged(ctx context.Context, c kube.Change[*api.Subnet], queue kube.Queue) {
-	if c.Initial || c.Before != nil && c.After != nil && c.Before.Status.VNI == c.After.Status.VNI {
+	if !vniChanged(c) {
 		return
 	}
 	var endpoints api.EndpointList
