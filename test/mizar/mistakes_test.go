@@ -111,6 +111,10 @@ var _ = Describe("After an SRE's mistake", func() {
 		})
 		Expect(nodesOf(world.Mizar.Aggregated)()).To(Equal(fourNodes[:2]))
 		Expect(world.Central.Restart(ctx)).To(Succeed())
-		Eventually(current(world.Mizar, before)).Should(And(HaveField("UID", before.UID), beIn(before.Status.State, "does not serve the partition rp2")))
+		state := api.StateFailed // For want of a daemon.
+		if world.Isolated {
+			state = api.StateProvisioned
+		}
+		Eventually(current(world.Mizar, before)).Should(And(HaveField("UID", before.UID), beIn(state, "does not serve the partition rp2")))
 	})
 })
