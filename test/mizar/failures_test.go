@@ -44,7 +44,7 @@ func keepPinging(from, to *lab.Sandbox) func() (sent, lost int) {
 // closedSockets lists the peers of the sockets whose data the kernel goes on sending, though their program has given up.
 func closedSockets() (peers []string, err error) {
 	const finWait1 = 4
-	sockets, err := must(procfs.NewDefaultFS()).NetTCP()
+	sockets, err := must(procfs.NewDefaultFS()).NetTCP() //nolint:staticcheck // Netlink would need the kernel's tcp_diag.
 	for _, socket := range sockets {
 		if socket.St == finWait1 {
 			peers = append(peers, socket.RemAddr.String())
