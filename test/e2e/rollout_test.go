@@ -160,6 +160,7 @@ var _ = Describe("A RuntimeRollout", func() {
 		operator = startOperator(configWith("kyma-sre", "kyma-other"))
 		awaitRollout("logins", "Halted ConfigurationChanged")
 		Eventually(current(fleet[0])).Should(And(beReady(), HaveField("Annotations", Not(HaveKey(ContainSubstring("force"))))))
+		Eventually(rolloutNamed).WithArguments("logins").Should(HaveField("Status.Stages", ConsistOf(HaveField("Skipped", 1))))
 		expectQuiet()
 		Expect(requests(isWrite, to(landscape.Garden))).To(BeEmpty())
 
