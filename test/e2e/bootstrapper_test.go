@@ -144,7 +144,10 @@ var _ = Describe("The runtime bootstrapper", func() {
 		Expect(requests(isWrite, to(landscape.Garden))).To(BeEmpty())
 
 		By("holding a change back from a suspended Runtime")
+		// Two watches have no order between them, so the operator must know of the suspension before the edit.
+		operator.Kill()
 		update(rt, annotate(kimv1.AnnotationSuspend, "true"))
+		operator = startOperator(flags...)
 		editManifests(replacing("patched", "held"))
 		Eventually(current(rt)).Should(be(kimv1.StatePending, kimv1.ReasonSuspended))
 
