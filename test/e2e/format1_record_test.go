@@ -87,25 +87,25 @@ func (f format1Fleet) record() {
 			delete(secret.Object, "data")
 		}
 	}
-	writeRecording("kcp.yaml", secrets, listToRecord(world.KCP, "v1", "ConfigMap", inKCP),
+	writeRecording(format1Dir, "kcp.yaml", secrets, listToRecord(world.KCP, "v1", "ConfigMap", inKCP),
 		listToRecord(world.KCP, "auditlogmanager.kyma-project.io/v1beta1", "AuditLog", inKCP),
 		listToRecord(world.KCP, kimv1.GroupVersion.String(), "GardenerCluster", inKCP), listToRecord(world.KCP, kimv1.GroupVersion.String(), "Runtime", inKCP))
 
 	logins := slices.DeleteFunc(listToRecord(world.Garden, "v1", "ConfigMap", inProject), func(configMap unstructured.Unstructured) bool {
 		return !strings.HasPrefix(configMap.GetName(), "structured-auth-config-")
 	})
-	writeRecording("garden.yaml", logins, listToRecord(world.Garden, "v1", "Secret", inProject, client.HasLabels{kimv1.LabelRuntimeID}),
+	writeRecording(format1Dir, "garden.yaml", logins, listToRecord(world.Garden, "v1", "Secret", inProject, client.HasLabels{kimv1.LabelRuntimeID}),
 		listToRecord(world.Garden, gardener.SchemeGroupVersion.String(), "Shoot", inProject))
 
 	for _, rt := range f.awake() {
 		inside := clusterOf(rt)
-		writeRecording("cluster-"+rt.Name+".yaml", listToRecord(inside, "v1", "Namespace", named("kyma-system")),
+		writeRecording(format1Dir, "cluster-"+rt.Name+".yaml", listToRecord(inside, "v1", "Namespace", named("kyma-system")),
 			listToRecord(inside, "v1", "ConfigMap", inKymaSystem), listToRecord(inside, "v1", "Secret", inKymaSystem),
 			listToRecord(inside, "apps/v1", "Deployment", inKymaSystem), listToRecord(inside, "authentication.gardener.cloud/v1alpha1", "OpenIDConnect"),
 			listToRecord(inside, "rbac.authorization.k8s.io/v1", "ClusterRoleBinding", client.MatchingLabels(managedBinding)))
 	}
 	inside := clusterOf(f.withFeatures)
-	writeRecording("registry-cache.yaml", listToRecord(inside, "v1", "Secret", named("registry-login")), listToRecord(inside, "core.kyma-project.io/v1beta1", "RegistryCacheConfig"))
+	writeRecording(format1Dir, "registry-cache.yaml", listToRecord(inside, "v1", "Secret", named("registry-login")), listToRecord(inside, "core.kyma-project.io/v1beta1", "RegistryCacheConfig"))
 }
 
 func listToRecord(server client.Reader, apiVersion, kind string, options ...client.ListOption) []unstructured.Unstructured {
@@ -118,7 +118,7 @@ func listToRecord(server client.Reader, apiVersion, kind string, options ...clie
 	return list.Items
 }
 
-func writeRecording(file string, lists ...[]unstructured.Unstructured) {
+func writeRecording(dir, file string, lists ...[]unstructured.Unstructured) {
 	GinkgoHelper()
 	var documents []string
 	for _, object := range slices.Concat(lists...) {
@@ -134,6 +134,6 @@ func writeRecording(file string, lists ...[]unstructured.Unstructured) {
 		Expect(err).NotTo(HaveOccurred())
 		documents = append(documents, string(text))
 	}
-	text := "# Recorded by format1_record_test.go. Do not edit.\n" + strings.Join(documents, "---\n")
-	Expect(os.WriteFile(filepath.Join(format1Dir, file), []byte(text), 0o644)).To(Succeed())
+	text := "# Recorded by " + filepath.Base(dir) + "_record_test.go. Do not edit.\n" + strings.Join(documents, "---\n")
+	Expect(os.WriteFile(filepath.Join(dir, file), []byte(text), 0o644)).To(Succeed())
 }
