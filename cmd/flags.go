@@ -26,6 +26,7 @@ type flags struct {
 	features featureFlags
 
 	maxDeletions                                int
+	deletionDelay                               time.Duration
 	runtimeWorkers, kubeconfigWorkers           int
 	kubeconfigTimeout, retryDelay, resyncPeriod time.Duration
 }
@@ -33,12 +34,12 @@ type flags struct {
 func (f *flags) bind(set *flag.FlagSet) {
 	f.Bind(set)
 	set.StringVar(&f.metricsAddress, "metrics-bind-address", ":8080", "Address of the metrics endpoint; 0 turns it off.")
-	set.BoolVar(&f.metricsSecure, "metrics-secure", false, "Serve metrics over TLS, to those whom KCP authenticates and allows to get /metrics.")
+	set.BoolVar(&f.metricsSecure, "metrics-secure", true, "Serve metrics over TLS, to those whom KCP authenticates and allows to get /metrics.")
 	set.StringVar(&f.metricsCertDir, "metrics-cert-path", "", "The folder with tls.crt and tls.key for that; changes are picked up. Without it, the certificate is self-signed.")
 	set.BoolVar(&f.version, "version", false, "Print the version and exit.")
 	set.StringVar(&f.probeAddress, "health-probe-bind-address", ":8081", "Address of /healthz and /readyz; 0 turns them off.")
 	set.StringVar(&f.pprofAddress, "pprof-bind-address", "0", "Address of Go's profiler; 0 turns it off.")
-	set.BoolVar(&f.leaderElect, "leader-elect", false, "Work only while holding the lease, so that several replicas can run.")
+	set.BoolVar(&f.leaderElect, "leader-elect", true, "Work only while holding the lease, so that several replicas can run.")
 	set.BoolVar(&f.dryRun, "dry-run", false, "Write nothing and take no lease; log and count what would be written.")
 
 	set.StringVar(&f.garden.KubeconfigPath, "gardener-kubeconfig-path", "/gardener/kubeconfig/kubeconfig", "The garden's kubeconfig; changes are picked up.")
@@ -54,7 +55,8 @@ func (f *flags) bind(set *flag.FlagSet) {
 	set.IntVar(&f.runtimeWorkers, "runtime-ctrl-workers-cnt", 25, "Workers of the Runtime controller.")
 	set.DurationVar(&f.retryDelay, "shoot-retry-delay", 10*time.Second, "Pause before the first retry of a failed Gardener operation; it doubles each time.")
 	set.DurationVar(&f.resyncPeriod, "cluster-resync-period", time.Hour, "How often what we put inside each cluster is checked and repaired.")
-	set.IntVar(&f.maxDeletions, "max-deletions-per-hour", 0, "Production Shoots that may start deleting in an hour. The next one trips a brake that only a person releases; 0 turns it off.")
+	set.IntVar(&f.maxDeletions, "max-deletions-per-hour", 20, "Production Runtimes that may be deleted in an hour. More, or most of the fleet, trip a brake that only a person releases; 0 turns both rules off.")
+	set.DurationVar(&f.deletionDelay, "deletion-delay", time.Minute, "How long a deletion waits before it is passed on to Gardener.")
 	set.Duration("status-requeue-delay", time.Second, "Has no effect.")
 
 	f.features.bind(set)
@@ -76,6 +78,7 @@ func (f *flags) validate(set *flag.FlagSet) error {
 	require(f.runtimeWorkers > 0 && f.kubeconfigWorkers > 0, "--runtime-ctrl-workers-cnt and --gardener-cluster-ctrl-workers-cnt must be at least 1")
 	require(f.metricsCertDir == "" || f.metricsSecure, "--metrics-cert-path needs --metrics-secure")
 	require(f.maxDeletions >= 0, "--max-deletions-per-hour must not be negative")
+	require(f.deletionDelay >= 0, "--deletion-delay must not be negative")
 	require(f.retryDelay > 0, "--shoot-retry-delay must be positive")
 	require(f.resyncPeriod >= time.Second, "--cluster-resync-period must be at least 1s")
 	f.features.validate(f.Features, require)

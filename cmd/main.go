@@ -59,7 +59,10 @@ func run(ctx context.Context, f *flags) error {
 	if err != nil {
 		return err
 	}
-	mgr, kcp, err := newManager(f)
+	// No cache can go back in time, so after a restore of KCP's etcd the process ends, and the next one starts afresh.
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	mgr, kcp, err := newManager(f, stop)
 	if err != nil {
 		return err
 	}
@@ -70,10 +73,14 @@ func run(ctx context.Context, f *flags) error {
 	}
 	// The garden's watches are not the manager's. It would start them only after KCP's caches are filled or,
 	// if it took them for a cache, start no controller until the garden answers.
-	both, ctx := errgroup.WithContext(ctx)
-	both.Go(func() error { return gardenServer.Cache.Start(ctx) })
-	both.Go(func() error { return mgr.Start(ctx) })
-	return both.Wait()
+	both, running := errgroup.WithContext(ctx)
+	both.Go(func() error { return gardenServer.Cache.Start(running) })
+	both.Go(func() error { return mgr.Start(running) })
+	err = both.Wait()
+	if cause := context.Cause(ctx); errors.Is(cause, kube.ErrRewound) {
+		return errors.Join(cause, err)
+	}
+	return err
 }
 
 func addControllers(ctx context.Context, mgr ctrl.Manager, f *flags, shared fleet.Fleet, builder shoot.Builder) error {
@@ -85,26 +92,26 @@ func addControllers(ctx context.Context, mgr ctrl.Manager, f *flags, shared flee
 			return fmt.Errorf("--dedicated-audit-logging-enabled needs the AuditLog API in KCP: %w", err)
 		}
 	}
-	content := incluster.Content{Fleet: shared, SharedTenant: builder.Config.Cluster.DefaultSharedIASTenant, DedicatedAudit: f.DedicatedAudit}
+	content := incluster.Content{Fleet: shared, Builder: builder}
 	if f.Bootstrapper {
 		content.Bootstrapper, f.features.bootstrapper.TrustBundle = &f.features.bootstrapper, f.TrustBundle
 	}
 	address, err := f.features.listenAddress()
 	if err == nil && f.RegistryCache {
-		err = (&registrycache.Controller{Fleet: shared}).AddToManager(ctx, mgr, f.features.cachePeriod, address)
+		err = (&registrycache.Controller{Fleet: shared, Builder: builder}).AddToManager(ctx, mgr, f.features.cachePeriod, address)
 	}
 	if err == nil && !f.dryRun {
 		err = (&rolloutcontroller.Reconciler{Fleet: shared, Builder: builder}).AddToManager(mgr)
 	}
 	return errors.Join(err,
 		ctrlmetrics.Registry.Register(metrics.Rollouts{KCP: shared.KCP.Cache}),
-		(&runtimecontroller.Reconciler{Fleet: shared, Builder: builder, RetryDelay: f.retryDelay, MaxDeletions: f.maxDeletions}).AddToManager(ctx, mgr, f.runtimeWorkers),
+		(&runtimecontroller.Reconciler{Fleet: shared, Builder: builder, RetryDelay: f.retryDelay, MaxDeletions: f.maxDeletions, DeletionDelay: f.deletionDelay}).AddToManager(ctx, mgr, f.runtimeWorkers),
 		(&kubeconfigcontroller.Reconciler{Fleet: shared, Policy: f.policy, PassTimeout: f.kubeconfigTimeout}).AddToManager(mgr, f.kubeconfigWorkers),
 		(&seedcontroller.Reconciler{Fleet: shared, Builder: builder}).AddToManager(mgr),
 		(&inventorycontroller.Reconciler{Fleet: shared, Version: version}).AddToManager(mgr),
 		ctrlmetrics.Registry.Register(metrics.BuildInfo(version)),
 		content.AddToManager(ctx, mgr, f.resyncPeriod),
-		ctrlmetrics.Registry.Register(metrics.Brake{KCP: shared.KCP.Cache, Limit: f.maxDeletions}),
+		ctrlmetrics.Registry.Register(metrics.Brake{KCP: shared.KCP.Cache}),
 		ctrlmetrics.Registry.Register(metrics.Fleet{KCP: shared.KCP.Cache, EachRuntime: shared.EachRuntime, Policy: f.policy}),
 	)
 }

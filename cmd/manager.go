@@ -16,6 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
+	toolscache "k8s.io/client-go/tools/cache"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -37,8 +38,8 @@ import (
 // leaseName is the old operator's too, so the two can never work at once.
 const leaseName = "f1c68560.kyma-project.io"
 
-// newManager connects to KCP.
-func newManager(f *flags) (ctrl.Manager, kube.Server, error) {
+// newManager connects to KCP. It calls stop if KCP goes back to an earlier state.
+func newManager(f *flags, stop func(error)) (ctrl.Manager, kube.Server, error) {
 	restConfig, err := ctrl.GetConfig()
 	if err != nil {
 		return nil, kube.Server{}, err
@@ -70,6 +71,12 @@ func newManager(f *flags) (ctrl.Manager, kube.Server, error) {
 			DefaultNamespaces: map[string]cache.Config{kimv1.Namespace: {}},
 			DefaultTransform:  slim,
 			SyncPeriod:        new(time.Duration(0)),
+			NewInformer: func(source toolscache.ListerWatcher, kind runtime.Object, resync time.Duration, indexers toolscache.Indexers) toolscache.SharedIndexInformer {
+				if _, ok := kind.(*kimv1.Runtime); ok {
+					source = kube.WithRewindCheck(source, stop)
+				}
+				return toolscache.NewSharedIndexInformer(source, kind, resync, indexers)
+			},
 			ByObject: map[client.Object]cache.ByObject{
 				&corev1.Secret{}: {Label: labels.SelectorFromSet(labels.Set{kimv1.LabelManagedBy: kimv1.Manager})},
 			},

@@ -32,7 +32,7 @@ var RequiredLabels = []string{
 	LabelGlobalAccountID, LabelSubaccountID, LabelKymaName,
 }
 
-// Annotations that people set on a Runtime, with the value "true".
+// Annotations that people set on a Runtime, with the value "true". Those in Requests also take a token.
 const (
 	// AnnotationForce applies every difference now. The operator removes it afterwards.
 	AnnotationForce = "operator.kyma-project.io/force-patch-reconciliation"
@@ -44,7 +44,7 @@ const (
 	AnnotationRecreate = "operator.kyma-project.io/recreate-lost-shoot"
 	// AnnotationProtection keeps the Shoot of a deleted Runtime. Any value but "false" counts.
 	AnnotationProtection = "operator.kyma-project.io/deletion-protection"
-	// AnnotationConfirmDeletion lets a deletion pass the brake. The operator removes it from a Runtime that is not being deleted.
+	// AnnotationConfirmDeletion lets a deletion pass the delay and the brake. The operator removes it from a Runtime that is not being deleted.
 	AnnotationConfirmDeletion = "operator.kyma-project.io/confirm-deletion"
 	// AnnotationRetry has Gardener retry a failed operation, and applies no difference. The operator removes it afterwards.
 	AnnotationRetry = "operator.kyma-project.io/retry"
@@ -54,8 +54,15 @@ const (
 	AnnotationRotateCA = "operator.kyma-project.io/rotate-ca"
 )
 
-// AnnotationRescued carries the checkpoint of a deleted Runtime, as JSON, to the one that kimctl makes in its place.
-// The operator removes it once the status has it.
+// AnnotationAccept ends the hold of a Runtime that may be older than its cluster, on the Runtime's side. Its value is
+// in the hold's message, and fits only the Runtime and the Shoot as they are then. The operator removes it afterwards.
+const AnnotationAccept = "operator.kyma-project.io/accept-runtime"
+
+// AnnotationLetGo holds the UID of a held Runtime whose finalizer kimctl removes in order to create it again. The admission policy asks for it.
+const AnnotationLetGo = "operator.kyma-project.io/let-go"
+
+// AnnotationRescued holds a Rescued as JSON, on the Runtime that kimctl makes in the place of a deleted one.
+// The operator removes it once the status has its content.
 const AnnotationRescued = "operator.kyma-project.io/rescued-checkpoint"
 
 // AnnotationProvisioned is put on a Runtime whose cluster has been built. Unlike the status, it
@@ -81,6 +88,8 @@ const (
 	AnnotationShootLicenceType     = "infrastructuremanager.kyma-project.io/licence-type"
 	// AnnotationShootApplied holds the hashes of the Runtime's inputs as last applied.
 	AnnotationShootApplied = "infrastructuremanager.kyma-project.io/applied"
+	// AnnotationShootCopy holds the garden's copy of the Runtime.
+	AnnotationShootCopy = "infrastructuremanager.kyma-project.io/runtime-copy"
 )
 
 // KubeconfigSecret says where the kubeconfig of a runtime ID is published.

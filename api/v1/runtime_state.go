@@ -48,22 +48,15 @@ func (r *Runtime) StatusIsStale() bool {
 // Settled tells whether the Runtime is Ready, and nothing has been asked of it since.
 func (r *Runtime) Settled() bool {
 	return r.Status.State == StateReady && !r.StatusIsStale() && r.DeletionTimestamp == nil &&
-		!r.Switched(AnnotationForce) && !r.Switched(AnnotationRecreate) && !r.Switched(AnnotationRetry)
+		!r.Requested(AnnotationForce) && !r.Requested(AnnotationRecreate) && !r.Requested(AnnotationRetry)
 }
 
-// Protected tells whether the Runtime has deletion protection. A mistyped value must not cost a cluster, so only "false" turns it off.
-func (r *Runtime) Protected() bool {
-	value, set := r.Annotations[AnnotationProtection]
-	return set && value != "false"
-}
-
-// DeletionHold is ReasonDeletionProtected or ReasonDeletionHeld while the operator keeps the Shoot of a deleted Runtime, and otherwise empty.
-func (r *Runtime) DeletionHold() string {
-	condition := meta.FindStatusCondition(r.Status.Conditions, ConditionDeprovisioned)
-	if r.DeletionTimestamp != nil && condition != nil && (condition.Reason == ReasonDeletionProtected || condition.Reason == ReasonDeletionHeld) {
-		return condition.Reason
+// SpecGeneration leaves out the generation that the API server adds at a deletion.
+func (r *Runtime) SpecGeneration() int64 {
+	if r.DeletionTimestamp != nil {
+		return r.Generation - 1
 	}
-	return ""
+	return r.Generation
 }
 
 // Provisioned tells whether the cluster has been built and handed over, also after a restore from a backup.

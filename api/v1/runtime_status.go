@@ -42,6 +42,12 @@ type RuntimeStatus struct {
 	Checkpoint *Checkpoint `json:"checkpoint,omitempty"`
 	// InCluster says how each task inside the cluster last ended.
 	InCluster map[Task]TaskRecord `json:"inCluster,omitempty"`
+	// Copy says how the Runtime relates to its copy in the garden.
+	Copy *CopyStatus `json:"copy,omitempty"`
+	// Deletion is what the guards remember once the Runtime is deleted.
+	Deletion *DeletionStatus `json:"deletion,omitempty"`
+	// ServedRequests echoes the last 20 tokens of requests that have been served, the oldest first.
+	ServedRequests []ServedRequest `json:"servedRequests,omitempty"`
 }
 
 // Checkpoint records the work on the Shoot.
@@ -58,6 +64,10 @@ type Checkpoint struct {
 	UnansweredCreate *metav1.Time `json:"unansweredCreate,omitempty"`
 	// SharedTenant is the shared login tenant that the cluster was given, as JSON. It is empty if the Runtime has logins of its own.
 	SharedTenant string `json:"sharedTenant,omitempty"`
+	// SharedTenantSerial counts the changes of that tenant, so that a restored checkpoint cannot undo one.
+	SharedTenantSerial int64 `json:"sharedTenantSerial,omitempty"`
+	// FailedBeforeRestore is the serial number of an operation that had failed when the Runtime was restored. Only a person retries it.
+	FailedBeforeRestore int64 `json:"failedBeforeRestore,omitempty"`
 	// CARotation is there while a requested rotation of the cluster's certificate authorities is under way.
 	CARotation *CARotationRequest `json:"caRotation,omitempty"`
 	// Cluster holds the records of an earlier release, as <generation>/<hash>, until inCluster has them.
@@ -68,6 +78,8 @@ type Checkpoint struct {
 type CARotationRequest struct {
 	// After is when the last rotation before the request began, if there was one.
 	After *metav1.Time `json:"after,omitempty"`
+	// Token is the request's, if it has one.
+	Token string `json:"token,omitempty"`
 }
 
 // Task names a piece of work inside the cluster.
@@ -93,6 +105,11 @@ type TaskRecord struct {
 	Generation int64 `json:"generation,omitempty"`
 	// Hash stands for the content that the task was to put in place.
 	Hash string `json:"hash,omitempty"`
+	// Listed has a digest of each administrator or login that the Runtime has listed since the task last succeeded.
+	// One that the Runtime no longer lists was removed by an edit.
+	Listed string `json:"listed,omitempty"`
+	// SharedTenant is the shared login tenant that was found in the cluster when no record named it, as JSON.
+	SharedTenant string `json:"sharedTenant,omitempty"`
 	// LastError says why that content is not in place. It is absent after a success.
 	LastError *TaskError `json:"lastError,omitempty"`
 }
@@ -128,6 +145,8 @@ const (
 	ConditionDeprovisioned = "Deprovisioned"
 	// ConditionCARotated is false while a requested rotation of the cluster's certificate authorities is under way.
 	ConditionCARotated = "CARotated"
+	// ConditionCopyStored is there, and false, only while the garden's copy of the Runtime cannot be written.
+	ConditionCopyStored = "CopyStored"
 
 	// ConditionShootInSync is false when a forced update would change the Shoot.
 	ConditionShootInSync = "ShootInSync"
@@ -157,7 +176,14 @@ const (
 	// ReasonDeletionProtected and ReasonDeletionHeld say that an annotation, or the brake, keeps the Shoot of a deleted Runtime.
 	ReasonDeletionProtected = "DeletionProtected"
 	ReasonDeletionHeld      = "DeletionHeld"
-	ReasonRotatingCA        = "RotatingCA"
+	// ReasonDeletionUnconfirmed says that the deleted Runtime may not speak for its cluster, so a person has to confirm.
+	ReasonDeletionUnconfirmed = "DeletionUnconfirmed"
+	// ReasonDeletionDelayed and ReasonDeletionStarting come before ReasonShootDeleting.
+	ReasonDeletionDelayed  = "DeletionDelayed"
+	ReasonDeletionStarting = "DeletionStarting"
+	// ReasonMayBeOutdated says that the Runtime may be older than its cluster, as after a restore, and so changes nothing.
+	ReasonMayBeOutdated = "MayBeOutdated"
+	ReasonRotatingCA    = "RotatingCA"
 
 	// Transient errors.
 	ReasonGardenErr  = "GardenUnavailable"

@@ -60,6 +60,16 @@ func (d *demo) run(ctx context.Context) (err error) {
 		fmt.Println("\nStopping.")
 		err = errors.Join(err, d.Stop())
 	}()
+	// Another team's suite tests its own code, and must not wait for our guards. The demo shows them.
+	own := landscape.Unguarded
+	if options.KCP == nil {
+		own = []string{"--metrics-secure=false"}
+		if err := d.KCP.ApplyFiles(ctx, config.Files, "policies/deletion.yaml"); err != nil {
+			return err
+		}
+	}
+	guardsAsInstalled := !slices.ContainsFunc(d.managerArgs, func(arg string) bool { return strings.Contains(arg, "deletion") })
+	d.managerArgs = slices.Concat(own, d.managerArgs)
 	operator, err := d.StartOperator(ctx, d.managerArgs...)
 	if err != nil {
 		return err
@@ -82,6 +92,11 @@ func (d *demo) run(ctx context.Context) (err error) {
 	defer cancel()
 	if err := d.follow(provisioning, operator, asExpected); err != nil {
 		return fmt.Errorf("waiting for the Runtimes: %w", err)
+	}
+	if guardsAsInstalled {
+		if err := d.showAccident(provisioning, operator); err != nil {
+			return err
+		}
 	}
 	if err := errors.Join(d.showSeeds(ctx), d.prove(ctx, "demo-aws"), d.showTrouble(provisioning, operator)); err != nil || d.once {
 		return err
@@ -192,7 +207,7 @@ Try this in another terminal:
   kubectl -n kcp-system get runtimes
   kubectl --kubeconfig $GARDENER_KUBECONFIG -n garden-kyma get shoots
   kubectl --kubeconfig %s -n kyma-system get configmap kyma-provisioning-info -o yaml
-  kubectl -n kcp-system delete runtime demo-gcp
+  kubectl -n kcp-system delete runtime demo-gcp   # waits a minute, in which 'kimctl rescue demo-gcp' undoes it
   kubectl apply -f config/samples/runtime-gcp.yaml
 
 The manager logs to %s and serves http://%s/metrics.

@@ -2,9 +2,8 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"os/exec"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -30,20 +29,15 @@ func (d *demo) showTrouble(ctx context.Context, operator *landscape.Operator) er
 		return err
 	}
 	var (
-		output []byte
+		output string
 		runErr error
 	)
 	err := d.follow(ctx, operator, func(map[string]kimv1.State) bool {
-		//nolint:gosec // The user has named the folder of the programs.
-		output, runErr = exec.CommandContext(ctx, filepath.Join(d.bin, "kimctl"), "status",
-			"--kubeconfig", d.Path("kcp.kubeconfig"), "--gardener-kubeconfig", d.Path("garden.kubeconfig")).CombinedOutput()
-		return runErr != nil || strings.Contains(string(output), "sick cluster") && strings.Contains(string(output), "expiring version")
+		output, runErr = d.kimctl(ctx, "status")
+		return runErr != nil || strings.Contains(output, "sick cluster") && strings.Contains(output, "expiring version")
 	})
 	fmt.Printf("\n$ kimctl status\n%s", output)
-	if runErr != nil {
-		return fmt.Errorf("running kimctl: %w", runErr)
-	}
-	return err
+	return errors.Join(runErr, err)
 }
 
 func (d *demo) expireSoon(ctx context.Context, profileName, version string) error {

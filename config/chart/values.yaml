@@ -12,6 +12,7 @@ maintenanceWindows: ""
 # The Secret whose key "kubeconfig" gives access to the garden. The chart does not create it.
 gardenSecret: kim-garden
 
+# The limit of the deletion brake; 0 turns the brake off.
 maxDeletionsPerHour: 20
 # Further flags of the manager. Those of an optional feature bring its roles in KCP along.
 extraArgs: []
@@ -27,13 +28,14 @@ tolerations: []
 priorityClassName: ""
 
 metrics:
-  secure: false
+  # TLS, for those whom KCP allows. Bind the ClusterRole kim-metrics-reader to Prometheus's service account.
+  secure: true
   # A Secret with tls.crt, tls.key and ca.crt, for the name kim-metrics.kcp-system.svc. Without it, the certificate is self-signed.
   certificateSecret: ""
 
 # The ServiceMonitor, the alert rules and the dashboard. They need the CRDs of the Prometheus Operator.
 monitoring: false
-# The admission policy that refuses to delete protected Runtimes, the CRDs and the namespace.
-deletionPolicy: false
+# The admission policy that guards protected and held Runtimes, their Kymas, the CRDs and the namespace.
+deletionPolicy: true
 # The CRDs are upgraded with the chart, and stay when it is uninstalled or this is turned off.
 crds: true

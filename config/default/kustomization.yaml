@@ -2,4 +2,6 @@
 resources:
   - ../rbac
   - ../manager
+  - ../policies
+  - ../features/secure-metrics
   - roles.yaml

@@ -35,7 +35,7 @@ rules:
     resources: [runtimerollouts]
     verbs: [get, list, watch, create, update, patch, delete]
 ---
-# Bind it beside both, for those who may rescue deleted Runtimes and release the deletion brake.
+# Bind it beside both, for those who may rescue and recover Runtimes, and release the deletion brake.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
@@ -45,6 +45,10 @@ rules:
   - apiGroups: [infrastructuremanager.kyma-project.io]
     resources: [runtimes]
     verbs: [create]
+  # A Kyma that has gone shows that KEB has begun the deletion.
+  - apiGroups: [operator.kyma-project.io]
+    resources: [kymas]
+    verbs: [list]
   - apiGroups: [""]
     resources: [configmaps]
     resourceNames: [kim-deletions]

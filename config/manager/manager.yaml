@@ -25,7 +25,7 @@ spec:
       containers:
         - name: manager
           image: kim:latest
-          args: [--leader-elect, --max-deletions-per-hour=20]
+          args: [--max-deletions-per-hour=20]
           env:
             # Enough for 10,000 Runtimes; see docs/performance.md.
             - {name: GOMEMLIMIT, value: 450MiB}

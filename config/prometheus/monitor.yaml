@@ -10,4 +10,9 @@ spec:
   selector:
     matchLabels: {app.kubernetes.io/name: kim, app.kubernetes.io/component: metrics}
   endpoints:
-    - {port: metrics, interval: 30s}
+    - port: metrics
+      interval: 30s
+      # Prometheus's service account needs the ClusterRole kim-metrics-reader. The default certificate is self-signed.
+      scheme: https
+      bearerTokenFile: /var/run/secrets/kubernetes.io/serviceaccount/token
+      tlsConfig: {insecureSkipVerify: true}

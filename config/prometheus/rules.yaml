@@ -47,17 +47,23 @@ spec:
             summary: "{{ $labels.runtimeName }} is Failed with {{ $labels.reason }}."
             runbook: docs/runbook.md#kimruntimefailed
         - alert: KimRuntimeStuck
-          expr: max by (runtimeName, reason) (infrastructure_manager_im_runtime_state_duration_seconds{state=~"Pending|", reason!="Suspended"}) > 2700
+          expr: max by (runtimeName, reason) (infrastructure_manager_im_runtime_state_duration_seconds{state=~"Pending|", reason!~"Suspended|MayBeOutdated"}) > 2700
           labels: {severity: warning}
           annotations:
             summary: "{{ $labels.runtimeName }} has been Pending for more than 45 minutes."
             runbook: docs/runbook.md#kimruntimestuck
         - alert: KimDeletionStuck
-          expr: max by (runtimeName, reason) (infrastructure_manager_im_runtime_state_duration_seconds{state="Terminating", reason!~"DeletionHeld|DeletionProtected"}) > 2700
+          expr: max by (runtimeName, reason) (infrastructure_manager_im_runtime_state_duration_seconds{state="Terminating", reason!~"DeletionHeld|DeletionProtected|DeletionUnconfirmed"}) > 2700
           labels: {severity: warning}
           annotations:
             summary: "{{ $labels.runtimeName }} has been Terminating for more than 45 minutes."
             runbook: docs/runbook.md#kimdeletionstuck
+        - alert: KimRuntimeMayBeOutdated
+          expr: count(max by (runtimeName) (infrastructure_manager_im_runtime_state_duration_seconds{reason="MayBeOutdated"})) > 0
+          labels: {severity: critical}
+          annotations:
+            summary: "{{ $value }} Runtimes may be older than their clusters, and take no update until they are recovered."
+            runbook: docs/runbook.md#kimruntimemaybeoutdated
         - alert: KimDeletionHeld
           expr: max by (reason) (infrastructure_manager_im_deletions_held) > 0
           labels: {severity: critical}
@@ -69,7 +75,7 @@ spec:
           for: 30m
           labels: {severity: warning}
           annotations:
-            summary: "The deletion brake holds every deletion of a production cluster until it is released."
+            summary: "The deletion brake holds the deletion of every cluster until it is released."
             runbook: docs/runbook.md#kimdeletionbraketripped
         # An outage is at least 3 sick clusters, and half of those that are awake. It is the Seed's if
         # one Seed explains it, and otherwise the region's. Each sick cluster is in one of the next three alerts.

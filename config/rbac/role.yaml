@@ -51,6 +51,7 @@ rules:
   resources:
   - configmaps
   verbs:
+  - get
   - patch
 - apiGroups:
   - ""

@@ -19,6 +19,7 @@ import (
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/kube"
+	"github.com/kyma-project/kim/internal/shoot"
 )
 
 const bindingPrefix = "admin-"
@@ -37,14 +38,28 @@ func AdministratorsOf(rt *kimv1.Runtime) Administrators {
 	return slices.DeleteFunc(names, func(name string) bool { return strings.TrimSpace(name) == "" })
 }
 
-// Revoke only removes. If grants follow, the last administrators are left to Apply, so that the cluster is
-// never without one.
-func (a Administrators) Revoke(ctx context.Context, c *Connection, grantsFollow bool) error {
+// Revoke only removes. The last administrators wait until a successor is bound, so that the cluster is never without one.
+func (a Administrators) Revoke(ctx context.Context, c *Connection, r Revocation) error {
 	bindings, err := ourBindings(ctx, c)
-	if err != nil || grantsFollow && len(a) > 0 && len(a.boundBy(bindings)) == 0 {
+	if err != nil {
 		return err
 	}
-	return a.trim(ctx, c, bindings)
+	staying := slices.Clone(a)
+	for _, binding := range bindings {
+		for _, subject := range binding.Subjects {
+			if !r.covers(shoot.Hash(subject.Name)) {
+				staying = append(staying, subject.Name)
+			}
+		}
+	}
+	slices.Sort(staying)
+	switch {
+	case len(a) == 0 || len(bindings) == 0 || len(staying.boundBy(bindings)) > 0:
+		return staying.trim(ctx, c, bindings)
+	case r.GrantsFollow:
+		return nil
+	}
+	return Failure(kimv1.ReasonAccessNotRevoked, "a removed administrator keeps access while no other administrator is bound, and nobody can be bound now")
 }
 
 // Apply adds the missing bindings, and then removes what Revoke has left.

@@ -191,12 +191,9 @@ func nextLogin(ctx context.Context, c *Connection, ours map[string]*unstructured
 // write replaces the whole spec if any field of ours differs, and otherwise leaves the server's defaults be.
 func (l Login) write(ctx context.Context, c *Connection, object *unstructured.Unstructured) error {
 	has, before := fieldOf[Login](object, "spec"), object.DeepCopy()
-	if slices.Equal(has.algorithms(), l.algorithms()) {
-		has.SupportedSigningAlgs = l.SupportedSigningAlgs
-	}
 	err := setField(object, "spec", l)
 	switch {
-	case err != nil || equality.Semantic.DeepEqual(has, l):
+	case err != nil || l.sameAs(has):
 	case object.GetUID() != "":
 		err = c.Patch(ctx, object, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{}))
 	default:
@@ -208,6 +205,14 @@ func (l Login) write(ctx context.Context, c *Connection, object *unstructured.Un
 		return fmt.Errorf("writing the OIDC provider %s: %w", object.GetName(), err)
 	}
 	return nil
+}
+
+// sameAs allows for the server's defaults.
+func (l Login) sameAs(live Login) bool {
+	if slices.Equal(live.algorithms(), l.algorithms()) {
+		live.SupportedSigningAlgs = l.SupportedSigningAlgs
+	}
+	return equality.Semantic.DeepEqual(live, l)
 }
 
 // algorithms includes the API's default.

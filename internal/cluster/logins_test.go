@@ -6,6 +6,7 @@ import (
 
 	"github.com/google/go-cmp/cmp/cmpopts"
 	. "github.com/onsi/gomega"
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/yaml"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
@@ -38,9 +39,25 @@ func TestALoginIsNarrowedToWhatIsStillListed(t *testing.T) {
 		g.Expect(yaml.Unmarshal([]byte("{"+c.live+"}"), &live)).To(Succeed())
 		g.Expect(yaml.Unmarshal([]byte("{"+c.want+"}"), &want)).To(Succeed())
 		g.Expect(yaml.Unmarshal([]byte(c.listed), &listed)).To(Succeed())
-		narrowed, stays := listed.Narrow(live)
-		g.Expect(stays).To(Equal(c.want != ""), "%+v", c)
-		g.Expect(narrowed).To(BeComparableTo(want, cmpopts.EquateEmpty()), "%+v", c)
+		narrowed := listed.Narrow(cluster.Logins{live})[0]
+		g.Expect(narrowed != nil).To(Equal(c.want != ""), "%+v", c)
+		g.Expect(ptr.Deref(narrowed, cluster.Login{})).To(BeComparableTo(want, cmpopts.EquateEmpty()), "%+v", c)
+	}
+}
+
+func TestOfTwoLoginsWithOneIssuerAndClientTheRemovedOneGoes(t *testing.T) {
+	for _, pair := range [][2]string{
+		{"usernamePrefix: a", "usernamePrefix: b"}, {"requiredClaims: {a: x}", "requiredClaims: {b: x}"}, {"requiredClaims: {a: x}", "groupsClaim: ''"},
+		{"groupsClaim: a", "groupsClaim: b"}, {"caBundle: YQ==", "caBundle: Yg=="},
+	} {
+		g, live := NewWithT(t), make(cluster.Logins, 2)
+		for i, fields := range pair {
+			g.Expect(yaml.Unmarshal([]byte("{clientID: app, issuerURL: i, "+fields+"}"), &live[i])).To(Succeed())
+		}
+		g.Expect(live[:1].Narrow(live)).To(HaveExactElements(Not(BeNil()), BeNil()), "%v", pair)
+		g.Expect(live[1:].Narrow(live)).To(HaveExactElements(BeNil(), Not(BeNil())), "%v", pair)
+		g.Expect(cluster.Logins{live[1], live[0]}.Narrow(live)).To(HaveExactElements(
+			HaveValue(BeComparableTo(live[0], cmpopts.EquateEmpty())), HaveValue(BeComparableTo(live[1], cmpopts.EquateEmpty()))), "%v", pair)
 	}
 }
 
@@ -66,7 +83,7 @@ func TestEmptyEntriesAreSkippedAndAloneCountAsAbsent(t *testing.T) {
 		}
 		g.Expect(logins.Incomplete()).To(Succeed(), c.list)
 		for _, client := range []string{"shared", "own"} {
-			_, stays := logins.Narrow(cluster.Login{ClientID: client, IssuerURL: "i"})
+			stays := logins.Narrow(cluster.Logins{{ClientID: client, IssuerURL: "i"}})[0] != nil
 			g.Expect(stays).To(Equal(slices.Contains(c.clients, client)), "%s with %s", client, c.list)
 		}
 	}

@@ -37,6 +37,13 @@ func WithPriority(ctx context.Context, priority kube.Priority) context.Context {
 	return context.WithValue(ctx, priorityKey{}, priority)
 }
 
+type lastLookKey struct{}
+
+// WithLastLook has a check run when a context's request has waited for the budget, right before it is sent. An error stops the request.
+func WithLastLook(ctx context.Context, look func() error) context.Context {
+	return context.WithValue(ctx, lastLookKey{}, look)
+}
+
 // budget is the one rate limit of the process. It serves waiting requests by priority.
 type budget struct {
 	next    http.RoundTripper
@@ -83,6 +90,11 @@ func (b *budget) RoundTrip(request *http.Request) (response *http.Response, err 
 	}
 	limiterWait.WithLabelValues(class).Observe(time.Since(start).Seconds())
 
+	if look, ok := ctx.Value(lastLookKey{}).(func() error); ok {
+		if err := look(); err != nil {
+			return nil, err
+		}
+	}
 	code := 0
 	if response, err = b.next.RoundTrip(request); err == nil {
 		code = response.StatusCode

@@ -48,6 +48,7 @@ type Garden struct {
 	// Rotations and Reloads bound the workers that wait for the budget with work that no customer waits for.
 	// Reloads has one slot less than Shoot writes may be in flight, so a customer never waits behind them.
 	Rotations, Reloads kube.Slots
+	Written            Written
 
 	project string
 	usage   usage
@@ -106,7 +107,7 @@ func New(ctx context.Context, options Options, project config.Gardener, dryRun b
 		}
 		g.synced = append(g.synced, informer.HasSynced)
 	}
-	return g, g.usage.follow(ctx, watched)
+	return g, errors.Join(g.usage.follow(ctx, watched), kube.Index(ctx, watched, &corev1.ConfigMap{}, byCopiedShoot, copiedShootOf))
 }
 
 // LabelManagedBy marks the Secrets that we put in the garden. No others are ever cached.

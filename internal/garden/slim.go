@@ -24,9 +24,11 @@ func slim(object any) (any, error) {
 	case *corev1.ConfigMap:
 		// Those that the old operator wrote have no label, so the watch brings other people's too.
 		if !strings.HasPrefix(object.Name, shoot.LoginPrefix) {
-			*object = corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{
-				Name: object.Name, Namespace: object.Namespace, ResourceVersion: object.ResourceVersion,
-			}}
+			kept := metav1.ObjectMeta{Name: object.Name, Namespace: object.Namespace, ResourceVersion: object.ResourceVersion}
+			if copiedShootOf(object) != "" {
+				kept.Labels = object.Labels
+			}
+			*object = corev1.ConfigMap{ObjectMeta: kept}
 		}
 	}
 	if object, ok := object.(client.Object); ok {

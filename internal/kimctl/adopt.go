@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/cluster"
 	"github.com/kyma-project/kim/internal/kube"
 	"github.com/kyma-project/kim/internal/ownership"
 	"github.com/kyma-project/kim/internal/shoot"
@@ -52,7 +53,7 @@ func (r *request) adopt(ctx context.Context, rt *kimv1.Runtime) error {
 		return err
 	}
 	return r.await(ctx, []kimv1.Runtime{*rt}, func(now *kimv1.Runtime) bool {
-		return !now.Switched(kimv1.AnnotationAdopt) && (settled(now) || isDeleted(now) || now.Verdict().Reason == kimv1.ReasonSuspended)
+		return !now.Requested(kimv1.AnnotationAdopt) && (settled(now) || isDeleted(now) || now.Verdict().Reason == kimv1.ReasonSuspended)
 	})
 }
 
@@ -78,7 +79,9 @@ func (r *request) previewAdoption(ctx context.Context, evidence ownership.Eviden
 		preview.Failing.add(err.Error(), rt)
 	}
 	r.out.line("The cluster gets this Runtime's administrators and logins, and its Shoot these changes:\n")
-	preview.print(r.out, true)
+	if preview.print(r.out, true); len(cluster.AdministratorsOf(rt)) == 0 {
+		r.out.line("%s, since this Runtime lists none.", red.of("This removes the last administrator"))
+	}
 	pending := slices.DeleteFunc(shoot.Paths(builder.Review(in).Differences), func(path string) bool { return slices.Contains(shoot.Paths(plan.Changes), path) })
 	if len(pending) > 0 {
 		r.out.line("These fields differ too, and wait for a forced update: %s", strings.Join(pending, ", "))

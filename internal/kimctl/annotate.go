@@ -29,12 +29,14 @@ func (a *app) editWith(ctx context.Context, edit func(context.Context, client.Wr
 	})
 }
 
+var errChangedSinceShown = errors.New("it has changed since it was shown, and is left as it is; run the command again")
+
 // editShown is edit for a change that the user has confirmed. It leaves alone a Runtime that is no longer as it was shown.
 func (a *app) editShown(ctx context.Context, rt *kimv1.Runtime, asShown func() bool, change func()) error {
 	uid := rt.UID
 	return a.editWith(ctx, func(ctx context.Context, writer client.Writer, _ client.Object, change func()) error {
 		if rt.UID != uid || !asShown() {
-			return errors.New("it has changed since it was shown, and is left as it is; run the command again")
+			return errChangedSinceShown
 		}
 		return kube.EditMeta(ctx, writer, rt, change)
 	}, rt, change)
@@ -54,39 +56,4 @@ func (w *waiting) bind(command *cobra.Command, timeout time.Duration) *cobra.Com
 	command.Flags().BoolVar(&w.wait, "wait", true, "Wait for the result")
 	bindTimeout(command, &w.timeout, timeout)
 	return command
-}
-
-func (a *app) suspendCommand() *cobra.Command {
-	return a.onRuntime(&cobra.Command{
-		Use:   "suspend NAME",
-		Short: "Hold back changes to a Runtime's Shoot and cluster",
-	}, func(ctx context.Context, rt *kimv1.Runtime) error {
-		if err := a.turnOn(ctx, rt, kimv1.AnnotationSuspend); err != nil {
-			return err
-		}
-		a.out.line("%s is suspended: changes wait until '%s resume %s'.", rt.Name, a.name, rt.Name)
-		a.out.line("Revoking access, kubeconfig rotation, deletion and what Gardener has begun still go on.")
-		return nil
-	})
-}
-
-func (a *app) resumeCommand() *cobra.Command {
-	var w waiting
-	return w.bind(a.onRuntime(&cobra.Command{
-		Use:   "resume NAME",
-		Short: "End a suspension, and apply the changes that have waited",
-		Long:  "End a suspension, and apply the changes that have waited.\n\n" + waitCodes,
-	}, func(ctx context.Context, rt *kimv1.Runtime) error {
-		if !rt.Switched(kimv1.AnnotationSuspend) {
-			a.out.line("%s is not suspended.", rt.Name)
-			return nil
-		}
-		if err := a.edit(ctx, rt, func() { delete(rt.Annotations, kimv1.AnnotationSuspend) }); err != nil {
-			return err
-		}
-		if a.out.line("%s is resumed.", rt.Name); !w.wait {
-			return nil
-		}
-		return a.follow(ctx, rt, w.timeout, settled)
-	}), defaultTimeout)
 }

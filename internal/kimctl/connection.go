@@ -73,6 +73,10 @@ func parseSelector(text string) (labels.Selector, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--selector: %w", err)
 	}
+	// Blanks come from a variable that was not set, as in -l "$A $B".
+	if text != "" && selector.Empty() {
+		return nil, fmt.Errorf("--selector: %q names no label, and would select every Runtime", text)
+	}
 	return selector, nil
 }
 

@@ -3,15 +3,12 @@ package kimctl
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/deletion"
@@ -32,13 +29,13 @@ func (a *app) deletionsCommand() *cobra.Command {
 	command.AddCommand(
 		confirm.onMany(&cobra.Command{
 			Use:   "confirm",
-			Short: "Let deletions go on that the brake holds",
-			Long:  "Let deletions go on that the brake holds. The brake stays on for all others, and protection is not overridden.",
+			Short: "Let deletions go on that the brake holds, or that wait for a confirmation or the delay",
+			Long:  "Let deletions go on that the brake holds, or that wait for a confirmation or the delay.\nThe brake stays on for all others, and protection is not overridden.",
 		}, guardTimeout, confirm.confirmDeletions),
 		release.bind(&cobra.Command{
 			Use:   "release",
 			Short: "Release the brake",
-			Long:  "Release the brake, and start its count afresh. The deletions that it holds go on, until they trip it again.",
+			Long:  "Release the brake, and start its count afresh. The deletions that it holds go on.\nIf they are more than the limit, rescue or confirm them first.",
 			Args:  cobra.NoArgs,
 			RunE:  func(command *cobra.Command, _ []string) error { return release.releaseBrake(command.Context()) },
 		}, guardTimeout),
@@ -48,7 +45,9 @@ func (a *app) deletionsCommand() *cobra.Command {
 
 // deletions is the report of the command of that name.
 type deletions struct {
-	Brake     deletion.Brake   `json:"brake"`
+	Brake deletion.Brake `json:"brake"`
+	// Limit is 0 if the brake is off, and nil if it is not known.
+	Limit     *int             `json:"limit,omitempty"`
 	Problem   string           `json:"brakeProblem,omitempty"`
 	Deletions []deletedRuntime `json:"deletions"`
 
@@ -107,21 +106,40 @@ func (d *deletions) print(s *screen, _ bool) {
 		s.line("")
 	}
 	disputed := len(slices.DeleteFunc(slices.Clone(d.Deletions), func(d deletedRuntime) bool { return d.Reason != kimv1.ReasonConflict }))
-	if s.write("%s held, %s under way", count(held, "deletion"), len(d.Deletions)-held-disputed); disputed > 0 {
+	delayed := len(slices.DeleteFunc(slices.Clone(d.Deletions), func(d deletedRuntime) bool { return d.Reason != kimv1.ReasonDeletionDelayed }))
+	if s.write("%s held, %s under way", count(held, "deletion"), len(d.Deletions)-held-disputed-delayed); delayed > 0 {
+		s.write(", %s waiting for the delay", delayed)
+	}
+	if disputed > 0 {
 		s.write(", %s stopped by a conflict", disputed)
 	}
 	s.line(".")
+	d.printBrake(s)
+	if held+delayed > 0 {
+		s.line("Next: '%s rescue' keeps a cluster. To delete it, run '%s unprotect' for %s, and otherwise '%s deletions confirm'.",
+			d.program, d.program, kimv1.ReasonDeletionProtected, d.program)
+	}
+}
+
+func (d *deletions) printBrake(s *screen) {
 	switch {
 	case d.Problem != "":
 		s.line("The brake: %s.", d.Problem)
 	case d.Brake.TrippedAt != nil:
-		s.line("%s %s ago. It holds every deletion of a production cluster until '%s deletions release'.", red.of("The brake tripped"), span(d.Brake.TrippedAt.Time, d.now), d.program)
-	default:
-		s.line("The brake has not tripped, and has counted %s in the last hour.", count(len(d.Brake.Recent(d.now)), "deletion"))
+		s.line("%s %s ago: %s. It holds deletions of every purpose until '%s deletions release'.",
+			red.of("The brake tripped"), span(d.Brake.TrippedAt.Time, d.now), d.Brake.HoldsFor(), d.program)
+	case d.Limit == nil || *d.Limit > 0:
+		recent := d.Brake.Recent(d.now)
+		production := slices.DeleteFunc(slices.Clone(recent), func(mark deletion.Mark) bool { return mark.NotProduction })
+		s.line("The brake has not tripped, and has counted %s in the last hour, %s of production.", count(len(recent), "deletion"), len(production))
 	}
-	if held > 0 {
-		s.line("Next: '%s rescue' keeps a cluster. To delete it, run '%s deletions confirm' for %s, or '%s unprotect' for %s.",
-			d.program, d.program, kimv1.ReasonDeletionHeld, d.program, kimv1.ReasonDeletionProtected)
+	switch {
+	case d.Limit == nil:
+		s.line("Its limit is not known: the operator has not published one.")
+	case *d.Limit == 0:
+		s.line("%s: the operator runs with --max-deletions-per-hour=0, so no deletion trips it.", red.of("The brake is off"))
+	default:
+		s.line("Its limit is %s in an hour, or half of the fleet.", count(*d.Limit, "production Runtime"))
 	}
 }
 
@@ -134,93 +152,14 @@ func (a *app) listDeletions(ctx context.Context) error {
 	report.Deletions = deletionsOf(where(runtimes, isDeleted), report.now)
 	stored, err := kube.Find[corev1.ConfigMap](ctx, a.kcp, a.namespace, deletion.ConfigMapName)
 	if err == nil {
-		report.Brake, err = deletion.ReadBrake(ptr.Deref(stored, corev1.ConfigMap{}).Data)
+		data := ptr.Deref(stored, corev1.ConfigMap{}).Data
+		if limit, known := deletion.ReadLimit(data); known {
+			report.Limit = &limit
+		}
+		report.Brake, err = deletion.ReadBrake(data)
 	}
 	if err != nil {
 		report.Problem = err.Error()
 	}
 	return a.print(report)
-}
-
-func heldByBrake(rt *kimv1.Runtime) bool {
-	return rt.DeletionHold() == kimv1.ReasonDeletionHeld && !rt.Protected()
-}
-
-func (r *request) confirmDeletions(ctx context.Context, names []string) error {
-	targets, err := r.targets(ctx, names, func(rt *kimv1.Runtime) string {
-		switch {
-		case !isDeleted(rt):
-			return "is not being deleted"
-		case rt.Protected():
-			return "is protected, which no confirmation overrides; run 'kimctl unprotect NAME' first"
-		case !heldByBrake(rt):
-			return "is not held by the brake"
-		}
-		return ""
-	})
-	if err != nil {
-		return err
-	}
-	if len(targets) == 0 {
-		r.out.line("Nothing to do: the brake holds none of these Runtimes.")
-		return nil
-	}
-	printDeletions(r.out, deletionsOf(targets, time.Now()))
-	r.out.line("%s. Gardener cannot take that back.", red.of("This deletes "+count(len(targets), "cluster")))
-	if ok, err := r.proceed(ctx, true); !ok {
-		return err
-	}
-	err = forEach(targets, func(rt *kimv1.Runtime) error {
-		return client.IgnoreNotFound(r.editShown(ctx, rt, func() bool { return isDeleted(rt) }, func() {
-			metav1.SetMetaDataAnnotation(&rt.ObjectMeta, kimv1.AnnotationConfirmDeletion, "true")
-		}))
-	})
-	if err != nil {
-		return err
-	}
-	return r.await(ctx, targets, func(rt *kimv1.Runtime) bool { return !heldByBrake(rt) })
-}
-
-func (r *request) releaseBrake(ctx context.Context) error {
-	runtimes, err := r.runtimes(ctx, "")
-	if err != nil {
-		return err
-	}
-	stored, err := kube.Find[corev1.ConfigMap](ctx, r.kcp, r.namespace, deletion.ConfigMapName)
-	if err != nil {
-		return err
-	}
-	if brake, damage := deletion.ReadBrake(ptr.Deref(stored, corev1.ConfigMap{}).Data); damage == nil && brake.TrippedAt == nil {
-		r.out.line("Nothing to do: the brake has not tripped.")
-		return nil
-	}
-	held := where(runtimes, heldByBrake)
-	if r.out.line("Releasing the brake, and starting its count afresh."); len(held) > 0 {
-		printDeletions(r.out, deletionsOf(held, time.Now()))
-		r.out.line("%s, until they trip the brake again. Gardener cannot take that back.", red.of("This deletes "+count(len(held), "cluster")))
-	}
-	if ok, err := r.proceed(ctx, len(held) > 0); !ok {
-		return err
-	}
-	if runtimes, err = r.runtimes(ctx, ""); err != nil {
-		return err
-	}
-	for _, rt := range where(runtimes, heldByBrake) {
-		if !slices.ContainsFunc(held, func(shown kimv1.Runtime) bool { return shown.UID == rt.UID }) {
-			return fmt.Errorf("the deletion of %s has been held since the list was shown, so nothing was changed; run the command again", rt.Name)
-		}
-	}
-	if err := kube.Edit(ctx, r.kcp, stored, func() { stored.Data = nil }); err != nil {
-		return err
-	}
-	r.out.line("The brake is released.")
-	return r.await(ctx, held, func(rt *kimv1.Runtime) bool {
-		if !heldByBrake(rt) {
-			return true
-		}
-		latest, err := kube.Find[corev1.ConfigMap](ctx, r.kcp, r.namespace, deletion.ConfigMapName)
-		brake, damage := deletion.ReadBrake(ptr.Deref(latest, corev1.ConfigMap{}).Data)
-		counted := slices.ContainsFunc(brake.Started, func(s deletion.Start) bool { return s.Shoot == rt.Spec.Shoot.Name })
-		return err == nil && damage == nil && brake.TrippedAt != nil && !counted // The next poll tries again after an error.
-	})
 }

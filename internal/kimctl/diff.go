@@ -25,7 +25,7 @@ func (a *app) diffCommand() *cobra.Command {
 		Short: "Show what a forced update, or an edited Runtime, would change on live Shoots",
 		Long: `Show what a forced update would change on live Shoots, under the running configuration, or under
 a proposed one in --config. With -f, show what applying edited Runtimes would change, and ask Gardener in a
-server-side dry run whether it would accept that. Nothing is written.
+server-side dry run whether it would accept that. A Runtime that KCP lacks is compared with its orphaned Shoot. Nothing is written.
 
 Exit code: 0 no differences, 1 differences, 2 an error, or a Runtime whose update would fail.`,
 		Args:              cobra.MaximumNArgs(1),
@@ -84,7 +84,7 @@ func (a *app) diff(ctx context.Context, args, files []string) (err error) {
 		return err
 	case len(result.Failing) > 0 || len(args)+len(files) > 0 && result.Compared == 0:
 		return &exit{code: exitDiffError}
-	case result.Differing > 0:
+	case result.Differing > 0 || len(result.Held) > 0:
 		return &exit{code: exitDiffers}
 	}
 	return nil
@@ -124,27 +124,32 @@ func incomparable(in shoot.Input) string {
 
 // differences are the changes to many Shoots, with equal ones together.
 type differences struct {
-	Compared  int      `json:"compared"`
-	Differing int      `json:"differing"`
-	Rolling   int      `json:"rollingNodes"`
-	Changes   []change `json:"changes"`
-	Failing   causes   `json:"failing,omitempty"`
-	Skipped   causes   `json:"skipped,omitempty"`
+	Compared  int `json:"compared"`
+	Differing int `json:"differing"`
+	Rolling   int `json:"rollingNodes"`
+	// DeletingPools counts the Shoots that would lose a pool.
+	DeletingPools int      `json:"deletingPools"`
+	Changes       []change `json:"changes"`
+	Failing       causes   `json:"failing,omitempty"`
+	Skipped       causes   `json:"skipped,omitempty"`
 	// Accepted and Unchecked are the results of dry runs.
 	Accepted  []string `json:"accepted,omitempty"`
 	Unchecked causes   `json:"unchecked,omitempty"`
 	// NoEffect is what edited Runtimes ask for in vain.
 	NoEffect causes `json:"noEffect,omitempty"`
+	// Held says how Runtimes that are written for an orphaned Shoot differ from the garden's copies.
+	Held causes `json:"held,omitempty"`
 
 	index map[[3]string]int
 }
 
 type change struct {
-	Path       string          `json:"path"`
-	From       json.RawMessage `json:"from,omitempty"`
-	To         json.RawMessage `json:"to,omitempty"`
-	RollsNodes bool            `json:"rollsNodes"`
-	Runtimes   []string        `json:"runtimes"`
+	Path        string          `json:"path"`
+	From        json.RawMessage `json:"from,omitempty"`
+	To          json.RawMessage `json:"to,omitempty"`
+	RollsNodes  bool            `json:"rollsNodes"`
+	DeletesPool bool            `json:"deletesPool,omitempty"`
+	Runtimes    []string        `json:"runtimes"`
 }
 
 func (d *differences) add(rt *kimv1.Runtime, changes []shoot.Change) {
@@ -153,6 +158,9 @@ func (d *differences) add(rt *kimv1.Runtime, changes []shoot.Change) {
 	}
 	if slices.ContainsFunc(changes, rollsNodes) {
 		d.Rolling++
+	}
+	if slices.ContainsFunc(changes, deletesPool) {
+		d.DeletingPools++
 	}
 	if d.index == nil {
 		d.index = map[[3]string]int{}
@@ -163,18 +171,20 @@ func (d *differences) add(rt *kimv1.Runtime, changes []shoot.Change) {
 		key := [3]string{path, c.From, c.To}
 		if _, known := d.index[key]; !known {
 			d.index[key] = len(d.Changes)
-			d.Changes = append(d.Changes, change{Path: path, From: json.RawMessage(c.From), To: json.RawMessage(c.To), RollsNodes: rollsNodes(c)})
+			d.Changes = append(d.Changes, change{Path: path, From: json.RawMessage(c.From), To: json.RawMessage(c.To), RollsNodes: rollsNodes(c), DeletesPool: deletesPool(c)})
 		}
 		group := &d.Changes[d.index[key]]
 		group.Runtimes = append(group.Runtimes, rt.Name)
 	}
 }
 
-func (d *differences) print(s *screen, wide bool) {
+func (d *differences) printChanges(s *screen, wide bool) {
 	widestFirst := func(a, b change) int { return len(b.Runtimes) - len(a.Runtimes) }
 	for _, c := range slices.SortedStableFunc(slices.Values(d.Changes), widestFirst) {
 		if s.write("%s", bold.of(c.Path)); c.RollsNodes {
 			s.write("  %s", yellow.of("(rolls nodes)"))
+		} else if c.DeletesPool {
+			s.write("  %s", red.of("(pool deleted, with all its nodes)"))
 		}
 		s.line("")
 		from, to := linesOf(c.From), linesOf(c.To)
@@ -189,13 +199,21 @@ func (d *differences) print(s *screen, wide bool) {
 		}
 		s.line("")
 	}
+}
+
+func (d *differences) print(s *screen, wide bool) {
+	d.printChanges(s, wide)
+	d.Held.print(s, yellow.of("Would be held"), wide)
 	d.Failing.print(s, red.of("Would fail"), wide)
 	d.Skipped.print(s, faint.of("Skipped"), wide)
 	d.NoEffect.print(s, yellow.of("No effect"), wide)
 	if d.Unchecked.print(s, yellow.of("Not checked"), wide); len(d.Accepted) > 0 {
 		s.line("%s: %s", green.of("Gardener would accept"), someOf(d.Accepted, wide))
 	}
-	s.line("%s of %s would change; %s would roll nodes.", d.Differing, count(d.Compared, "Shoot"), d.Rolling)
+	if s.write("%s of %s would change; %s would roll nodes", d.Differing, count(d.Compared, "Shoot"), d.Rolling); d.DeletingPools > 0 {
+		s.write("; %s", red.of(fmt.Sprint(d.DeletingPools, " would have a pool deleted")))
+	}
+	s.line(".")
 }
 
 // linesOf spreads a value that is a text of several lines, such as the authentication configuration.

@@ -2,7 +2,9 @@ package kimctl
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/labels"
@@ -13,6 +15,8 @@ import (
 	gardenanswers "github.com/kyma-project/kim/internal/garden"
 	"github.com/kyma-project/kim/internal/kube"
 	"github.com/kyma-project/kim/internal/ownership"
+	"github.com/kyma-project/kim/internal/restore"
+	"github.com/kyma-project/kim/internal/runtimecopy"
 	"github.com/kyma-project/kim/internal/shoot"
 )
 
@@ -32,13 +36,22 @@ func (a *app) editDifferences(ctx context.Context, files []string) (*differences
 	}
 	result := &differences{Changes: []change{}}
 	for i, in := range inputs {
+		orphaned := in.Runtime.UID == uidOfNew
+		if orphaned && in.Live == nil {
+			return nil, fmt.Errorf("there is no Runtime %q in %s, and no Shoot with its runtime ID; '%s render' shows the Shoot of a new one", in.Runtime.Name, a.namespace, a.name)
+		}
+		if orphaned {
+			if err := a.checkOrphaned(ctx, in.Runtime); err != nil {
+				return nil, err
+			}
+		}
 		if reason := incomparable(in); reason != "" {
 			result.Skipped.add(reason, in.Runtime)
 			continue
 		}
 		// The last-applied record is still that of the stored Runtime, as it would be for the operator.
-		in.Runtime, in.Force = edited[i], edited[i].Switched(kimv1.AnnotationForce)
-		if err := a.kcp.Update(ctx, in.Runtime.DeepCopy(), client.DryRunAll); apierrors.IsInvalid(err) {
+		in.Runtime, in.Force = edited[i], edited[i].Requested(kimv1.AnnotationForce)
+		if err := a.tryInKCP(ctx, in.Runtime); apierrors.IsInvalid(err) {
 			result.Failing.add("KCP refuses the edit: "+err.Error(), in.Runtime)
 			continue
 		} else if err != nil {
@@ -51,6 +64,14 @@ func (a *app) editDifferences(ctx context.Context, files []string) (*differences
 		for _, note := range builder.Review(in).Notes {
 			result.NoEffect.add(note.Message, in.Runtime)
 		}
+		if orphaned {
+			if err := result.compareWithCopy(ctx, g, in.Runtime); err != nil {
+				return nil, err
+			}
+			// Without a record, the operator would assume that all was applied. What is of use here is how the two differ.
+			_, recorded := shoot.RecordOn(in.Live)
+			in.Force = in.Force || !recorded
+		}
 		in.Runtime.Generation++
 		plan, err := builder.Plan(in)
 		if result.add(in.Runtime, plan.Changes); err != nil {
@@ -62,7 +83,49 @@ func (a *app) editDifferences(ctx context.Context, files []string) (*differences
 	return result, nil
 }
 
-// readEdits returns each stored Runtime, and a copy with the file's spec, labels and annotations.
+// checkOrphaned refuses a new Runtime for the Shoot of another.
+func (a *app) checkOrphaned(ctx context.Context, rt *kimv1.Runtime) error {
+	owner, err := a.resolve(ctx, rt.Spec.Shoot.Name)
+	if _, unknown := errors.AsType[*unknownName](err); unknown {
+		return nil
+	} else if err != nil || owner.Spec.Shoot.Name != rt.Spec.Shoot.Name {
+		return err
+	}
+	return fmt.Errorf("there is no Runtime %q in %s, and the Shoot %s belongs to the Runtime %s", rt.Name, a.namespace, rt.Spec.Shoot.Name, owner.Name)
+}
+
+func (a *app) tryInKCP(ctx context.Context, edited *kimv1.Runtime) error {
+	rt := edited.DeepCopy()
+	if rt.UID != uidOfNew {
+		return a.kcp.Update(ctx, rt, client.DryRunAll)
+	}
+	rt.UID = ""
+	return a.kcp.Create(ctx, rt, client.DryRunAll)
+}
+
+// compareWithCopy also finds what a Shoot does not show, such as its administrators.
+func (d *differences) compareWithCopy(ctx context.Context, g *garden, rt *kimv1.Runtime) error {
+	shoots, err := g.shoots(ctx, client.MatchingFields{"metadata.name": rt.Spec.Shoot.Name})
+	if err != nil {
+		return err
+	}
+	parts, err := g.copyParts(ctx)
+	one := recovery{live: shoots[rt.Spec.Shoot.Name]}
+	header, counts := runtimecopy.Of(one.live)
+	if err != nil || !counts || restore.Matches(runtimecopy.RevisionOf(rt), header.Revision) {
+		return err
+	}
+	cause := "it differs from the garden's copy"
+	if one.readCopy(rt.Namespace, parts); header.Name != rt.Name {
+		cause += ", which is of the Runtime " + header.Name
+	} else if one.copied != nil {
+		cause += " in " + strings.Join(shoot.Paths(compareRuntimes(one.copied, rt)), ", ")
+	}
+	d.Held.add(cause, rt)
+	return nil
+}
+
+// readEdits returns each stored Runtime, and a copy with the file's spec, labels and annotations. For a Runtime that KCP lacks, both are the file's.
 func (a *app) readEdits(ctx context.Context, files []string) (stored []kimv1.Runtime, edited []*kimv1.Runtime, err error) {
 	for _, file := range files {
 		runtimes, err := a.readRuntimes(ctx, file)
@@ -80,7 +143,8 @@ func (a *app) readEdits(ctx context.Context, files []string) (stored []kimv1.Run
 			if err != nil {
 				return nil, nil, err
 			} else if rt == nil {
-				return nil, nil, fmt.Errorf("%s: there is no Runtime %q in %s; '%s render' shows the Shoot of a new one", fileName(file), wanted.Name, a.namespace, a.name)
+				rt = runtimecopy.Content{Labels: wanted.Labels, Annotations: wanted.Annotations, Spec: wanted.Spec}.Runtime(a.namespace, wanted.Name)
+				rt.UID, rt.Generation = uidOfNew, 1
 			}
 			next := rt.DeepCopy()
 			next.Spec, next.Labels, next.Annotations = wanted.Spec, labels.Merge(rt.Labels, wanted.Labels), labels.Merge(rt.Annotations, wanted.Annotations)

@@ -2,10 +2,15 @@ package kimctl
 
 import (
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
@@ -27,7 +32,7 @@ func (a *app) protectCommand() *cobra.Command {
 	return r.onMany(&cobra.Command{
 		Use:   "protect",
 		Short: "Keep clusters from being deleted, even if their Runtimes are",
-		Long:  "Keep clusters from being deleted, even if their Runtimes are. This also stops a deletion that the operator has not yet\npassed on to Gardener.",
+		Long:  "Keep clusters from being deleted, even if their Runtimes are. This also stops a deletion that the operator has not yet\npassed on to Gardener. The command names each Runtime for which it came too late, and then exits with 1.",
 	}, guardTimeout, r.protect)
 }
 
@@ -36,27 +41,75 @@ func (r *request) protect(ctx context.Context, names []string) error {
 	if err != nil {
 		return err
 	}
-	unprotected := where(chosen, func(rt *kimv1.Runtime) bool { return !rt.Protected() })
-	if len(unprotected) == 0 {
+	// Those that are about to lose their clusters go first.
+	targets := slices.Concat(
+		where(chosen, func(rt *kimv1.Runtime) bool { return isDeleted(rt) && (!rt.Protected() || !rt.DeletionWaits()) }),
+		where(chosen, func(rt *kimv1.Runtime) bool { return !isDeleted(rt) && !rt.Protected() }))
+	if len(targets) == 0 {
 		r.out.line("Nothing to do: %s protected already.", count(len(chosen), "Runtime"))
 		return nil
 	}
-	// Those that are about to lose their clusters go first.
-	deleted := where(unprotected, isDeleted)
-	targets := slices.Concat(deleted, where(unprotected, func(rt *kimv1.Runtime) bool { return !isDeleted(rt) }))
 	r.out.line("Protecting %s: %s", count(len(targets), "Runtime"), r.namesOf(targets))
 	if ok, err := r.proceed(ctx, false); !ok {
 		return err
 	}
-	if err := forEach(targets, func(rt *kimv1.Runtime) error {
-		return client.IgnoreNotFound(r.turnOn(ctx, rt, kimv1.AnnotationProtection))
-	}); err != nil {
+	if err := forEach(targets, func(rt *kimv1.Runtime) error { return r.setProtection(ctx, rt, "true") }); err != nil {
 		return err
 	}
-	if r.out.line("The protection is set."); len(deleted) > 0 {
-		r.out.line("It comes too late for a cluster that Gardener is deleting already (%s).", kimv1.ReasonShootDeleting)
+	r.out.line("The protection is set.")
+	deleted := where(targets, isDeleted)
+	if !r.wait && len(deleted) > 0 {
+		r.out.line("Whether it came in time for %s is not known yet; see '%s deletions'.", count(len(deleted), "deleted Runtime"), r.name)
+		return nil
 	}
-	return r.await(ctx, deleted, func(rt *kimv1.Runtime) bool { return judged(rt) && rt.DeletionHold() != kimv1.ReasonDeletionHeld })
+	return r.awaitProtection(ctx, deleted)
+}
+
+// setProtection does not read first, since every moment counts. A Runtime that has gone is left in rt as a deleted one.
+func (a *app) setProtection(ctx context.Context, rt *kimv1.Runtime, value string) error {
+	patch := fmt.Appendf(nil, `{"metadata":{"annotations":{%q:%q}}}`, kimv1.AnnotationProtection, value)
+	err := a.kcp.Patch(ctx, rt, client.RawPatch(types.MergePatchType, patch))
+	if apierrors.IsNotFound(err) {
+		rt.DeletionTimestamp = new(metav1.Now())
+		return nil
+	}
+	return err
+}
+
+// pastSaving tells whether Gardener has taken the request to delete the cluster.
+func pastSaving(rt *kimv1.Runtime) bool {
+	return rt.Deletion().Phase == kimv1.DeletionStarted
+}
+
+// protectionDecided tells whether the operator has said what comes of a deleted Runtime that is protected.
+func protectionDecided(rt *kimv1.Runtime) bool {
+	saved := rt.DeletionWaits() && rt.DeletionHold() == kimv1.ReasonDeletionProtected
+	return saved || pastSaving(rt) || rt.Verdict().Reason == kimv1.ReasonConflict || rt.Status.Shoot == nil && rt.DeletionWaits()
+}
+
+// awaitProtection names each Runtime for which the protection came too late.
+func (r *request) awaitProtection(ctx context.Context, deleted []kimv1.Runtime) error {
+	saved := map[string]bool{}
+	err := r.await(ctx, deleted, func(rt *kimv1.Runtime) bool {
+		saved[rt.Name] = protectionDecided(rt) && !pastSaving(rt)
+		return protectionDecided(rt)
+	})
+	if err != nil {
+		return err
+	}
+	return tooLateFor(where(deleted, func(rt *kimv1.Runtime) bool { return !saved[rt.Name] }))
+}
+
+// tooLateFor names all of them, however many they are: their customers have to be told.
+func tooLateFor(lost []kimv1.Runtime) error {
+	if len(lost) == 0 {
+		return nil
+	}
+	names := make([]string, len(lost))
+	for i := range lost {
+		names[i] = lost[i].Name
+	}
+	return fmt.Errorf("too late for %s, whose deletion Gardener has begun or finished: %s", count(len(lost), "Runtime"), strings.Join(names, ", "))
 }
 
 func (a *app) unprotectCommand() *cobra.Command {
@@ -89,7 +142,12 @@ func (r *request) unprotect(ctx context.Context, names []string) error {
 	}
 	err = forEach(targets, func(rt *kimv1.Runtime) error {
 		shown := isDeleted(rt)
-		return client.IgnoreNotFound(r.editShown(ctx, rt, func() bool { return isDeleted(rt) == shown }, func() { delete(rt.Annotations, kimv1.AnnotationProtection) }))
+		return client.IgnoreNotFound(r.editShown(ctx, rt, func() bool { return isDeleted(rt) == shown }, func() {
+			// The operator remembers the protection of a deleted Runtime, and takes only this for its end.
+			if delete(rt.Annotations, kimv1.AnnotationProtection); shown {
+				metav1.SetMetaDataAnnotation(&rt.ObjectMeta, kimv1.AnnotationProtection, "false")
+			}
+		}))
 	})
 	if err != nil {
 		return err

@@ -147,6 +147,6 @@ var _ = Describe("Reports", func() {
 		Entry(nil, "spec.provider.workers[a].kubernetes", ``, `{"kubelet":{"maxPods":9}}`, false),
 		Entry(nil, "spec.provider.workers[a].kubernetes", ``, `{"kubelet":{"kubeReserved":{"cpu":"1"}}}`, true),
 		Entry(nil, "spec.provider.workers[a]", ``, `{"name":"a"}`, false),
-		Entry(nil, "spec.provider.workers[a]", `{"name":"a"}`, ``, true),
+		Entry(nil, "spec.provider.workers[a]", `{"name":"a"}`, ``, false),
 	)
 })

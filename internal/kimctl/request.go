@@ -23,9 +23,13 @@ type request struct {
 }
 
 func (r *request) bind(command *cobra.Command, timeout time.Duration) *cobra.Command {
+	return r.waiting.bind(r.bindQuestion(command), timeout)
+}
+
+func (r *request) bindQuestion(command *cobra.Command) *cobra.Command {
 	command.Flags().BoolVarP(&r.yes, "yes", "y", false, "Do not ask for confirmation")
 	command.Flags().BoolVar(&r.dryRun, "dry-run", false, "Say what would be done, and stop")
-	return r.waiting.bind(command, timeout)
+	return command
 }
 
 // onMany completes a command that takes NAMEs, --all or a selector.
@@ -76,7 +80,11 @@ func (r *request) proceed(ctx context.Context, irreversible bool) (bool, error) 
 	return err == nil, err
 }
 
+// confirm takes no answer from a pipe, where whoever wrote it has not seen what it is about.
 func (a *app) confirm(ctx context.Context) error {
+	if !isTerminal(a.in) {
+		return errors.New("not confirmed, so nothing was changed; without a terminal, pass --yes")
+	}
 	a.out.write("Go on? [y/N] ")
 	answers := make(chan string, 1)
 	go func() {
@@ -87,9 +95,6 @@ func (a *app) confirm(ctx context.Context) error {
 	case <-ctx.Done():
 		return ctx.Err()
 	case answer := <-answers:
-		if !isTerminal(a.in) {
-			a.out.line("")
-		}
 		if answer != "y" && answer != "yes" {
 			return errors.New("not confirmed, so nothing was changed; --yes skips the question")
 		}

@@ -3,60 +3,61 @@ package kimctl
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/client-go/util/retry"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
-	"github.com/kyma-project/kim/internal/kube"
 )
 
 // A rescue replaces deleted Runtimes by living copies. It works on them as they are stored, so that no field is lost.
 type rescue struct {
 	request
 	files rescueFiles
+	kymas kymaCheck
 	// left counts the deleted Runtimes that are left out, although their clusters still run.
 	left int
+
+	mu sync.Mutex
+	// lost are those for which the rescue has come too late.
+	lost []kimv1.Runtime
 }
 
 func (a *app) rescueCommand() *cobra.Command {
 	r := &rescue{request: request{app: a}}
 	command := r.onMany(&cobra.Command{
 		Use:   "rescue",
-		Short: "Undo a deletion that is held",
-		Long: `Undo a deletion that is held by protection or by the brake. The Shoot and the kubeconfig stay as they are.
+		Short: "Undo a deletion that has not reached Gardener",
+		Long: `Undo a deletion that has not reached Gardener. The Shoot and the kubeconfig stay as they are.
 
-Kubernetes cannot undo a deletion, so each Runtime is saved to a file, let go, and created again. Stop KEB's
-deprovisioning first. If the command is interrupted, run it again with the same --dir.
+Kubernetes cannot undo a deletion, so each Runtime is saved to a file, let go, and created again. This is for a
+deletion by accident. One that KEB has begun cannot be cancelled, so a Runtime whose Kyma is gone is left out.
+If the command is interrupted, run it again with the same --dir.
 
-Exit code: 0 rescued, 2 a rescued Runtime is Failed, 4 timed out, 1 any other error, or a Runtime was left out.`,
+Exit code: 0 rescued, 2 a rescued Runtime is Failed, 4 timed out, 1 any other error, or a Runtime was left out or lost.`,
 	}, defaultTimeout, r.run)
 	command.Flags().StringVar(&r.files.dir, "dir", "kim-rescue", "The folder for the saved Runtimes")
+	r.kymas.bind(command)
 	return command
 }
 
 func (r *rescue) run(ctx context.Context, names []string) error {
 	targets, err := r.find(ctx, names)
 	if _, unknown := errors.AsType[*unknownName](err); unknown {
-		return fmt.Errorf("%w, and the folder %s has no unfinished rescue of it; after an interruption, pass the same --dir", err, r.files.dir)
+		return fmt.Errorf("%w, and the folder %s has no unfinished rescue of it; after an interruption, pass the same --dir. If its Shoot is still there, run '%s recover'", err, r.files.dir, r.name)
 	}
 	if err == nil {
 		err = r.rescueAll(ctx, targets)
 	}
 	if err == nil && r.left > 0 {
-		return fmt.Errorf("%s left out", count(r.left, "deleted Runtime"))
+		err = fmt.Errorf("%s left out", count(r.left, "deleted Runtime"))
 	}
-	return err
+	return errors.Join(err, tooLateFor(r.lost))
 }
 
 func (r *rescue) rescueAll(ctx context.Context, targets []kimv1.Runtime) error {
@@ -64,26 +65,68 @@ func (r *rescue) rescueAll(ctx context.Context, targets []kimv1.Runtime) error {
 		r.out.line("Nothing to rescue.")
 		return nil
 	}
-	r.out.line("Rescuing %s: %s", count(len(targets), "Runtime"), r.namesOf(targets))
-	r.out.line("Each is saved in %s, let go and created again. Its Shoot and its kubeconfig are not touched.", r.files.dir)
-	r.out.line("%s. A KEB that waits for the deletion then frees the cloud account\nfor another customer, so stop KEB's deprovisioning of these Runtimes first.", red.of("Each is NotFound for a moment"))
+	r.describe(ctx, targets)
 	if ok, err := r.proceed(ctx, true); !ok {
 		return err
 	}
-	fleet, err := r.runtimes(ctx, "") // Once more, since the question may have stood for a long time.
+	// Once more, since the question may have stood for a long time.
+	fleet, err := r.runtimes(ctx, "")
 	if err != nil {
 		return err
 	}
+	r.kymas.read(ctx, r.app)
 	rivals := claimantsOf(fleet)
-	if err := forEach(targets, func(rt *kimv1.Runtime) error { return r.rescue(ctx, rt, rivals) }); err != nil {
-		return fmt.Errorf("%w\nNothing is lost: run the command again, with the same --dir", err)
-	}
-	return r.await(ctx, targets, func(rt *kimv1.Runtime) bool {
-		return settled(rt) || isDeleted(rt) || slices.Contains([]string{kimv1.ReasonSuspended, kimv1.ReasonHibernated}, rt.Verdict().Reason)
+	rescued := map[string]bool{}
+	err = forEach(targets, func(rt *kimv1.Runtime) error {
+		err := r.rescue(ctx, rt, rivals)
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		if rescued[rt.Name] = err == nil; errors.Is(err, errTooLate) {
+			r.lost = append(r.lost, *rt)
+			return nil
+		}
+		return err
 	})
+	if err != nil {
+		return fmt.Errorf("%w\nThese are not rescued yet. After a transient error, run the command again with the same --dir", err)
+	}
+	targets = where(targets, func(rt *kimv1.Runtime) bool { return rescued[rt.Name] })
+	if err := r.checkNewcomers(ctx, targets); err != nil {
+		return err
+	}
+	return r.await(ctx, targets, func(rt *kimv1.Runtime) bool { return atRest(rt) || isOutdated(rt) })
 }
 
-// find returns the Runtimes whose rescue was interrupted, and the held ones.
+func (r *rescue) describe(ctx context.Context, targets []kimv1.Runtime) {
+	r.out.line("Rescuing %s: %s", count(len(targets), "Runtime"), r.namesOf(targets))
+	r.out.line("Each is saved in %s, let go and created again. Its Shoot and its kubeconfig are not touched.", r.files.dir)
+	r.out.line("%s. A KEB that is deprovisioning it then frees the cloud account\nand has it wiped, and nobody can cancel that. Rescue only what KEB has not deleted.", red.of("Each is NotFound for a moment"))
+	// The generation that the cluster's tasks have last completed tells of an edit without the garden.
+	edited := slices.ContainsFunc(targets, func(rt kimv1.Runtime) bool {
+		return rt.Status.InCluster[kimv1.TaskInfo].Generation != rt.SpecGeneration() || rt.Requested(kimv1.AnnotationForce)
+	})
+	if edited {
+		preview, err := r.nextUpdates(ctx, targets)
+		r.showHarm(preview, err, true)
+	}
+	if unheld := where(targets, func(rt *kimv1.Runtime) bool { return rt.DeletionHold() == "" }); len(unheld) > 0 {
+		r.out.line("%s: %s. '%s protect' stops it.", red.of("Until the rescue, nothing holds the deletion of these"), r.namesOf(unheld), r.name)
+	}
+}
+
+// checkNewcomers finds a Runtime of another name that somebody has created for the same Shoot meanwhile.
+func (r *rescue) checkNewcomers(ctx context.Context, rescued []kimv1.Runtime) error {
+	fleet, err := r.runtimes(ctx, "")
+	rivals := claimantsOf(fleet)
+	for i := range rescued {
+		if rival := rivals.rivalOf(&rescued[i]); rival != "" {
+			err = errors.Join(err, fmt.Errorf("%s is rescued, but somebody else has created the Runtime %s for its Shoot or its runtime ID meanwhile; see '%s describe %[1]s'", rescued[i].Name, rival, r.name))
+		}
+	}
+	return err
+}
+
+// find returns the Runtimes whose rescue was interrupted, and the deleted ones that may still be saved.
 func (r *rescue) find(ctx context.Context, names []string) ([]kimv1.Runtime, error) {
 	selector, err := parseSelector(r.selector)
 	if err != nil {
@@ -112,112 +155,30 @@ func (r *rescue) find(ctx context.Context, names []string) ([]kimv1.Runtime, err
 	if err != nil {
 		return nil, err
 	}
+	r.kymas.read(ctx, r.app)
 	var left causes
 	rivals := claimantsOf(fleet)
 	for _, rt := range chosen {
-		objection := strings.NewReplacer("kimctl", r.name, "NAME", rt.Name).Replace(cmp.Or(rescueObjection(&rt), rivals.objection(&rt)))
+		objection := strings.NewReplacer("kimctl", r.name, "NAME", rt.Name).Replace(r.objection(&rt, rivals))
 		switch {
 		case slices.ContainsFunc(targets, func(target kimv1.Runtime) bool { return target.Name == rt.Name }):
+		case pastSaving(&rt):
+			r.lost = append(r.lost, rt)
 		case objection == "":
 			targets = append(targets, rt)
 		case len(names) > 0 && isDeleted(&rt):
 			return nil, fmt.Errorf("%s %s", rt.Name, objection)
-		case len(names) > 0 || isDeleted(&rt):
-			if left.add(objection, &rt); isDeleted(&rt) && rt.Verdict().Reason != kimv1.ReasonShootDeleting {
-				r.left++
-			}
+		case isDeleted(&rt):
+			r.left++
+			fallthrough
+		case len(names) > 0:
+			left.add(objection, &rt)
 		}
 	}
-	left.print(r.out, yellow.of("Left out"), r.dryRun)
+	left.print(r.out, yellow.of("Left out"), true)
 	return targets, nil
 }
 
-// rescue goes on from wherever an earlier run stopped, and leaves the new Runtime in rt.
-func (r *rescue) rescue(ctx context.Context, rt *kimv1.Runtime, rivals claimants) error {
-	if err := retry.RetryOnConflict(retry.DefaultBackoff, func() error { return r.letGo(ctx, rt.Name, rivals) }); err != nil {
-		return err
-	}
-	saved, err := r.files.load(rt.Name)
-	if err != nil {
-		return err
-	}
-	living, err := livingCopy(saved)
-	if err != nil {
-		return err
-	}
-	if err := client.IgnoreAlreadyExists(r.kcp.Create(ctx, living)); err != nil {
-		return err
-	}
-	*rt = kimv1.Runtime{}
-	if err := r.kcp.Get(ctx, client.ObjectKeyFromObject(living), rt); err != nil {
-		return err
-	}
-	if rt.UID == saved.GetUID() {
-		return errors.New("it has not gone yet")
-	}
-	return r.files.finish(rt.Name)
-}
-
-// letGo saves a held Runtime and removes its finalizer, under one optimistic lock. One that has gone, or is alive again, needs neither.
-func (r *rescue) letGo(ctx context.Context, name string, rivals claimants) error {
-	stored := &unstructured.Unstructured{}
-	stored.SetGroupVersionKind(kimv1.GroupVersion.WithKind("Runtime"))
-	if err := r.kcp.Get(ctx, client.ObjectKey{Namespace: r.namespace, Name: name}, stored); err != nil || stored.GetDeletionTimestamp() == nil {
-		return client.IgnoreNotFound(err)
-	}
-	rt, err := typed(stored)
-	if err != nil {
-		return err
-	}
-	if objection := cmp.Or(rescueObjection(rt), rivals.objection(rt)); objection != "" {
-		return errors.Join(errors.New("it "+objection), r.files.finish(name))
-	}
-	// The API server validates before it looks for the name, so AlreadyExists says that the copy would be admitted.
-	living, err := livingCopy(stored)
-	if err == nil {
-		err = r.kcp.Create(ctx, living, client.DryRunAll)
-	}
-	if err != nil && !apierrors.IsAlreadyExists(err) {
-		return fmt.Errorf("it could not be created again, so it stays as it is: %w", err)
-	}
-	if err := r.files.save(stored); err != nil {
-		return err
-	}
-	return client.IgnoreNotFound(kube.Edit(ctx, r.kcp, stored, func() { stored.SetFinalizers(nil) }))
-}
-
-// livingCopy has the finalizer from the start, so that it is guarded against the next deletion at once.
-func livingCopy(deleted *unstructured.Unstructured) (*unstructured.Unstructured, error) {
-	rt, err := typed(deleted)
-	if err != nil {
-		return nil, err
-	}
-	delete(rt.Annotations, kimv1.AnnotationConfirmDeletion)
-	if checkpoint := rt.Status.Checkpoint; checkpoint != nil && checkpoint.UID == rt.UID {
-		text, err := json.Marshal(checkpoint)
-		if err != nil {
-			return nil, err
-		}
-		metav1.SetMetaDataAnnotation(&rt.ObjectMeta, kimv1.AnnotationRescued, string(text))
-	}
-	if rt.Provisioned() {
-		metav1.SetMetaDataAnnotation(&rt.ObjectMeta, kimv1.AnnotationProvisioned, "true")
-	}
-	living := &unstructured.Unstructured{Object: map[string]any{"spec": deleted.DeepCopy().Object["spec"]}}
-	living.SetGroupVersionKind(deleted.GroupVersionKind())
-	living.SetNamespace(rt.Namespace)
-	living.SetName(rt.Name)
-	living.SetLabels(rt.Labels)
-	living.SetAnnotations(rt.Annotations)
-	living.SetFinalizers([]string{kimv1.Finalizer})
-	return living, nil
-}
-
-func typed(stored *unstructured.Unstructured) (*kimv1.Runtime, error) {
-	text, err := stored.MarshalJSON()
-	if err != nil {
-		return nil, err
-	}
-	rt := &kimv1.Runtime{}
-	return rt, json.Unmarshal(text, rt)
+func (r *rescue) objection(rt *kimv1.Runtime, rivals claimants) string {
+	return cmp.Or(rescueObjection(rt), rivals.objection(rt), r.kymas.objection(rt))
 }

@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"sigs.k8s.io/yaml"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/document"
@@ -24,9 +24,13 @@ func (f rescueFiles) path(name string) string {
 	return filepath.Join(f.dir, name+unfinishedSuffix)
 }
 
-// save returns when the whole file is on the disk: it is about to be the only copy.
+func (f rescueFiles) finishedPath(name string) string {
+	return filepath.Join(f.dir, name+".yaml")
+}
+
+// save returns when the whole file is on the disk, and has been read back as the same Runtime. It may be the only copy soon.
 func (f rescueFiles) save(stored *unstructured.Unstructured) error {
-	text, err := yaml.Marshal(stored.Object)
+	text, err := document.YAML(stored.Object)
 	if err != nil {
 		return err
 	}
@@ -38,10 +42,24 @@ func (f rescueFiles) save(stored *unstructured.Unstructured) error {
 		return err
 	}
 	_, err = file.Write(text)
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
+	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
+		err = checkSaved(file.Name(), stored)
+	}
+	if err != nil {
 		return errors.Join(err, os.Remove(file.Name()))
 	}
 	return os.Rename(file.Name(), f.path(stored.GetName()))
+}
+
+func checkSaved(path string, stored *unstructured.Unstructured) error {
+	saved := &unstructured.Unstructured{}
+	if _, err := document.Load(path, &saved.Object); err != nil {
+		return err
+	}
+	if !equality.Semantic.DeepEqual(saved.Object, stored.Object) {
+		return errors.New("the file does not read back as the same Runtime")
+	}
+	return nil
 }
 
 func (f rescueFiles) load(name string) (*unstructured.Unstructured, error) {
@@ -56,7 +74,7 @@ func (f rescueFiles) load(name string) (*unstructured.Unstructured, error) {
 }
 
 func (f rescueFiles) finish(name string) error {
-	if err := os.Rename(f.path(name), filepath.Join(f.dir, name+".yaml")); !errors.Is(err, fs.ErrNotExist) {
+	if err := os.Rename(f.path(name), f.finishedPath(name)); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	return nil

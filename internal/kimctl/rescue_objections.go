@@ -7,18 +7,16 @@ import (
 	kimv1 "github.com/kyma-project/kim/api/v1"
 )
 
-// rescueObjection says why a Runtime cannot be rescued, or is empty.
+// rescueObjection says why a Runtime must not be let go, or is empty.
 func rescueObjection(rt *kimv1.Runtime) string {
 	others := slices.DeleteFunc(slices.Clone(rt.Finalizers), func(name string) bool { return name == kimv1.Finalizer })
-	switch hold := rt.DeletionHold(); {
+	switch {
 	case !isDeleted(rt):
 		return "is not being deleted"
-	case rt.Verdict().Reason == kimv1.ReasonShootDeleting:
-		return "cannot be rescued: Gardener is deleting its cluster"
 	case rt.Verdict().Reason == kimv1.ReasonConflict:
 		return "cannot be rescued while its Shoot is disputed; protect it, and run 'kimctl adopt NAME' first"
-	case hold == "" || !rt.Protected() && (hold == kimv1.ReasonDeletionProtected || rt.Switched(kimv1.AnnotationConfirmDeletion)):
-		return "is not held by the operator (" + rt.Verdict().Reason + "); 'kimctl protect NAME' holds a deletion that has not begun"
+	case !rt.Protected() && rt.Switched(kimv1.AnnotationConfirmDeletion):
+		return "has a deletion that somebody has confirmed; 'kimctl protect NAME' holds it, unless it has begun"
 	case len(others) > 0:
 		return "cannot be let go while it has the finalizer " + strings.Join(others, ", ")
 	}
@@ -42,14 +40,22 @@ func claimsOf(rt *kimv1.Runtime) []string {
 	return []string{"shoot " + rt.Spec.Shoot.Name, "id " + rt.ID()}
 }
 
-// objection names a Runtime that would be the only claimant while the rescued one is gone.
-func (c claimants) objection(rt *kimv1.Runtime) string {
+// rivalOf names another Runtime with the same Shoot name or runtime ID, or is empty.
+func (c claimants) rivalOf(rt *kimv1.Runtime) string {
 	for _, claim := range claimsOf(rt) {
 		for _, name := range c[claim] {
 			if name != rt.Name {
-				return "would lose its Shoot to the Runtime " + name + ", which has the same Shoot name or runtime ID; delete or correct that one first"
+				return name
 			}
 		}
+	}
+	return ""
+}
+
+// objection names a Runtime that would be the only claimant while the rescued one is gone.
+func (c claimants) objection(rt *kimv1.Runtime) string {
+	if rival := c.rivalOf(rt); rival != "" {
+		return "would lose its Shoot to the Runtime " + rival + ", which has the same Shoot name or runtime ID; delete or correct that one first"
 	}
 	return ""
 }

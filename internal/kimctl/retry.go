@@ -2,14 +2,13 @@ package kimctl
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/api/equality"
-	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 )
@@ -28,7 +27,7 @@ func (r *request) retry(ctx context.Context, names []string) error {
 		switch last := rt.Status.ShootLastOperation; {
 		case last == nil || last.State != gardener.LastOperationStateFailed:
 			return "has no failed operation to retry; see 'kimctl describe NAME'"
-		case rt.DeletionHold() != "" || rt.Verdict().Reason == kimv1.ReasonConflict:
+		case rt.DeletionWaits() || isOutdated(rt) || rt.Verdict().Reason == kimv1.ReasonConflict:
 			return "is stopped by " + rt.Verdict().Reason + "; see 'kimctl describe NAME'"
 		case rt.Switched(kimv1.AnnotationSuspend) && !isDeleted(rt):
 			return "is suspended; run 'kimctl resume NAME' first"
@@ -50,7 +49,7 @@ func (r *request) retry(ctx context.Context, names []string) error {
 		return err
 	}
 	return r.await(ctx, targets, func(rt *kimv1.Runtime) bool {
-		return !rt.Switched(kimv1.AnnotationRetry) && (settled(rt) || isDeleted(rt))
+		return !rt.Requested(kimv1.AnnotationRetry) && (settled(rt) || isDeleted(rt))
 	})
 }
 
@@ -63,8 +62,8 @@ func (a *app) reconcileCommand() *cobra.Command {
 	return r.bind(a.onRuntime(&cobra.Command{
 		Use:   "reconcile NAME",
 		Short: "Apply everything to a Runtime's Shoot now, and retry its failed operation",
-		Long: "Apply everything to a Runtime's Shoot now, and retry its failed operation. This can roll nodes: --dry-run shows\n" +
-			"what would change, and on a terminal the command asks first if it does.\n\n" + waitCodes,
+		Long: "Apply everything to a Runtime's Shoot now, and retry its failed operation. The command shows what would\n" +
+			"change, and asks first if that deletes a pool or rolls nodes.\n\n" + waitCodes,
 	}, r.reconcile), defaultTimeout)
 }
 
@@ -74,25 +73,19 @@ func (r *request) reconcile(ctx context.Context, rt *kimv1.Runtime) error {
 		return fmt.Errorf("%s is being deleted; the operator retries a failed deletion by itself", rt.Name)
 	case rt.Switched(kimv1.AnnotationSuspend):
 		return fmt.Errorf("%s is suspended; run '%s resume %s' first", rt.Name, r.name, rt.Name)
+	case isOutdated(rt):
+		return r.errOutdated(rt)
 	}
-	var rolls bool
-	if r.dryRun || !r.yes && isTerminal(r.in) {
-		preview, err := r.differences(ctx, []kimv1.Runtime{*rt})
-		switch {
-		case err == nil:
-			preview.print(r.out, true)
-			rolls = preview.Rolling > 0
-		case r.dryRun || !errors.Is(err, errNoGarden):
-			return err
-		case !meta.IsStatusConditionTrue(rt.Status.Conditions, kimv1.ConditionShootInSync):
-			r.out.line("The Shoot may differ from the Runtime, and whether nodes would roll is not known (%s).", err)
-			rolls = true
-		}
-	}
-	if ok, err := r.proceed(ctx, rolls); !ok {
+	preview, err := r.differences(ctx, []kimv1.Runtime{*rt})
+	if err != nil && r.dryRun {
 		return err
 	}
-	if err := r.turnOn(ctx, rt, kimv1.AnnotationForce); err != nil {
+	if ok, err := r.proceed(ctx, r.showHarm(preview, err, !inSync(rt))); !ok {
+		return err
+	}
+	shown := rt.Generation
+	force := func() { metav1.SetMetaDataAnnotation(&rt.ObjectMeta, kimv1.AnnotationForce, "true") }
+	if err := r.editShown(ctx, rt, func() bool { return rt.Generation == shown }, force); err != nil {
 		return err
 	}
 	if r.out.line("Asked for a forced update of %s.", rt.Name); !r.wait {
@@ -100,7 +93,7 @@ func (r *request) reconcile(ctx context.Context, rt *kimv1.Runtime) error {
 	}
 	before, asked := rt.Verdict(), time.Now()
 	return r.follow(ctx, rt, r.timeout, func(now *kimv1.Runtime) bool {
-		answered := !now.Switched(kimv1.AnnotationForce) || !equality.Semantic.DeepEqual(now.Verdict(), before)
+		answered := !now.Requested(kimv1.AnnotationForce) || !equality.Semantic.DeepEqual(now.Verdict(), before)
 		return settled(now) && (answered || time.Since(asked) > sameFailurePatience)
 	})
 }

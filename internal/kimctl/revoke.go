@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/shoot"
@@ -20,10 +21,12 @@ func (r *request) revoke(ctx context.Context, rt *kimv1.Runtime) error {
 	switch {
 	case !rt.Provisioned():
 		return fmt.Errorf("%s has no kubeconfig yet. See '%s describe %s'", rt.Name, r.name, rt.Name)
-	case isDeleted(rt) && rt.DeletionHold() == "", rt.Verdict().Reason == kimv1.ReasonConflict, rt.Verdict().Reason == kimv1.ReasonShootLost:
+	case isOutdated(rt):
+		return r.errOutdated(rt)
+	case isDeleted(rt) && (rt.DeletionHold() == "" || rt.DeletionHold() == kimv1.ReasonDeletionUnconfirmed), rt.Verdict().Reason == kimv1.ReasonConflict, rt.Verdict().Reason == kimv1.ReasonShootLost:
 		return fmt.Errorf("%s is %s with %s. See '%s describe %s'", rt.Name, stateOf(rt), rt.Verdict().Reason, r.name, rt.Name)
 	}
-	underWay := rt.Switched(kimv1.AnnotationRotateCA)
+	underWay := rt.Requested(kimv1.AnnotationRotateCA)
 	if underWay {
 		r.out.line("A rotation of the certificate authorities of %s is under way already.", rt.Name)
 	} else {
@@ -39,11 +42,9 @@ func (r *request) revoke(ctx context.Context, rt *kimv1.Runtime) error {
 		return err
 	}
 	if !underWay {
-		// Until the operator has cleared its note of the last request, it would take that rotation for this one.
-		if shoot.Checkpoint(rt).CARotation != nil {
-			return errors.New("the operator has not yet closed the last rotation; try again in a moment")
-		}
-		if err := r.turnOn(ctx, rt, kimv1.AnnotationRotateCA); err != nil {
+		// With a token, a backup that is taken during the rotation does not ask for another when it is restored.
+		token := time.Now().UTC().Format(time.RFC3339Nano)
+		if err := r.edit(ctx, rt, func() { metav1.SetMetaDataAnnotation(&rt.ObjectMeta, kimv1.AnnotationRotateCA, token) }); err != nil {
 			return err
 		}
 		r.out.line("Asked for the rotation. It goes on if this command is stopped.")
@@ -65,7 +66,7 @@ func (r *request) awaitRevocation(ctx context.Context, rt *kimv1.Runtime) error 
 			shown = progress.Message
 			r.out.line("%s  %s", faint.of(time.Now().Format(time.TimeOnly)), shown)
 		}
-		return !latest.Switched(kimv1.AnnotationRotateCA) && shoot.Checkpoint(latest).CARotation == nil, nil
+		return !latest.Requested(kimv1.AnnotationRotateCA) && shoot.Checkpoint(latest).CARotation == nil, nil
 	})
 	switch {
 	case errors.Is(err, errTimeout):

@@ -126,7 +126,7 @@ func listsFields(message string, paths []string) bool {
 func rollingNodes(live *gardener.Shoot, changes []shoot.Change) (nodes nodeRange) {
 	for _, pool := range live.Spec.Provider.Workers {
 		if slices.ContainsFunc(changes, func(c shoot.Change) bool {
-			return rollsNodes(c) && (!poolPath.MatchString(c.Path) || strings.HasPrefix(c.Path, "spec.provider.workers["+pool.Name+"]"))
+			return (rollsNodes(c) || deletesPool(c)) && (!poolPath.MatchString(c.Path) || strings.HasPrefix(c.Path, "spec.provider.workers["+pool.Name+"]"))
 		}) {
 			nodes.min, nodes.max = nodes.min+pool.Minimum, nodes.max+pool.Maximum
 		}

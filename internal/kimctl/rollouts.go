@@ -29,9 +29,10 @@ func (a *app) rolloutsCommand() *cobra.Command {
 	a.bindFormat(command)
 
 	var failed bool
+	steer := &request{app: a}
 	skip := a.onRollout("skip ROLLOUT [NAME... | --failed]", "Take Runtimes out of a rollout, so that their failures no longer count", cobra.MinimumNArgs(1),
 		func(ctx context.Context, r *kimv1.RuntimeRollout, names []string) error {
-			return a.skip(ctx, r, names, failed)
+			return steer.skip(ctx, r, names, failed)
 		})
 	skip.Flags().BoolVar(&failed, "failed", false, "All that have failed in the rollout")
 	command.AddCommand(
@@ -40,9 +41,9 @@ func (a *app) rolloutsCommand() *cobra.Command {
 				return (&follower{app: a, rollout: r}).follow(ctx)
 			}),
 		a.onRollout("pause ROLLOUT", "Start no further update; those under way go on", cobra.ExactArgs(1), a.pause),
-		a.onRollout("resume ROLLOUT", "End a pause, or have a halted rollout look again", cobra.ExactArgs(1), a.resumeRollout),
-		a.onRollout("approve ROLLOUT [STAGE]", "Let a stage begin; by default the one that waits for it", cobra.RangeArgs(1, 2), a.approve),
-		skip,
+		steer.bindQuestion(a.onRollout("resume ROLLOUT", "End a pause, or have a halted rollout look again", cobra.ExactArgs(1), steer.resumeRollout)),
+		steer.bindQuestion(a.onRollout("approve ROLLOUT [STAGE]", "Let a stage begin; by default the one that waits for it", cobra.RangeArgs(1, 2), steer.approve)),
+		steer.bindQuestion(skip),
 	)
 	return command
 }
@@ -101,72 +102,84 @@ func (a *app) pause(ctx context.Context, r *kimv1.RuntimeRollout, _ []string) er
 }
 
 // resumeRollout pauses a halted rollout first, since only an edit has the operator look again.
-func (a *app) resumeRollout(ctx context.Context, r *kimv1.RuntimeRollout, _ []string) error {
-	for _, paused := range []bool{r.Spec.Paused || r.Status.Phase == kimv1.PhaseHalted, false} {
-		if err := a.editWith(ctx, kube.Edit, r, func() { r.Spec.Paused = paused }); err != nil {
+func (r *request) resumeRollout(ctx context.Context, subject *kimv1.RuntimeRollout, _ []string) error {
+	if ok, err := r.confirmRollout(ctx, subject); !ok {
+		return err
+	}
+	for _, paused := range []bool{subject.Spec.Paused || subject.Status.Phase == kimv1.PhaseHalted, false} {
+		if err := r.editWith(ctx, kube.Edit, subject, func() { subject.Spec.Paused = paused }); err != nil {
 			return err
 		}
 	}
-	if err := a.awaitRollout(ctx, r, nil); err != nil || r.Status.Phase != kimv1.PhaseHalted {
+	if err := r.awaitRollout(ctx, subject, nil); err != nil || subject.Status.Phase != kimv1.PhaseHalted {
 		return err
 	}
 	return &exit{code: exitFailed}
 }
 
-func (a *app) approve(ctx context.Context, r *kimv1.RuntimeRollout, args []string) error {
-	stage := r.Status.Stage
+func (r *request) approve(ctx context.Context, subject *kimv1.RuntimeRollout, args []string) error {
+	stage := subject.Status.Stage
 	if len(args) == 1 {
 		stage = args[0]
-	} else if r.Verdict().Reason != kimv1.ReasonApproval {
-		return fmt.Errorf("%s waits for no approval; to approve a stage ahead of its time, name it", r.Name)
+	} else if subject.Verdict().Reason != kimv1.ReasonApproval {
+		return fmt.Errorf("%s waits for no approval; to approve a stage ahead of its time, name it", subject.Name)
 	}
-	if !slices.ContainsFunc(r.Spec.Stages, func(s kimv1.RolloutStage) bool { return s.Name == stage }) {
-		return fmt.Errorf("%s has no stage %q; see '%s rollouts %[1]s'", r.Name, stage, a.name)
+	if !slices.ContainsFunc(subject.Spec.Stages, func(s kimv1.RolloutStage) bool { return s.Name == stage }) {
+		return fmt.Errorf("%s has no stage %q; see '%s rollouts %[1]s'", subject.Name, stage, r.name)
 	}
-	err := a.editWith(ctx, kube.Edit, r, func() {
-		if !slices.Contains(r.Spec.Approvals, stage) {
-			r.Spec.Approvals = append(r.Spec.Approvals, stage)
+	if ok, err := r.confirmRollout(ctx, subject); !ok {
+		return err
+	}
+	err := r.editWith(ctx, kube.Edit, subject, func() {
+		if !slices.Contains(subject.Spec.Approvals, stage) {
+			subject.Spec.Approvals = append(subject.Spec.Approvals, stage)
 		}
 	})
 	if err != nil {
 		return err
 	}
-	a.out.line("The stage %s is approved.", stage)
-	return a.awaitRollout(ctx, r, nil)
+	r.out.line("The stage %s is approved.", stage)
+	return r.awaitRollout(ctx, subject, nil)
 }
 
-func (a *app) skip(ctx context.Context, r *kimv1.RuntimeRollout, names []string, failed bool) error {
+func (r *request) skip(ctx context.Context, subject *kimv1.RuntimeRollout, names []string, failed bool) error {
 	if failed == (len(names) > 0) {
 		return errors.New("skip takes either NAMEs of Runtimes, or --failed")
 	}
-	key := kimv1.AnnotationSkipRolloutPrefix + r.Name
+	key := kimv1.AnnotationSkipRolloutPrefix + subject.Name
 	listed := func(rt *kimv1.Runtime) bool {
-		return slices.ContainsFunc(r.Status.Failures, func(f kimv1.RolloutFailure) bool { return f.Runtime == rt.Name })
+		return slices.ContainsFunc(subject.Status.Failures, func(f kimv1.RolloutFailure) bool { return f.Runtime == rt.Name })
 	}
-	before := r.Status.SkippedOnRequest
-	targets, err := a.chosen(ctx, names)
+	before := subject.Status.SkippedOnRequest
+	targets, err := r.chosen(ctx, names)
 	if err != nil {
 		return err
 	}
 	targets = where(targets, func(rt *kimv1.Runtime) bool {
-		record := rt.RolloutRecords()[r.Name]
-		return !failed || record.UID == r.UID && record.State == kimv1.RolloutFailed && rt.Annotations[key] != string(r.UID) || listed(rt)
+		record := rt.RolloutRecords()[subject.Name]
+		return !failed || record.UID == subject.UID && record.State == kimv1.RolloutFailed && rt.Annotations[key] != string(subject.UID) || listed(rt)
 	})
-	if len(targets) == 0 && r.Status.Failed > 0 {
+	if len(targets) == 0 && subject.Status.Failed > 0 {
 		return errors.New("the Runtimes that failed have been deleted, and still count; raise spec.maxFailures to go on")
 	}
+	// A skip sets a halted rollout going again.
+	if subject.Status.Phase == kimv1.PhaseHalted || r.dryRun {
+		if ok, err := r.confirmRollout(ctx, subject); !ok {
+			return err
+		}
+	}
 	news := where(targets, func(rt *kimv1.Runtime) bool {
-		return rt.Annotations[key] == "" && rollout.Selector(r).Matches(labels.Set(rt.Labels))
+		return rt.Annotations[key] == "" && rollout.Selector(subject).Matches(labels.Set(rt.Labels))
 	})
 	err = forEach(targets, func(rt *kimv1.Runtime) error {
-		return a.edit(ctx, rt, func() { metav1.SetMetaDataAnnotation(&rt.ObjectMeta, key, string(r.UID)) })
+		return r.edit(ctx, rt, func() { metav1.SetMetaDataAnnotation(&rt.ObjectMeta, key, string(subject.UID)) })
 	})
 	if err != nil {
 		return err
 	}
-	a.out.line("Skipped %s. What was changed on them stays, and an update that is under way goes on.", count(len(targets), "Runtime"))
-	return a.awaitRollout(ctx, r, func() bool {
-		return r.Finished() || r.Status.SkippedOnRequest >= before+len(news) && len(where(targets, listed)) == 0
+	r.out.line("Skipped %s. What was changed on them stays, and an update that is under way goes on.", count(len(targets), "Runtime"))
+	return r.awaitRollout(ctx, subject, func() bool {
+		return subject.Finished() || subject.Status.SkippedOnRequest >= before+len(news) && len(where(targets, listed)) == 0
 	})
 }
 

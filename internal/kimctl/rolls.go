@@ -24,12 +24,18 @@ var (
 	}, kubeletTriggers...)
 )
 
+// deletesPool tells whether a change removes a pool with all its nodes.
+func deletesPool(change shoot.Change) bool {
+	match := poolPath.FindStringSubmatch(change.Path)
+	return match != nil && match[1] == "" && change.To == ""
+}
+
 // rollsNodes tells whether Gardener drains nodes for a change.
 func rollsNodes(change shoot.Change) bool {
 	path, triggers := strings.TrimPrefix(change.Path, "spec."), append([]string{"kubernetes.version"}, kubeletTriggers...)
 	if match := poolPath.FindStringSubmatch(change.Path); match != nil {
 		if path, triggers = match[1], poolTriggers; path == "" {
-			return change.From != "" // A new pool leaves the nodes of the others alone.
+			return change.From != "" && change.To != "" // A pool that comes or goes leaves the nodes of the others alone.
 		}
 	}
 	if path == "kubernetes.version" {

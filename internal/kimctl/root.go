@@ -117,7 +117,7 @@ NAME is a Runtime's name, Shoot name, runtime ID, instance ID or subaccount ID.`
 	}{
 		{"Look:", []*cobra.Command{a.statusCommand(), a.getCommand(), a.describeCommand(), a.historyCommand(), a.versionsCommand(), a.waitCommand(), a.seedsCommand(), a.kubeconfigCommand(), a.versionCommand(version)}},
 		{"Preview:", []*cobra.Command{a.renderCommand(), a.diffCommand()}},
-		{"Act:", []*cobra.Command{a.rolloutCommand(), a.rolloutsCommand(), a.reconcileCommand(), a.suspendCommand(), a.resumeCommand(), a.rotateCommand(), a.retryCommand(), a.adoptCommand()}},
+		{"Act:", []*cobra.Command{a.rolloutCommand(), a.rolloutsCommand(), a.reconcileCommand(), a.suspendCommand(), a.resumeCommand(), a.rotateCommand(), a.retryCommand(), a.adoptCommand(), a.recoverCommand()}},
 		{"Guard against deletion:", []*cobra.Command{a.protectCommand(), a.unprotectCommand(), a.deletionsCommand(), a.rescueCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})

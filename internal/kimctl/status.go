@@ -13,6 +13,7 @@ import (
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/kubeconfig"
 	"github.com/kyma-project/kim/internal/ownership"
+	"github.com/kyma-project/kim/internal/runtimecopy"
 	"github.com/kyma-project/kim/internal/shoot"
 )
 
@@ -32,6 +33,8 @@ type overview struct {
 	Notes     []string       `json:"notes,omitempty"`
 
 	now time.Time
+	// recoverable are the missing Runtimes of which the garden has a copy.
+	recoverable []string
 }
 
 type notReady struct {
@@ -110,6 +113,9 @@ func (o *overview) findOrphans(runtimes []kimv1.Runtime, shoots map[string]*gard
 	for _, name := range slices.Sorted(maps.Keys(shoots)) {
 		if !owned[name] {
 			o.Orphans = append(o.Orphans, orphan{Name: name, RuntimeID: shoot.RuntimeID(shoots[name]), Created: shoots[name].CreationTimestamp.UTC()})
+			if header, found := runtimecopy.Stored(shoots[name]); found && shoots[name].DeletionTimestamp == nil {
+				o.recoverable = append(o.recoverable, header.Name)
+			}
 		}
 	}
 }

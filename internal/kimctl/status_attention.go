@@ -8,6 +8,8 @@ import (
 	"github.com/kyma-project/kim/internal/inventory"
 )
 
+const recoverHint = "recover --all --dry-run"
+
 // A concern is something that needs a person now.
 type concern struct {
 	What  string   `json:"what"`
@@ -16,9 +18,9 @@ type concern struct {
 	Next string `json:"next"`
 }
 
-// findConcerns puts them in the order of their urgency.
+// findConcerns puts them in the order of their urgency. It comes after findOrphans.
 func (o *overview) findConcerns(runtimes []kimv1.Runtime, rollouts []kimv1.RuntimeRollout, offered inventory.Inventory, program string) {
-	var sick, failed, held, halted, expiring []string
+	var sick, failed, held, outdated, halted, expiring []string
 	for i := range runtimes {
 		rt := &runtimes[i]
 		if rt.Status.Shoot != nil && rt.Status.Shoot.Health.Sick() {
@@ -29,6 +31,9 @@ func (o *overview) findConcerns(runtimes []kimv1.Runtime, rollouts []kimv1.Runti
 		}
 		if rt.DeletionHold() != "" {
 			held = append(held, rt.Name)
+		}
+		if isOutdated(rt) {
+			outdated = append(outdated, rt.Name)
 		}
 	}
 	for _, r := range rollouts {
@@ -43,6 +48,8 @@ func (o *overview) findConcerns(runtimes []kimv1.Runtime, rollouts []kimv1.Runti
 	}
 	for _, c := range []concern{
 		{"held deletion", held, "deletions"},
+		{"possibly outdated Runtime", outdated, recoverHint},
+		{"missing Runtime", o.recoverable, recoverHint},
 		{"sick cluster", sick, "get --health sick -o wide"},
 		{"Failed Runtime", failed, "get --state Failed -o wide"},
 		{"halted rollout", halted, "rollouts"},

@@ -14,6 +14,7 @@ import (
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/kubeconfig"
+	"github.com/kyma-project/kim/internal/runtimecopy"
 )
 
 func (a *app) statusCommand() *cobra.Command {
@@ -55,8 +56,8 @@ func (a *app) status(ctx context.Context) error {
 	offered, inventoryErr := a.inventory(ctx)
 
 	o := summarise(runtimes, time.Now())
-	o.findConcerns(runtimes, rollouts, offered, a.name)
-	if o.findOrphans(runtimes, shoots); secretsErr == nil {
+	o.findOrphans(runtimes, shoots)
+	if o.findConcerns(runtimes, rollouts, offered, a.name); secretsErr == nil {
 		o.findExpiring(runtimes, secrets)
 	}
 	o.note("Kubeconfigs were not checked", secretsErr)
@@ -109,6 +110,7 @@ func (a *app) shootMetadata(ctx context.Context) (map[string]*gardener.Shoot, er
 		for _, item := range page.Items {
 			item.ManagedFields = nil
 			shoots[item.Name] = &gardener.Shoot{ObjectMeta: item.ObjectMeta}
+			runtimecopy.Slim(shoots[item.Name])
 		}
 		page = metav1.PartialObjectMetadataList{TypeMeta: kind}
 	}, client.InNamespace(g.project.Namespace())); err != nil {

@@ -57,7 +57,7 @@ func current(rt *kimv1.Runtime) bool {
 // goes once the status shows its result, but stays on a Runtime whose update cannot be written.
 func settled(rt *kimv1.Runtime) bool {
 	return current(rt) && rt.DeletionTimestamp == nil &&
-		(rt.Status.State == kimv1.StateFailed || rt.Status.State == kimv1.StateReady && !rt.Switched(kimv1.AnnotationForce))
+		(rt.Status.State == kimv1.StateFailed || rt.Status.State == kimv1.StateReady && !rt.Requested(kimv1.AnnotationForce))
 }
 
 // follow prints each change until the Runtime is as wanted, and turns its state into an exit code.

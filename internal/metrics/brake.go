@@ -15,13 +15,11 @@ import (
 	"github.com/kyma-project/kim/internal/kube"
 )
 
-var brakeTripped = prometheus.NewDesc(prefix+"deletion_brake_tripped", "1 while the brake holds every deletion of a production Shoot.", nil, nil)
+var brakeTripped = prometheus.NewDesc(prefix+"deletion_brake_tripped", "1 while the brake holds deletions.", nil, nil)
 
 // Brake collects the state of the deletion brake.
 type Brake struct {
 	KCP client.Reader
-	// Limit is 0 while the brake is turned off.
-	Limit int
 }
 
 // Describe implements prometheus.Collector.
@@ -39,7 +37,7 @@ func (b Brake) Collect(out chan<- prometheus.Metric) {
 		return
 	}
 	var tripped float64
-	if brake, err := deletion.ReadBrake(ptr.Deref(stored, corev1.ConfigMap{}).Data); b.Limit > 0 && (err != nil || brake.TrippedAt != nil) {
+	if brake, err := deletion.ReadBrake(ptr.Deref(stored, corev1.ConfigMap{}).Data); err != nil || brake.TrippedAt != nil {
 		tripped = 1
 	}
 	out <- prometheus.MustNewConstMetric(brakeTripped, prometheus.GaugeValue, tripped)

@@ -30,7 +30,7 @@ var (
 		[]string{"runtimeName", "provider", "region", "state", "reason"}, nil)
 	outOfSync = prometheus.NewDesc(prefix+"shoots_out_of_sync", "Shoots that a forced update would change, or fail on.",
 		[]string{"provider"}, nil)
-	heldDeletions = prometheus.NewDesc(prefix+"deletions_held", "Deleted Runtimes whose Shoots are kept, by protection or by the brake.",
+	heldDeletions = prometheus.NewDesc(prefix+"deletions_held", "Deleted Runtimes whose Shoots are kept until a person acts.",
 		[]string{"reason"}, nil)
 	clusterState = prometheus.NewDesc(prefix+"gardener_clusters_state", "The state of each GardenerCluster.",
 		[]string{"runtimeId", "shoot", "state", "reason"}, nil)
@@ -81,7 +81,7 @@ func (f Fleet) collectRuntimes(ctx context.Context, out chan<- prometheus.Metric
 	if err != nil {
 		return err
 	}
-	for _, reason := range []string{kimv1.ReasonDeletionProtected, kimv1.ReasonDeletionHeld} {
+	for _, reason := range kimv1.DeletionHolds {
 		out <- prometheus.MustNewConstMetric(heldDeletions, prometheus.GaugeValue, held[reason], reason)
 	}
 	for _, provider := range kimv1.Providers {

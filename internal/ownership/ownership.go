@@ -9,6 +9,7 @@ import (
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/runtimecopy"
 	"github.com/kyma-project/kim/internal/shoot"
 )
 
@@ -59,7 +60,7 @@ func Decide(e Evidence) Decision {
 	rival, contested := e.strongestRival()
 	if e.Shoot == nil {
 		switch {
-		case contested && cmp.Or(compare(rival, e.Claim), compareAge(rival, e.Claim)) > 0:
+		case contested && compareWithoutShoot(rival, e.Claim) > 0:
 			return decision(Anothers, "%s", e.takenBy(rival))
 		case e.Cluster != nil && e.Cluster.Spec.Shoot.Name != rt.Spec.Shoot.Name:
 			return decision(Anothers, "%s: the GardenerCluster %s is for the Shoot %s", idLabel, e.Cluster.Name, e.Cluster.Spec.Shoot.Name)
@@ -101,7 +102,10 @@ func Owns(rt *kimv1.Runtime, live *gardener.Shoot) bool {
 // MayRevoke tells whether the Runtime may take access away in the cluster that it names. That waits neither for
 // the end of a dispute nor for the garden, so the Shoots of the evidence may be unknown.
 func MayRevoke(e Evidence) bool {
-	return (e.hasHistory() || e.Runtime.Switched(kimv1.AnnotationProvisioned)) &&
+	// A Runtime that has been held since its first reconcile has no checkpoint, but it has been seen to own the Shoot.
+	record := e.Runtime.Status.Copy
+	judgedAsOwner := record != nil && record.UID == e.Runtime.UID && record.ShootUID != ""
+	return (e.hasHistory() || judgedAsOwner || e.Runtime.Switched(kimv1.AnnotationProvisioned)) &&
 		!slices.ContainsFunc(e.Others, func(other Claim) bool { return e.sameShoot(other) && compare(other, e.Claim) >= 0 })
 }
 
@@ -113,6 +117,9 @@ func (e Evidence) strongestRival() (rival Claim, found bool) {
 	if len(rivals) == 0 {
 		return Claim{}, false
 	}
+	if e.Shoot == nil {
+		return slices.MaxFunc(rivals, compareWithoutShoot), true
+	}
 	return slices.MaxFunc(rivals, func(a, b Claim) int { return cmp.Or(compare(a, b), compareAge(a, b)) }), true
 }
 
@@ -123,9 +130,19 @@ func (c Claim) takenBy(rival Claim) string {
 	return fmt.Sprintf("spec.shoot.name: the Shoot %s belongs to the Runtime %s", c.Runtime.Spec.Shoot.Name, rival.Runtime.Name)
 }
 
-// compare is positive if a is the stronger claim. What a copied manifest cannot bring along weighs most.
+// compare is positive if a is the stronger claim. What a copied manifest cannot bring along weighs most,
+// and the finalizer, which it does bring, weighs nothing.
 func compare(a, b Claim) int {
-	for _, holds := range []func(Claim) bool{Claim.recorded, Claim.hasHistory, Claim.carriesID, Claim.hasFinalizer, Claim.namedByID} {
+	return compareBy(a, b, Claim.recorded, Claim.namedInCopy, Claim.hasHistory, Claim.carriesID, Claim.namedByID)
+}
+
+// compareWithoutShoot decides who may create a Shoot. There the finalizer shows who was first.
+func compareWithoutShoot(a, b Claim) int {
+	return cmp.Or(compareBy(a, b, Claim.recorded, Claim.namedInCopy, Claim.hasHistory, Claim.carriesID, Claim.hasFinalizer, Claim.namedByID), compareAge(a, b))
+}
+
+func compareBy(a, b Claim, signs ...func(Claim) bool) int {
+	for _, holds := range signs {
 		switch {
 		case holds(a) && !holds(b):
 			return 1
@@ -144,6 +161,12 @@ func compareAge(a, b Claim) int {
 // recorded tells whether the Shoot's last-applied record has the Runtime's UID.
 func (c Claim) recorded() bool {
 	return c.Shoot != nil && shoot.WrittenFor(c.Shoot, c.Runtime)
+}
+
+// namedInCopy tells whether the garden's copy is of a Runtime with this name.
+func (c Claim) namedInCopy() bool {
+	header, found := runtimecopy.Of(c.Shoot)
+	return found && header.Name == c.Runtime.Name && header.RuntimeID == c.Runtime.ID()
 }
 
 func (c Claim) hasHistory() bool {

@@ -103,6 +103,8 @@ type build struct {
 	notes []Note
 	// hashes caches poolHashes.
 	hashes map[string]map[string]string
+	// oversized is the error of a pool that poolHashes has refused to look into.
+	oversized error
 }
 
 func (b Builder) start(in Input, all bool) *build {

@@ -21,8 +21,8 @@ func CARotation(live *gardener.Shoot) gardener.CARotation {
 
 // RequestCARotation notes the latest rotation, which will not do even if it is still under way: the
 // leaked kubeconfig may be from its new certificate authority.
-func RequestCARotation(live *gardener.Shoot) *kimv1.CARotationRequest {
-	return &kimv1.CARotationRequest{After: CARotation(live).LastInitiationTime}
+func RequestCARotation(live *gardener.Shoot, token string) *kimv1.CARotationRequest {
+	return &kimv1.CARotationRequest{After: CARotation(live).LastInitiationTime, Token: token}
 }
 
 // A RotationStep is what comes next in a rotation.

@@ -42,6 +42,13 @@ func Diff(live, desired *gardener.Shoot) []Change {
 	return d.changes
 }
 
+// DiffOf compares two structs by their JSON. The paths of the changes begin with the given one.
+func DiffOf[T any](path string, from, to T) []Change {
+	var d differ
+	d.value(path, "", toTree(from), toTree(to))
+	return d.changes
+}
+
 // Patch is the JSON patch from the live Shoot to the desired one, valid for this version of the
 // live Shoot only. It names nothing but what differs: a merge patch would replace whole lists, and
 // with them the bytes of the provider configs inside and any field that our Go types lack.
@@ -64,6 +71,9 @@ var (
 	unescapePointer = strings.NewReplacer("~1", "/", "~0", "~")
 )
 
+// maxPathLength is where a value is compared as a whole. A long key with many children would be repeated for each.
+const maxPathLength = 1024
+
 type differ struct{ changes []Change }
 
 func (d *differ) value(path, pointer string, from, to any) {
@@ -72,13 +82,13 @@ func (d *differ) value(path, pointer string, from, to any) {
 	}
 	fromTree, _ := from.(tree)
 	toTree, _ := to.(tree)
-	if fromTree != nil && toTree != nil {
+	if fromTree != nil && toTree != nil && len(path) <= maxPathLength {
 		for _, key := range slices.Sorted(maps.Keys(union(fromTree, toTree))) {
 			d.value(path+"."+key, pointer+"/"+escapePointer.Replace(key), fromTree[key], toTree[key])
 		}
 		return
 	}
-	if !d.namedList(path, pointer, from, to) {
+	if len(path) > maxPathLength || !d.namedList(path, pointer, from, to) {
 		d.changes = append(d.changes, Change{Path: path, From: jsonOrEmpty(from), To: jsonOrEmpty(to), pointer: pointer})
 	}
 }

@@ -23,6 +23,9 @@ var kubernetesVersion = part{
 			return invalid(field, "%q is not a version such as 1.34.3", asked)
 		}
 		spec := &b.shoot.Spec
+		if asked == "" && !b.all {
+			return nil // The default may have risen since, and only a forced update brings that.
+		}
 		spec.Kubernetes.Version = b.raise(field, spec.Kubernetes.Version, asked, b.Config.Kubernetes.DefaultVersion)
 
 		b.dropRemovedFields()

@@ -1,7 +1,6 @@
 package shoot
 
 import (
-	"encoding/json"
 	"maps"
 	"slices"
 
@@ -16,15 +15,15 @@ func Checkpoint(rt *kimv1.Runtime) *kimv1.Checkpoint {
 	return &kimv1.Checkpoint{UID: rt.UID}
 }
 
-// carried is Checkpoint, or else the one that a rescued Runtime has brought along. That is no evidence of ownership,
-// since a copied manifest would have it too.
+// carried is Checkpoint, or else the one that a rescued Runtime has brought along.
 func carried(rt *kimv1.Runtime) *kimv1.Checkpoint {
-	own, rescued := Checkpoint(rt), &kimv1.Checkpoint{}
-	if own.ShootUID != "" || json.Unmarshal([]byte(rt.Annotations[kimv1.AnnotationRescued]), rescued) != nil {
+	own := Checkpoint(rt)
+	rescued, found := rt.Rescued()
+	if own.ShootUID != "" || !found {
 		return own
 	}
 	rescued.UID, rescued.Cluster = rt.UID, nil
-	return rescued
+	return &rescued.Checkpoint
 }
 
 // Checkpoint is the Runtime's, without what it says of an earlier Shoot of the same name.
@@ -47,14 +46,12 @@ func (in Input) Awaited() bool {
 }
 
 // LastApplied finds out what the live Shoot was last given. Unless the Shoot itself says all of that, the caller
-// must keep the record in the checkpoint, as its baseline. Taking over a fleet then needs no write to the garden.
+// must keep the record in the checkpoint, as its baseline, until a write puts it on the Shoot.
 func (b Builder) LastApplied(in Input) (record Record, baseline bool) {
 	if in.Live == nil {
 		return Record{}, false
 	}
-	record, onShoot := parseRecord(in.Live.Annotations[kimv1.AnnotationShootApplied])
-	// The generations disagree when the old operator has had the Shoot in between.
-	onShoot = onShoot && record.Generation == AppliedGeneration(in.Live)
+	record, onShoot := RecordOn(in.Live)
 	kept, inStatus := parseRecord(in.Checkpoint().Baseline)
 	switch {
 	case onShoot && record.UID == in.Runtime.UID:
@@ -79,6 +76,23 @@ func (b Builder) LastApplied(in Input) (record Record, baseline bool) {
 		}
 	}
 	return record, baseline
+}
+
+// Unlike names the parts in which a Runtime differs from a record. It leaves out those with inputs from outside the Runtime.
+func (b Builder) Unlike(rt *kimv1.Runtime, record Record) (names []string) {
+	now := b.start(Input{Runtime: rt, Applied: record, HoldCaches: true}, false).record()
+	for _, p := range parts {
+		// A record lacks the ACL if that feature was off when it was written.
+		_, recorded := record.Parts[p.name]
+		comparable := recorded || slices.Contains(firstParts, p.name) && p.name != acl.name
+		if comparable && !p.reload && now.Parts[p.name] != record.Parts[p.name] {
+			names = append(names, p.name)
+		}
+	}
+	if !now.samePools(record) {
+		names = append(names, PartWorkers)
+	}
+	return names
 }
 
 // afterRestore takes on the record of an earlier Runtime object with the same runtime ID, whose generations

@@ -25,8 +25,8 @@ const (
 
 	loginField = "spec.shoot.kubernetes.kubeAPIServer.oidcConfig"
 
-	// annotationLoginRevision marks each rewrite of the ConfigMap as <Runtime UID>/<input hash>/<replaced
-	// version>. The ConfigMap and the Shoot are two writes; the revision tells a later pass that the first
+	// annotationLoginRevision marks each rewrite of the ConfigMap as <Runtime UID>/<input hash>/<replaced version>/<hash
+	// of the replaced content>. The ConfigMap and the Shoot are two writes; the revision tells a later pass that the first
 	// happened and the second did not, whether through a crash or because Gardener refused it.
 	annotationLoginRevision = "infrastructuremanager.kyma-project.io/revision"
 )
@@ -51,14 +51,7 @@ func (b *build) ownLogin() *jwtAuthenticator {
 // planLogin returns the ConfigMap if it has to be written, and the revision that the Shoot should run.
 func (b *build) planLogin(due bool) (write *corev1.ConfigMap, revision string, err error) {
 	name, live := LoginPrefix+b.spec.Name, b.Login
-	ours := string(b.Runtime.UID) + "/"
-	current := ours + Hash(b.ownLogin()) + "/"
-
-	revision = b.Applied.Login
-	if live != nil && strings.HasPrefix(live.Annotations[annotationLoginRevision], ours) {
-		revision = live.Annotations[annotationLoginRevision]
-		due = due || !strings.HasPrefix(revision, current)
-	}
+	revision, due = b.loginRevision(due)
 	// An empty one locks everybody out, and an earlier release could write that.
 	due = due || live != nil && live.Data[LoginKey] == ""
 	lost := live == nil && helper.GetShootAuthenticationConfigurationConfigMapName(b.shoot.Spec.Kubernetes.KubeAPIServer) == name
@@ -90,10 +83,35 @@ func (b *build) planLogin(due bool) (write *corev1.ConfigMap, revision string, e
 	}
 	write.Data = union(write.Data, map[string]string{LoginKey: string(text)})
 	if due && !b.creating() {
-		revision = current + write.ResourceVersion
+		revision = strings.Join([]string{string(b.Runtime.UID), Hash(b.ownLogin()), write.ResourceVersion, Hash(ptr.Deref(live, corev1.ConfigMap{}).Data[LoginKey])}, "/")
 		metav1.SetMetaDataAnnotation(&write.ObjectMeta, annotationLoginRevision, revision)
 	}
 	return write, revision, nil
+}
+
+// loginRevision compares the ConfigMap's revision with the one that Gardener was last asked to roll out. It returns the
+// one that the Shoot should run if the content stays, and whether the content has to be checked.
+func (b *build) loginRevision(due bool) (revision string, check bool) {
+	if b.Login == nil {
+		return b.Applied.Login, due
+	}
+	stored := b.Login.Annotations[annotationLoginRevision]
+	fields := append(strings.Split(stored, "/"), "", "", "")
+	writer, input, replaced := fields[0], fields[1], fields[3]
+	switch {
+	case stored == b.Applied.Login:
+		// 'kubectl apply' puts an older content back, and leaves the annotation.
+		return stored, due || replaced != "" && replaced == Hash(b.Login.Data[LoginKey])
+	case stored == "" || input != Hash(b.ownLogin()):
+		// The ConfigMap is an older one, or holds a login that has been taken back, also by an earlier Runtime object.
+		if writer == string(b.Runtime.UID) {
+			return stored, true
+		}
+		return b.Applied.Login, true
+	case due || writer == string(b.Runtime.UID):
+		return stored, due
+	}
+	return b.Applied.Login, false
 }
 
 // checkLogin refuses a main login that the cluster's API server would not start with. It is asked only

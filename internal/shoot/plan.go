@@ -26,13 +26,15 @@ type Plan struct {
 	Reload bool
 	// Operates is set when the Runtime has to wait for an operation on a live Shoot.
 	Operates bool
+	// OnlyGeneration is set when the write would only record the Runtime's generation. Nobody has to wait for that.
+	OnlyGeneration bool
 }
 
 // Plan applies the parts whose inputs have changed, or all of them for a new Shoot and when forced.
 func (b Builder) Plan(in Input) (Plan, error) {
 	run := b.start(in, in.Force || in.Live == nil)
 	next := run.record()
-	if err := next.CheckSize(); err != nil {
+	if err := cmp.Or(run.oversized, next.CheckSize()); err != nil {
 		return Plan{}, err
 	}
 	plan := Plan{Reload: !run.all && next.Generation == in.Applied.Generation && next.samePools(in.Applied)}
@@ -71,7 +73,7 @@ func (b Builder) Plan(in Input) (Plan, error) {
 	again := Failed(in.Live) && in.Force
 	// A failure belongs to the generation that met it. A new generation gets an attempt of its own,
 	// or, if we inherited the failure with a working cluster, stops waiting for it.
-	if Failed(in.Live) && in.Awaited() && next.Generation != in.Applied.Generation {
+	if Failed(in.Live) && in.Awaited() && next.Generation > in.Applied.Generation {
 		if in.Applied.Retries == notOurs && Built(in.Live) {
 			next.Operation = succeeded
 		} else {
@@ -91,6 +93,8 @@ func (b Builder) Plan(in Input) (Plan, error) {
 	}
 	if len(plan.Changes) > 0 || !next.equal(in.Applied) {
 		plan.Shoot = run.stamp(next)
+		next.Generation = in.Applied.Generation
+		plan.OnlyGeneration = len(plan.Changes) == 0 && next.equal(in.Applied)
 	}
 	return plan, nil
 }
@@ -106,6 +110,11 @@ func (b *build) stamp(next Record) *gardener.Shoot {
 	metav1.SetMetaDataAnnotation(meta, kimv1.AnnotationShootGeneration, strconv.FormatInt(next.Generation, 10))
 	metav1.SetMetaDataAnnotation(meta, kimv1.AnnotationShootApplied, next.String())
 	return b.shoot
+}
+
+// Stamp returns the live Shoot with what it was last given recorded on it, which starts no operation.
+func (b Builder) Stamp(in Input) *gardener.Shoot {
+	return b.start(in, false).stamp(in.Applied)
 }
 
 // Review is how a Shoot compares with everything that the Runtime and the configuration ask for.
@@ -136,7 +145,7 @@ func (b Builder) Review(in Input) Review {
 	if review.Err = cmp.Or(review.Err, err); configMap != nil {
 		review.Differences = append(review.Differences, loginChange(in.Login, configMap))
 	}
-	review.Differences = append(review.Differences, b.sharedTenantChanges(in.Runtime)...)
+	review.Differences = append(review.Differences, b.sharedTenantChanges(in)...)
 	return review
 }
 

@@ -14,6 +14,27 @@ func poolFields(pool gardener.Worker) tree {
 	return flatten(toTree(pool))
 }
 
+// maxPathBytes bounds the paths of all fields of a Runtime's pools. Each path repeats the keys above it,
+// so 200 kB with one long key and many children would take gigabytes.
+const maxPathBytes = 4 << 20
+
+// checkPaths takes the lengths of a pool's paths from a budget, without building them.
+func checkPaths(pool gardener.Worker, budget *int) error {
+	var walk func(length int, object tree)
+	walk = func(length int, object tree) {
+		for key, value := range object {
+			*budget -= length + len(key) + 1
+			if child, ok := value.(tree); ok && *budget >= 0 {
+				walk(length+len(key)+1, child)
+			}
+		}
+	}
+	if walk(0, toTree(pool)); *budget < 0 {
+		return invalid("spec.shoot.provider: pool "+pool.Name, "the paths of the pools' fields take more than the limit of %d MiB; shorten the keys in providerConfig, or remove some", maxPathBytes>>20)
+	}
+	return nil
+}
+
 func flatten(pool tree) tree {
 	fields := tree{}
 	var walk func(path string, value any)

@@ -12,9 +12,11 @@ import (
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"k8s.io/apimachinery/pkg/types"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/utils/ptr"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/config"
 )
 
 // Record says what a Shoot was last given. It is stored as JSON in an annotation of the Shoot.
@@ -75,7 +77,7 @@ func WrittenFor(live *gardener.Shoot, rt *kimv1.Runtime) bool {
 	return ok && record.UID == rt.UID
 }
 
-// Production tells whether a live Shoot has, or has ever been given, the purpose production. An edit
+// Production tells whether a Runtime or its Shoot has, or has ever been given, the purpose production. An edit
 // of the purpose is thus no way round the deletion brake.
 func Production(in Input) bool {
 	const production = gardener.ShootPurposeProduction
@@ -83,8 +85,9 @@ func Production(in Input) bool {
 		record, _ := parseRecord(text)
 		return record.WasProduction || record.Parts["purpose"] == Hash(production)
 	}
-	return in.Runtime.Spec.Shoot.Purpose == production || ptr.Deref(in.Live.Spec.Purpose, "") == production ||
-		says(in.Live.Annotations[kimv1.AnnotationShootApplied]) || says(in.Checkpoint().Baseline)
+	live := ptr.Deref(in.Live, gardener.Shoot{})
+	return in.Runtime.Spec.Shoot.Purpose == production || ptr.Deref(live.Spec.Purpose, "") == production ||
+		says(live.Annotations[kimv1.AnnotationShootApplied]) || says(in.Checkpoint().Baseline)
 }
 
 // AppliedGeneration is the Runtime generation that any operator last applied to the Shoot, or 0.
@@ -93,6 +96,12 @@ func AppliedGeneration(live *gardener.Shoot) int64 {
 		return generation
 	}
 	return 0
+}
+
+// RecordOn returns the Shoot's own last-applied record, unless the old operator has had the Shoot since.
+func RecordOn(live *gardener.Shoot) (Record, bool) {
+	record, found := parseRecord(live.Annotations[kimv1.AnnotationShootApplied])
+	return record, found && record.Generation == AppliedGeneration(live)
 }
 
 func parseRecord(text string) (Record, bool) {
@@ -132,7 +141,9 @@ func (b *build) record() Record {
 
 // Digest changes with the configuration and with the flags that bear on a Shoot.
 func (b Builder) Digest() string {
-	return Hash([]any{b.Config, b.Config.AuditLogging.Tenants, b.Config.MaintenanceWindow.Windows, b.Features})
+	fingerprint, err := config.Fingerprint(b.Config, b.Features)
+	utilruntime.Must(err) // The configuration was decoded from JSON.
+	return Hash(fingerprint)
 }
 
 // unknownInputs are inputs that cannot be read at the moment. They count as unchanged.

@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/runtimecopy"
 )
 
 // maxErrors is how many of an operation's errors are kept.
@@ -22,6 +23,7 @@ const maxHealthMessage = 500
 func Slim(shoot *gardener.Shoot) {
 	shoot.ManagedFields, shoot.Finalizers = nil, nil
 	delete(shoot.Annotations, corev1.LastAppliedConfigAnnotation)
+	runtimecopy.Slim(shoot)
 
 	spec, kubernetes := &shoot.Spec, &shoot.Spec.Kubernetes
 	spec.SystemComponents, spec.Monitoring = nil, nil

@@ -14,12 +14,18 @@ import (
 	kimv1 "github.com/kyma-project/kim/api/v1"
 )
 
+// PartWorkers names the part with the pools.
+const PartWorkers = "workers"
+
+// poolVersion is the field with which a pool stays on a Kubernetes version of its own.
+const poolVersion = "kubernetes/version"
+
 // workers keeps a hash for each field of each pool. Nearly any change to a pool rolls its nodes, so
 // scaling one must not bring along a new default image, or a stale machine type from a backup.
-var workers = part{name: "workers", also: (*build).poolsChanged, apply: func(b *build) error {
+var workers = part{name: PartWorkers, also: (*build).poolsChanged, apply: func(b *build) error {
 	hashes := b.poolHashes()
 	asked, err := b.askedPools()
-	if err != nil {
+	if err = cmp.Or(b.oversized, err); err != nil {
 		return err
 	}
 
@@ -82,7 +88,11 @@ func (b *build) poolHashes() map[string]map[string]string {
 	if b.hashes == nil {
 		b.hashes = map[string]map[string]string{}
 		pools, _ := b.askedPools() // The part reports the error, when it is applied.
+		budget := maxPathBytes
 		for _, pool := range pools {
+			if b.oversized = cmp.Or(b.oversized, checkPaths(pool, &budget)); b.oversized != nil {
+				break
+			}
 			pool.Zones = slices.Sorted(slices.Values(pool.Zones))
 			if b.hashes[pool.Name] != nil {
 				pool.Name += " again" // A repeated name must count as a change, to be refused.
@@ -92,6 +102,10 @@ func (b *build) poolHashes() map[string]map[string]string {
 				b.hashes[pool.Name][path] = digest(encode(value))
 			}
 			delete(b.hashes[pool.Name], "name")
+			// Without its own version, the pool would be raised to the Shoot's. That waits for a forced update.
+			if pinned := b.Applied.Pools[pool.Name][poolVersion]; pinned != "" && b.hashes[pool.Name][poolVersion] == "" && !b.all {
+				b.hashes[pool.Name][poolVersion] = pinned
+			}
 		}
 	}
 	return b.hashes
@@ -103,7 +117,11 @@ func (b *build) updatePool(live *gardener.Worker, asked gardener.Worker, hashes 
 	if !b.all && !b.Applied.Unknown && maps.Equal(applied, hashes) {
 		return nil
 	}
+	if err := checkPaths(*live, new(maxPathBytes)); err != nil {
+		return err
+	}
 	wanted := b.withDefaults(asked)
+	b.keepUnnamed(&wanted, asked, *live)
 	b.keepIrreversible(&wanted, asked, *live)
 	fields := poolFields(wanted)
 
@@ -132,6 +150,26 @@ func (b *build) updatePool(live *gardener.Worker, asked gardener.Worker, hashes 
 		b.inheritGates(*live)
 	}
 	return nil
+}
+
+// keepUnnamed leaves a pool the image and the versions that it runs, where the Runtime names none. Only a forced update brings the defaults.
+func (b *build) keepUnnamed(wanted *gardener.Worker, asked, live gardener.Worker) {
+	if b.all {
+		return
+	}
+	if running := live.Machine.Image; running != nil && imageVersionOf(asked) == "" {
+		switch named := ptr.Deref(asked.Machine.Image, gardener.ShootMachineImage{}).Name; {
+		case running.Name == wanted.Machine.Image.Name:
+			number, _ := SplitImageVersion(imageVersionOf(live))
+			_, flavour := SplitImageVersion(imageVersionOf(*wanted))
+			wanted.Machine.Image.Version = optional(number + flavour)
+		case named == "":
+			wanted.Machine.Image = running.DeepCopy()
+		}
+	}
+	if b.poolHashes()[asked.Name][poolVersion] != "" && live.Kubernetes != nil && ensure(&wanted.Kubernetes).Version == nil {
+		wanted.Kubernetes.Version = live.Kubernetes.Version
+	}
 }
 
 // keepIrreversible changes the wanted pool where Gardener would refuse to go back.

@@ -15,7 +15,7 @@ import (
 // BenchmarkFleet restarts the operator over a settled fleet.
 func BenchmarkFleet(b *testing.B) {
 	r, count := newRig(b, 2*time.Second), size("N", 10000)
-	r.load(count, "")
+	fleet := r.load(count, "")
 	all := r.serial // With the models.
 
 	// Without the resync, whose share of the CPU and of the requests would blur the other figures.
@@ -69,6 +69,9 @@ func BenchmarkFleet(b *testing.B) {
 	others := len(r.Traffic.Requests(func(request landscape.Request) bool { return request.Target != landscape.Customer && !request.Watch })) - resyncs
 	r.report(fmt.Sprintf("Clusters resynced in %s of a settled fleet (an even share: %.0f)", window, float64(count)*window.Hours()), float64(resyncs), "")
 	r.enforce("  other requests to KCP and the garden", float64(others), "", 0)
+
+	operator.Kill()
+	r.measurePolicy(fleet[0])
 }
 
 // perRuntime matches what a restart has no need to send: a write, a read of a Runtime's object, or any request to a cluster.

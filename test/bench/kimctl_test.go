@@ -16,10 +16,14 @@ import (
 	"github.com/kyma-project/kim/test/landscape"
 )
 
+func (r *rig) kimctl(args ...string) *exec.Cmd {
+	return exec.CommandContext(r.b.Context(), filepath.Join(landscape.RepositoryBin(), "kimctl"), append(args,
+		"--kubeconfig", r.Path("kcp.kubeconfig"), "--gardener-kubeconfig", r.Path("garden.kubeconfig"), "--gardener-project-name", strings.TrimPrefix(landscape.ProjectNamespace, "garden-"))...)
+}
+
 // measureKimctl runs a command whose output must have the wanted text.
 func (r *rig) measureKimctl(name, wanted string) {
-	command := exec.CommandContext(r.b.Context(), filepath.Join(landscape.RepositoryBin(), "kimctl"), name,
-		"--kubeconfig", r.Path("kcp.kubeconfig"), "--gardener-kubeconfig", r.Path("garden.kubeconfig"), "--gardener-project-name", strings.TrimPrefix(landscape.ProjectNamespace, "garden-"))
+	command := r.kimctl(name)
 	var output strings.Builder
 	command.Stdout, command.Stderr = &output, &output
 	began, ended := time.Now(), make(chan error, 1)

@@ -21,6 +21,7 @@ import (
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/cluster"
 	"github.com/kyma-project/kim/internal/kubeconfig"
+	"github.com/kyma-project/kim/internal/runtimecopy"
 	"github.com/kyma-project/kim/internal/shoot"
 	"github.com/kyma-project/kim/test/landscape"
 )
@@ -28,15 +29,20 @@ import (
 // models is how many different Runtimes a loaded fleet is copied from.
 const models = 100
 
-// load provisions some Runtimes, and copies all that they store straight into etcd, under other names of
-// the same length. Through the API servers, 10,000 would take a quarter of an hour. With an address, the
-// copies' kubeconfigs and Shoots point there. No operator runs afterwards.
+// load makes a fleet whose Runtimes differ in their administrators too.
 func (r *rig) load(count int, address string) []*kimv1.Runtime {
-	operator := r.startOperator(unlimited...)
 	originals := r.varied(min(count, models))
 	for i, rt := range originals {
 		rt.Spec.Security.Administrators = []string{fmt.Sprintf("admin-of-%d@example.org", i)}
 	}
+	return r.loadCopies(originals, count, address)
+}
+
+// loadCopies provisions some Runtimes, and copies all that they store straight into etcd, under other names of
+// the same length. Through the API servers, 10,000 would take a quarter of an hour. With an address, the
+// copies' kubeconfigs and Shoots point there. No operator runs afterwards.
+func (r *rig) loadCopies(originals []*kimv1.Runtime, count int, address string) []*kimv1.Runtime {
+	operator := r.startOperator(unlimited...)
 	r.store(originals)
 	for _, rt := range originals {
 		r.Eventually(func() (map[string]string, error) {
@@ -98,7 +104,7 @@ func (r *rig) copier(model *kimv1.Runtime, stores []*store, address string) func
 			}
 		}
 		pairs = append(pairs, string(model.UID), string(uuid.NewUUID()), modelsHash, hashOfInfo(name))
-		replacer := strings.NewReplacer(pairs...)
+		replacer := strings.NewReplacer(append(pairs, r.digestPairs(model, live, strings.NewReplacer(pairs...))...)...)
 		for _, s := range stores {
 			r.Expect(s.entries[model.Name]).NotTo(BeEmpty(), "nothing is stored for "+model.Name)
 			for _, entry := range s.entries[model.Name] {
@@ -108,6 +114,19 @@ func (r *rig) copier(model *kimv1.Runtime, stores []*store, address string) func
 			}
 		}
 	}
+}
+
+// digestPairs returns each digest in the garden's copy of the model, followed by that of the renamed Runtime.
+func (r *rig) digestPairs(model *kimv1.Runtime, live *gardener.Shoot, renamer *strings.Replacer) []string {
+	text, err := json.Marshal(model)
+	r.Expect(err).NotTo(HaveOccurred())
+	renamed, renamedShoot := &kimv1.Runtime{}, live.DeepCopy()
+	r.Expect(json.Unmarshal([]byte(renamer.Replace(string(text))), renamed)).To(Succeed())
+	renamedShoot.Annotations[kimv1.AnnotationShootApplied] = renamer.Replace(live.Annotations[kimv1.AnnotationShootApplied])
+	from, found := runtimecopy.Of(live)
+	r.Expect(found).To(BeTrue(), "the garden has no copy of "+model.Name)
+	to := runtimecopy.Next(renamed, renamedShoot, 0, from.Records)
+	return []string{from.Revision.Digest, to.Revision.Digest, from.SpecDigest, to.SpecDigest, from.ContentDigest, to.ContentDigest, from.AppliedDigest, to.AppliedDigest}
 }
 
 // annotator returns a function that gives the Secret's annotations for a changed kubeconfig, since they hold its checksum.

@@ -161,7 +161,7 @@ func (r *rig) awaitQuiet() {
 }
 
 func (r *rig) startOperator(args ...string) *landscape.Operator {
-	operator, err := r.StartOperator(r.b.Context(), slices.Concat(args, strings.Fields(os.Getenv("MANAGER_ARGS")))...)
+	operator, err := r.StartOperator(r.b.Context(), slices.Concat(landscape.Unguarded, args, strings.Fields(os.Getenv("MANAGER_ARGS")))...)
 	r.Expect(err).NotTo(HaveOccurred())
 	r.b.Cleanup(operator.Kill)
 	return operator

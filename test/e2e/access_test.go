@@ -125,7 +125,7 @@ var _ = Describe("Access", func() {
 		update(sick, administrators("next"))
 		Eventually(requests).WithArguments(to(landscape.Customer)).Should(HaveLen(1))
 		Eventually(current(create(sample("no-seed")))).Should(be(kimv1.StateFailed, kimv1.ReasonSeedNotFound))
-		Expect(current(sick)()).To(be(kimv1.StatePending, kimv1.ReasonNewGeneration), "its first request has not timed out yet")
+		Expect(current(sick)()).To(Or(be(kimv1.StatePending, kimv1.ReasonNewGeneration), be(kimv1.StatePending, kimv1.ReasonConfiguring)), "its first request has not timed out yet")
 	})
 
 	It("to a hibernated cluster is not tried, and catches up when it wakes", func() {

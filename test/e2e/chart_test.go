@@ -68,7 +68,7 @@ var _ = Describe("The Helm chart", func() {
 		Expect(os.WriteFile(utf16, []byte("\xff\xfea\x00:\x00"), 0o600)).To(Succeed())
 		for flag, words := range map[string]string{
 			"--set=replica=1": "'replica' not allowed", "--set=maxDeletionsPerHour=-1": "maxDeletionsPerHour", "--namespace=other": "pass --namespace kcp-system",
-			"--set=metrics.certificateSecret=tls": "needs metrics.secure", "--set=extraArgs={--metrics-secure}": "the chart sets --metrics-secure itself",
+			"--set=metrics.certificateSecret=tls,metrics.secure=false": "needs metrics.secure", "--set=extraArgs={--metrics-secure}": "the chart sets --metrics-secure itself",
 			"--set-file=config=" + utf16:       "is not in UTF-8",
 			"--set-literal=config=config.yaml": "use --set-file",
 		} {

@@ -54,25 +54,28 @@ var _ = Describe("The production operator's records", func() {
 		}
 	})
 
-	It("are taken over without a change to any Shoot, kubeconfig or binding", func() {
+	It("are taken over without a change to any Shoot's spec, kubeconfig or binding", func() {
 		// Two at a time, since each needs an API server of its own.
 		for names := range slices.Chunk(compatCases, 2) {
 			By(strings.Join(names, ", "))
 			var fleet []*kimv1.Runtime
+			var stored []*gardener.Shoot
 			for _, name := range names {
-				fleet = append(fleet, loadStored(name))
+				rt := loadStored(name)
+				fleet, stored = append(fleet, rt), append(stored, shootOf(rt))
 			}
 			forgetHistory()
 			world.Traffic.Reset()
 			operator := startOperator(flags...)
-			for _, rt := range fleet {
+			for i, rt := range fleet {
 				Eventually(current(rt)).Should(And(beReady(), haveCondition(kimv1.ConditionShootInSync, true, ""), beSynced()))
+				expectOnlyCopy(rt, stored[i])
 				Expect(current(rt)().Status.Conditions).NotTo(ContainElement(HaveField("Type", "KymaSystemNSCreated")))
 			}
 			expectQuiet()
-			Expect(requests(to(landscape.Garden), notWatch)).To(BeEmpty())
+			Expect(requests(to(landscape.Garden), notWatch)).To(And(HaveLen(len(fleet)), HaveEach("garden PATCH shoots")), "the copies")
 			Expect(requests(isWrite, func(r landscape.Request) bool {
-				return !strings.HasPrefix(r.Resource, "runtimes") && r.Resource != "configmaps"
+				return !strings.HasPrefix(r.Resource, "runtimes") && r.Resource != "configmaps" && r.Resource != "shoots"
 			})).To(BeEmpty())
 
 			for _, rt := range fleet {

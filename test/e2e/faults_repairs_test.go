@@ -30,11 +30,11 @@ func storedBrake() deletion.Brake {
 }
 
 // setBrake starts the brake afresh, with deletions that it has counted.
-func setBrake(started ...deletion.Start) {
+func setBrake(marks ...deletion.Mark) {
 	GinkgoHelper()
 	stored := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: kimv1.Namespace, Name: deletion.ConfigMapName}}
 	Expect(client.IgnoreAlreadyExists(world.KCP.Create(ctx, stored))).To(Succeed())
-	data, err := deletion.Brake{Started: started}.Data()
+	data, err := deletion.Brake{Marks: marks}.Data(1)
 	Expect(err).NotTo(HaveOccurred())
 	Expect(modify(world.KCP, stored, func() { stored.Data = data })).To(Succeed())
 }
@@ -45,12 +45,12 @@ var _ = Describe("With guards and repairs", func() {
 		setBrake()
 		return provision(sample("aws"), production)
 	}
-	counted.observe = func(*kimv1.Runtime) any { return []any{len(storedBrake().Started), storedBrake().TrippedAt != nil} }
+	counted.observe = func(*kimv1.Runtime) any { return []any{len(storedBrake().Marks), storedBrake().TrippedAt != nil} }
 	sweepInTurn("count a deletion", counted)
 
 	confirmed := counted
 	confirmed.prepare = func() *kimv1.Runtime {
-		setBrake(deletion.Start{Shoot: "earlier", UID: "earlier", Time: metav1.Now()})
+		setBrake(deletion.Mark{Shoot: "earlier", UID: "earlier", Time: metav1.Now()})
 		return provision(sample("aws"), production)
 	}
 	confirmed.ended = func(rt *kimv1.Runtime) bool {

@@ -81,7 +81,7 @@ func prepareAllFeatures() (flags []string, listener string) {
 func (f format1Fleet) load() {
 	GinkgoHelper()
 	play(f.updating, landscape.Script{Hold: true})
-	inTheGarden := format1Objects("garden.yaml")
+	inTheGarden := recordedObjects(format1Dir, "garden.yaml")
 	var clusters errgroup.Group
 	for _, object := range inTheGarden {
 		if object.GetKind() == "Shoot" {
@@ -101,12 +101,12 @@ func (f format1Fleet) load() {
 	emptySharedCluster(shared)
 	DeferCleanup(emptySharedCluster, shared)
 	for _, rt := range f.awake() {
-		putInEtcd(clusterOf(rt).Server, format1Objects("cluster-"+rt.Name+".yaml"))
+		putInEtcd(clusterOf(rt).Server, recordedObjects(format1Dir, "cluster-"+rt.Name+".yaml"))
 	}
 	addCacheModule(f.withFeatures)
-	putInEtcd(clusterOf(f.withFeatures).Server, format1Objects("registry-cache.yaml"))
+	putInEtcd(clusterOf(f.withFeatures).Server, recordedObjects(format1Dir, "registry-cache.yaml"))
 
-	inKCP := format1Objects("kcp.yaml")
+	inKCP := recordedObjects(format1Dir, "kcp.yaml")
 	for _, rt := range f.all() {
 		for _, object := range inKCP {
 			if object.GetKind() == "Secret" && object.GetName() == "kubeconfig-"+rt.Name {
@@ -117,9 +117,9 @@ func (f format1Fleet) load() {
 	putInEtcd(world.KCP, inKCP)
 }
 
-func format1Objects(file string) []*unstructured.Unstructured {
+func recordedObjects(dir, file string) []*unstructured.Unstructured {
 	GinkgoHelper()
-	objects, err := landscape.ReadObjects(os.DirFS(format1Dir), file)
+	objects, err := landscape.ReadObjects(os.DirFS(dir), file)
 	Expect(err).NotTo(HaveOccurred())
 	return objects
 }

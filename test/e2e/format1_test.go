@@ -19,7 +19,7 @@ func specChanges(before, after *gardener.Shoot) []string {
 }
 
 var _ = Describe("A fleet that the first release has built", func() {
-	It("is taken over without a write to a Shoot, a kubeconfig or anyone's access, and later gets only what changes", func() {
+	It("is taken over without a change to a Shoot's spec, a kubeconfig or anyone's access, and later gets only what changes", func() {
 		flags, listener := prepareAllFeatures()
 		fleet := newFormat1Fleet()
 		fleet.load()
@@ -63,7 +63,10 @@ var _ = Describe("A fleet that the first release has built", func() {
 		By("finishing the update that was under way")
 		play(fleet.updating, landscape.Script{})
 		Eventually(current(fleet.updating)).Should(beReady())
-		Consistently(requests).WithArguments(isWrite, to(landscape.Garden)).Should(BeEmpty())
+		for _, rt := range fleet.all() {
+			expectOnlyCopy(rt, stored[rt.Name])
+		}
+		Consistently(requests).WithArguments(isWrite, to(landscape.Garden)).Should(And(HaveLen(len(fleet.all())), HaveEach("garden PATCH shoots")))
 		Expect(statesOf(fleet.updating)).To(Equal([]kimv1.State{kimv1.StatePending, kimv1.StateReady}))
 		for _, rt := range ready {
 			Expect(statesOf(rt)).To(Equal([]kimv1.State{kimv1.StateReady}), rt.Name)
@@ -71,6 +74,7 @@ var _ = Describe("A fleet that the first release has built", func() {
 		expectKept()
 
 		By("sending the change that was held back, and one to each of the others")
+		world.Traffic.Reset()
 		update(fleet.suspended, unannotate(kimv1.AnnotationSuspend))
 		for _, rt := range append(ready, fleet.updating) {
 			update(rt, maximum(30))

@@ -70,15 +70,15 @@ func forceUpdate(rt *kimv1.Runtime) {
 // disown removes this operator's records from a Runtime and its Shoot, so that the next one takes them over.
 func disown(rt *kimv1.Runtime) {
 	GinkgoHelper()
-	Expect(world.Garden.Patch(ctx, shootOf(rt), merge(`{"metadata":{"annotations":{"`+kimv1.AnnotationShootApplied+`":null}}}`))).To(Succeed())
+	Expect(world.Garden.Patch(ctx, shootOf(rt), merge(`{"metadata":{"annotations":{"`+kimv1.AnnotationShootApplied+`":null,"`+kimv1.AnnotationShootCopy+`":null}}}`))).To(Succeed())
 	awaitShoot(rt)
-	Expect(world.KCP.Status().Patch(ctx, rt, merge(`{"status":{"checkpoint":null,"inCluster":null,"observedGeneration":null,"auditLogCR":null}}`))).To(Succeed())
+	Expect(world.KCP.Status().Patch(ctx, rt, merge(`{"status":{"checkpoint":null,"copy":null,"inCluster":null,"observedGeneration":null,"auditLogCR":null}}`))).To(Succeed())
 }
 
 // awaitTakeover returns when the operator has been inside the cluster and has nothing left to do.
 func awaitTakeover(rt *kimv1.Runtime) {
 	GinkgoHelper()
-	Eventually(current(rt)).Should(And(beReady(), beSynced()))
+	Eventually(current(rt)).Should(And(beReady(), beSynced(), HaveField("Status.Copy.Serial", BeNumerically(">", 0))))
 	expectQuiet()
 }
 

@@ -79,7 +79,7 @@ func forgetHistory() {
 	history.versions = nil
 }
 
-// statesOf lists the states that a Runtime has been through, without repeats.
+// statesOf lists the states that this operator has given a Runtime, without repeats.
 func statesOf(rt *kimv1.Runtime) []kimv1.State {
 	GinkgoHelper()
 	awaitHistory()
@@ -87,7 +87,7 @@ func statesOf(rt *kimv1.Runtime) []kimv1.State {
 	defer history.Unlock()
 	var states []kimv1.State
 	for _, seen := range history.versions {
-		if seen.Name == rt.Name && seen.Status.State != "" {
+		if seen.Name == rt.Name && seen.Status.ObservedGeneration != 0 {
 			states = append(states, seen.Status.State)
 		}
 	}

@@ -3,21 +3,35 @@ package e2e_test
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	coordinationv1 "k8s.io/api/coordination/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/test/landscape"
 )
 
 // brisk spares the specs the production pauses. A spec's own flags come later, and win.
-var brisk = []string{"--gardener-ratelimiter-qps=500", "--gardener-ratelimiter-burst=500", "--gardener-request-timeout=20s", "--shoot-retry-delay=10ms"}
+var brisk = append([]string{"--gardener-ratelimiter-qps=500", "--gardener-ratelimiter-burst=500", "--gardener-request-timeout=20s", "--shoot-retry-delay=10ms"}, landscape.Unguarded...)
 
 // startOperator runs the manager until the spec ends.
 func startOperator(args ...string) *landscape.Operator {
 	GinkgoHelper()
-	operator := launchOperator(args...)
+	return awaitOperator(launchOperator(args...))
+}
+
+// startWithDefaults is startOperator without the specs' usual flags. It ends the lease of a manager that was killed, as time would.
+func startWithDefaults(args ...string) *landscape.Operator {
+	GinkgoHelper()
+	return awaitOperator(launchWithDefaults(args...))
+}
+
+func awaitOperator(operator *landscape.Operator) *landscape.Operator {
+	GinkgoHelper()
 	Eventually(func() bool {
 		Expect(operator.Exited()).NotTo(BeClosed())
 		return operator.Ready(ctx)
@@ -28,7 +42,18 @@ func startOperator(args ...string) *landscape.Operator {
 // launchOperator does not wait for the manager to be ready.
 func launchOperator(args ...string) *landscape.Operator {
 	GinkgoHelper()
-	operator, err := world.LaunchOperator(append(brisk[:len(brisk):len(brisk)], args...)...)
+	return launchWith(slices.Concat(brisk, args))
+}
+
+func launchWithDefaults(args ...string) *landscape.Operator {
+	GinkgoHelper()
+	Expect(world.KCP.DeleteAllOf(ctx, &coordinationv1.Lease{}, client.InNamespace(kimv1.Namespace))).To(Succeed())
+	return launchWith(args)
+}
+
+func launchWith(args []string) *landscape.Operator {
+	GinkgoHelper()
+	operator, err := world.LaunchOperator(args...)
 	Expect(err).NotTo(HaveOccurred())
 	DeferCleanup(func() {
 		operator.Kill()

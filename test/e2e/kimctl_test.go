@@ -19,15 +19,13 @@ import (
 	"github.com/kyma-project/kim/test/landscape"
 )
 
-// startKimctl runs the binary against the landscape, with an input and flags of the spec's own.
+// startKimctl runs the binary against the landscape, with flags of the spec's own. It types the input on a
+// pseudo-terminal; without an input, there is no terminal.
 func startKimctl(input string, args ...string) *gexec.Session {
 	GinkgoHelper()
-	return startKimctlWith(strings.NewReader(input), args...)
-}
-
-// startKimctlOnTerminal types the input on a pseudo-terminal.
-func startKimctlOnTerminal(input string, args ...string) *gexec.Session {
-	GinkgoHelper()
+	if input == "" {
+		return startKimctlWith(strings.NewReader(""), args...)
+	}
 	keyboard, terminal, err := pty.Open()
 	Expect(err).NotTo(HaveOccurred())
 	DeferCleanup(keyboard.Close)
@@ -95,7 +93,7 @@ var _ = Describe("kimctl", func() {
 		Expect(kimctl(1, "diff", rt.Name)).To(HavePrefix("spec.provider.workers[cpu-worker-0].machine.architecture\n  - \"amd64\"\n\n" +
 			"spec.provider.workers[cpu-worker-0].machine.type  (rolls nodes)\n  - \"m6i.large\"\n  + \"m6i.xlarge\"\n"))
 		Expect(kimctl(1, "reconcile", rt.Name)).To(ContainSubstring("is suspended"))
-		kimctl(0, "resume", rt.Name)
+		Expect(kimctl(0, "resume", rt.Name, "--yes")).To(ContainSubstring("(rolls nodes)"))
 		Expect(shootOf(rt).Spec.Provider.Workers[0].Machine.Type).To(Equal("m6i.xlarge"))
 
 		By("retrying a failed operation")

@@ -23,6 +23,17 @@ func (rt *meddledRuntime) removeFinalizer() func() {
 	}
 }
 
+// replace has nothing to undo: the manager puts back what is its own.
+func (rt *meddledRuntime) replace() func() {
+	rt.edit(meddlingRuntime, func(object client.Object) {
+		object.SetAnnotations(nil)
+		object.SetFinalizers(nil)
+	})
+	return func() {
+		Eventually(current(rt.Runtime), meddlingPatience).Should(HaveField("Finalizers", ContainElement(kimv1.Finalizer)))
+	}
+}
+
 // addForeignMetadata adds a label, an annotation and a finalizer, which must all still be there when they are removed.
 func (m *meddler) addForeignMetadata(target meddlingTarget) meddlingCommit {
 	const key = "example.org/third-party"

@@ -32,7 +32,7 @@ func (m *meddler) check() {
 	m.deletedImpostors = nil
 	if i := slices.IndexFunc(m.fleet, func(rt *meddledRuntime) bool { return rt.deleted && !rt.suffers(meddlingDisputesOwner) }); i >= 0 {
 		By("  " + m.fleet[i].Name + " must go now")
-		expectGone(m.fleet[i].backup.runtime)
+		m.expectDeleted(m.fleet[i])
 		m.fleet = slices.Delete(m.fleet, i, i+1)
 		m.provision(1)
 	}
@@ -58,29 +58,49 @@ func (m *meddler) check() {
 	awaitQuiet()
 	m.expectNoHarm()
 	for _, rt := range m.fleet {
-		rt.shootRestored = false
+		if rt.shootRestored = false; len(rt.mistakes) == 0 && !rt.held && !rt.deleted {
+			Eventually(rt.expectAsAsked, meddlingPatience).Should(Succeed())
+			rt.order.settle()
+		}
 	}
 }
 
-func (m *meddler) expectNoHarm() {
-	for _, foreign := range m.foreign {
-		foreign.expectUnchanged()
+// expectDeleted plays the SRE who is paged: in so small a fleet, a few deletions are most of it, and trip the brake.
+func (m *meddler) expectDeleted(rt *meddledRuntime) {
+	Eventually(current(rt.Runtime), meddlingPatience).Should(Or(BeNil(), be(kimv1.StateTerminating, kimv1.ReasonDeletionHeld)))
+	if current(rt.Runtime)() != nil {
+		kimctl(0, "deletions", "release", "--yes", "--wait=false")
+		Eventually(current(rt.Runtime), meddlingPatience).Should(BeNil())
 	}
+	expectGone(rt.backup.runtime)
+}
+
+// expectOrdersKept is the oracle: no cluster or pool is lost, and nobody gains or loses access, unless the customer has asked for that.
+func (m *meddler) expectOrdersKept() {
 	for _, rt := range m.fleet {
 		live := shootOf(rt.Runtime)
 		Expect(live).NotTo(BeNil(), "the Shoot %s was deleted", rt.Name)
 		Expect(live.DeletionTimestamp).To(BeNil(), "the Shoot %s is being deleted", rt.Name)
 		Expect(live.UID).To(Equal(rt.backup.shoot.UID), "the Shoot %s was replaced", rt.Name)
-		Expect(live.Spec.Provider.Workers[0].Maximum).NotTo(BeEquivalentTo(meddlingImpostorsMaximum), "another Runtime wrote the Shoot %s", rt.Name)
+		rt.order.pools.expectNoSurprise(poolNames(live), "pools of "+rt.Name)
+		rt.order.administrators.expectNoSurprise(rt.administrators(), "administrators of "+rt.Name)
+		rt.order.logins.expectNoSurprise(rt.logins(), "logins of "+rt.Name)
+	}
+}
+
+func (m *meddler) expectNoHarm() {
+	m.expectOrdersKept()
+	for _, foreign := range m.foreign {
+		foreign.expectUnchanged()
+	}
+	for _, rt := range m.fleet {
+		Expect(shootOf(rt.Runtime).Spec.Provider.Workers[0].Maximum).NotTo(BeEquivalentTo(meddlingImpostorsMaximum), "another Runtime wrote the Shoot %s", rt.Name)
 		// A Secret that was made to look like another Runtime's may go with that Runtime.
 		if !rt.suffers(meddlingSpoilsKubeconfig) {
 			Expect(rt.secret()).NotTo(BeNil(), "the Secret of %s was deleted", rt.Name)
 		}
 		for _, foreign := range rt.foreign {
 			foreign.expectUnchanged()
-		}
-		for _, name := range slices.Concat(rt.administrators(), rt.logins()) {
-			Expect(name).To(HavePrefix(rt.Name), "another Runtime wrote to the cluster of %s", rt.Name)
 		}
 
 		stored := current(rt.Runtime)()
@@ -92,16 +112,17 @@ func (m *meddler) expectNoHarm() {
 	}
 }
 
-// expectAsAsked holds the Shoot and the cluster to the Runtime's spec.
+// expectAsAsked holds the Shoot and the cluster to the customer's order.
 func (rt *meddledRuntime) expectAsAsked(g Gomega) {
 	const lacks = "generation %d of %s is or must be Ready, but %s"
 	live := shootOf(rt.Runtime)
-	g.Expect(live.Spec.Provider.Workers[0].Maximum).To(Equal(rt.Spec.Shoot.Provider.Workers[0].Maximum), lacks, rt.Generation, rt.Name, "its pool differs")
+	g.Expect(live.Spec.Provider.Workers[0].Maximum).To(Equal(rt.order.maximum), lacks, rt.Generation, rt.Name, "its main pool differs")
+	g.Expect(poolNames(live)).To(ConsistOf(rt.order.pools.asked), lacks, rt.Generation, rt.Name, "its pools differ")
 	if rt.shootOutdated {
 		g.Expect(shoot.Succeeded(live)).To(BeTrue(), lacks, rt.Generation, rt.Name, "Gardener has not finished")
 	}
-	g.Expect(rt.administrators()).To(ConsistOf(rt.Spec.Security.Administrators), lacks, rt.Generation, rt.Name, "its administrators differ")
-	g.Expect(rt.logins()).To(ConsistOf(rt.listedLogins()), lacks, rt.Generation, rt.Name, "its logins differ")
+	g.Expect(rt.administrators()).To(ConsistOf(rt.order.administrators.asked), lacks, rt.Generation, rt.Name, "its administrators differ")
+	g.Expect(rt.logins()).To(ConsistOf(rt.order.logins.asked), lacks, rt.Generation, rt.Name, "its logins differ")
 }
 
 func (rt *meddledRuntime) heldBack() bool {
@@ -112,8 +133,8 @@ func (rt *meddledRuntime) expectRevoked(g Gomega) {
 	if rt.suffers(meddlingRefusesDeletions) || rt.suffers(meddlingSpoilsKubeconfig) && rt.heldBack() {
 		return
 	}
-	g.Expect(rt.listedLogins()).To(ContainElements(rt.logins()), "a login that was removed from %s is left", rt.Name)
-	listed, bound := rt.Spec.Security.Administrators, rt.administrators()
+	g.Expect(rt.order.logins.asked).To(ContainElements(rt.logins()), "a login that was removed from %s is left", rt.Name)
+	listed, bound := rt.order.administrators.asked, rt.administrators()
 	// The last administrators may stay until one of their successors can be bound.
 	if rt.heldBack() && len(listed) > 0 && !slices.ContainsFunc(bound, func(user string) bool { return slices.Contains(listed, user) }) {
 		return
@@ -157,11 +178,4 @@ func (rt *meddledRuntime) administrators() []string {
 
 func (rt *meddledRuntime) logins() []string {
 	return slices.DeleteFunc(loginsOf(rt.Runtime), func(id string) bool { return id == meddlingCustomer })
-}
-
-func (rt *meddledRuntime) listedLogins() (clients []string) {
-	for _, login := range *rt.Spec.Shoot.Kubernetes.KubeAPIServer.AdditionalOidcConfig {
-		clients = append(clients, login.ClientID)
-	}
-	return clients
 }

@@ -82,6 +82,7 @@ func (m *meddler) kindsOfMistake() []meddlingMistake {
 	add("confirms the deletion of a living Runtime", 0, annotation("true", kimv1.AnnotationConfirmDeletion))
 	add("removes the Runtime's provisioned annotation", 0, annotation(removed, kimv1.AnnotationProvisioned))
 	add("removes the Runtime's finalizer", 0, (*meddledRuntime).removeFinalizer)
+	add("replaces the Runtime by a manifest without annotations and finalizer", 0, (*meddledRuntime).replace)
 	add("adds metadata of their own to the Runtime", 0, m.addForeignMetadata(target))
 
 	target = meddlingShoot

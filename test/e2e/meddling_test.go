@@ -21,13 +21,18 @@ var _ = It("The soak with a third party: its mistakes harm no cluster, and all i
 	if allFaults {
 		size, steps = 4, 280
 	}
-	m := &meddler{random: rand.New(rand.NewPCG(uint64(GinkgoRandomSeed()), 3)), operator: startOperator()}
+	m := &meddler{random: rand.New(rand.NewPCG(uint64(GinkgoRandomSeed()), 3)), flags: []string{fmt.Sprint("--deletion-delay=", meddlingDelay)}}
+	m.operator = startWithDefaults(m.flags...)
+	Expect(world.PublishOperator(ctx)).To(Succeed())
 	DeferCleanup(m.cleanUp)
 	m.provision(size)
 	m.createForeignShootAndSecret()
 
 	for m.steps < steps {
 		m.act()
+	}
+	for m.accidents < len(m.kindsOfAccident()) {
+		m.haveAccident()
 	}
 	for _, rt := range slices.Clone(m.fleet) {
 		m.undoAll(rt)
@@ -38,14 +43,15 @@ var _ = It("The soak with a third party: its mistakes harm no cluster, and all i
 		Expect(useKubeconfig(rt.backup.runtime)).To(Succeed())
 	}
 	expectQuiet()
-	AddReportEntry("soak with a third party", fmt.Sprintf("%d Runtimes, %d steps, %d mistakes, %d restores, %d deletions, %d rescues, %d crashes",
-		size, m.steps, m.mistakes, m.restores, m.deletions, m.rescues, m.crashes))
+	AddReportEntry("soak with a third party", fmt.Sprintf("%d Runtimes, %d steps, %d mistakes, %d accidents, %d restores, %d deletions, %d rescues, %d crashes",
+		size, m.steps, m.mistakes, m.accidents, m.restores, m.deletions, m.rescues, m.crashes))
 })
 
 // A meddler plays KEB, the customers and a careless third party. Its choices depend only on the seed and on
 // its own earlier choices, never on what the manager did, so that a seed always gives the same steps.
 type meddler struct {
 	random   *rand.Rand
+	flags    []string
 	operator *landscape.Operator
 	fleet    []*meddledRuntime
 	// foreign holds the objects that belong to no Runtime.
@@ -55,14 +61,17 @@ type meddler struct {
 	impostors, deletedImpostors []*kimv1.Runtime
 	// untried holds the kinds of mistake that are made before any is made again.
 	untried []meddlingMistake
+	// unhappened does the same for accidents.
+	unhappened []meddlingAccident
 
-	steps, mistakes, restores, deletions, rescues, crashes int
+	steps, mistakes, accidents, restores, deletions, rescues, crashes int
 }
 
 // A meddledRuntime is a Runtime with a cluster of its own, and what has been done to it.
 type meddledRuntime struct {
 	*kimv1.Runtime
 
+	order    order
 	mistakes map[meddlingTarget]*meddlingMistakeMade
 	backup   meddlingBackup
 	// foreign holds the customer's own objects in the cluster.
@@ -81,12 +90,15 @@ func (m *meddler) provision(count int) {
 	for range count {
 		rt := sample("aws")
 		play(rt, landscape.Script{Delay: 200 * time.Millisecond})
-		create(rt, administrators(rt.Name+"-a", rt.Name+"-b"), logins(rt.Name+"-x"))
-		created = append(created, &meddledRuntime{Runtime: rt, mistakes: map[meddlingTarget]*meddlingMistakeMade{}})
+		next := &meddledRuntime{Runtime: rt, mistakes: map[meddlingTarget]*meddlingMistakeMade{}, order: order{maximum: 10}}
+		create(rt, maximum(next.order.maximum), next.askForPools(kimv1.DefaultWorkerName),
+			administrators(next.order.administrators.ask(rt.Name+"-a", rt.Name+"-b")...), logins(next.order.logins.ask(rt.Name+"-x")...))
+		created = append(created, next)
 	}
 	for _, rt := range created {
 		By("provisioning " + rt.Name)
 		Eventually(current(rt.Runtime), meddlingPatience).Should(And(beReady(), HaveField("Annotations", HaveKey(kimv1.AnnotationProvisioned))))
+		rt.order.settle()
 		rt.createCustomersObjects()
 		rt.takeBackup()
 	}
@@ -122,8 +134,8 @@ func (m *meddler) act() {
 		}
 	case roll < 84:
 		m.takeBackups()
-	case roll < 90:
-		m.restoreKCP()
+	case roll < 91:
+		m.haveAccident()
 	case roll < 96:
 		m.restoreGarden()
 	case roll < 98:
@@ -152,7 +164,7 @@ func (m *meddler) withoutManager(action func()) {
 	By("  the manager is down meanwhile")
 	m.operator.Kill()
 	action()
-	m.operator, m.crashes = startOperator(), m.crashes+1
+	m.operator, m.crashes = startWithDefaults(m.flags...), m.crashes+1
 }
 
 func (m *meddler) withCrash(action func()) {
@@ -170,7 +182,7 @@ func (m *meddler) withCrash(action func()) {
 	awaitQuiet()
 	kill()
 	world.Traffic.Inject(nil)
-	m.operator, m.crashes = startOperator(), m.crashes+1
+	m.operator, m.crashes = startWithDefaults(m.flags...), m.crashes+1
 }
 
 // changeAccess uses names that begin with the Runtime's, so that a write to the wrong cluster shows.
@@ -185,7 +197,7 @@ func (m *meddler) changeAccess(rt *meddledRuntime) {
 	}
 	users, clients := some("a", "b", "c"), some("x", "y", "z")
 	By(fmt.Sprintf("  %s gets the administrators %v and the logins %v", rt.Name, users, clients))
-	update(rt.Runtime, administrators(users...), logins(clients...))
+	update(rt.Runtime, administrators(rt.order.administrators.ask(users...)...), logins(rt.order.logins.ask(clients...)...))
 }
 
 // resize picks a size that the pool has never had, so that every backup differs from it.
@@ -193,7 +205,17 @@ func (m *meddler) resize(rt *meddledRuntime) {
 	size := int32(10 + m.steps)
 	By(fmt.Sprintf("  %s gets a maximum of %d nodes", rt.Name, size))
 	update(rt.Runtime, maximum(size))
+	rt.order.maximum, rt.shootOutdated = size, true
+}
+
+// askForPools takes the main pool first.
+func (rt *meddledRuntime) askForPools(names ...string) edit {
+	var additional []kimv1.Worker
+	for _, name := range rt.order.pools.ask(names...)[1:] {
+		additional = append(additional, pool(name, "eu-central-1a"))
+	}
 	rt.shootOutdated = true
+	return pools(additional...)
 }
 
 func (m *meddler) makeMistake() {

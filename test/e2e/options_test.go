@@ -108,8 +108,12 @@ var _ = Describe("Shoot options", func() {
 		Expect(current(rt)()).To(haveCondition(kimv1.ConditionSpecHonoured, false, kimv1.ReasonFeatureUnavailable,
 			"azure has no dual stack", dedicatedAuditFlag+" is off", registryCacheFlag+" is off"))
 		Expect(extensionOf(rt, "registry-cache")).To(BeNil())
+		ofFeatures := MatchRegexp("auditlogs|kymas|registrycacheconfigs|deployments|clustertrustbundles|garden .* secrets")
+		Expect(requests()).NotTo(ContainElement(ofFeatures))
+
+		By("looking once for what it may have left, when the Runtime is deleted")
 		deprovision(rt)
-		Expect(requests()).NotTo(ContainElement(MatchRegexp("auditlogs|kymas|registrycacheconfigs|deployments|clustertrustbundles|garden .* secrets")))
+		Expect(requests(func(r landscape.Request) bool { return !notWatch(r) || r.Write() })).NotTo(ContainElement(ofFeatures))
 	})
 })
 

@@ -55,6 +55,7 @@ var _ = Describe("Ready is true", func() {
 		update(rt, maximum(30), mainLogin(oidc("edited")))
 		before := shootOf(rt)
 		startOperator(newerDefaults())
+		acceptRuntime(rt)
 		Eventually(current(rt)).Should(beReady())
 		Expect(specChanges(before, shootOf(rt))).To(ConsistOf("spec.provider.workers[cpu-worker-0].maximum"))
 		Expect(world.Gardenlet.RolledOutLogin(rt.Name)).To(ContainSubstring("edited"))
@@ -81,16 +82,18 @@ var _ = Describe("Ready is true", func() {
 		backup := current(rt)()
 		update(rt, administrators("stays", "later"))
 		Eventually(current(rt)).Should(beReady())
+		awaitCopy(rt)
 		operator.Kill()
 		rt = restore(backup)
 		rt.Status = backup.Status
 		Expect(world.KCP.Status().Update(ctx, rt)).To(Succeed())
 		startOperator()
-		Eventually(administratorsOf).WithArguments(rt).Should(Equal([]string{"earlier", "stays"}))
+		acceptRuntime(rt)
 		Eventually(current(rt)).Should(beReady())
+		Expect(administratorsOf(rt)).To(Equal([]string{"earlier", "stays"}))
 	})
 
-	It("of a Runtime that is restored from a backup: a current one writes nothing, and a stale one is applied", func() {
+	It("of a Runtime that is restored from a backup: a current one changes nothing, and a stale one is applied once a person accepts it", func() {
 		operator := startOperator()
 		rt := provision(sample("aws"), onSharedCluster)
 		stale := current(rt)()
@@ -98,16 +101,17 @@ var _ = Describe("Ready is true", func() {
 		Eventually(current(rt)).Should(beReady())
 		operator.Kill()
 
+		before := shootOf(rt)
 		rt = restore(current(rt)())
 		operator = startOperator(newerDefaults())
 		Eventually(current(rt)).Should(beReady())
 		expectQuiet()
-		Expect(requests(isWrite, to(landscape.Garden))).To(BeEmpty())
+		expectOnlyCopy(rt, before)
 		operator.Kill()
 
-		before := shootOf(rt)
 		rt = restore(stale)
 		startOperator(newerDefaults())
+		acceptRuntime(rt)
 		Eventually(current(rt)).Should(beReady())
 		Expect(specChanges(before, shootOf(rt))).To(ConsistOf("spec.provider.workers[cpu-worker-0].maximum"))
 		Expect(shootOf(rt).Spec.Provider.Workers[0].Maximum).To(BeEquivalentTo(10))

@@ -3,6 +3,7 @@ package e2e_test
 import (
 	"encoding/json"
 	"net/http"
+	"slices"
 	"strings"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
@@ -130,6 +131,21 @@ var _ = Describe("The registry cache", func() {
 		Expect(statesOf(rt)).NotTo(ContainElement(kimv1.StateFailed))
 	})
 
+	DescribeTable("does not hold a deletion once the feature is off", func(fault landscape.Fault, left int) {
+		turnOn()
+		operator.Kill()
+		startOperator()
+		inject(fault, to(landscape.Garden), of("secrets"))
+		deprovision(rt)
+		Expect(cacheSecretsOf(rt)).To(HaveLen(left))
+		Eventually(eventsOf).WithArguments(rt).Should(WithTransform(func(events []string) bool {
+			return slices.ContainsFunc(events, func(event string) bool { return strings.HasPrefix(event, "Warning/") })
+		}, Equal(left > 0)))
+	},
+		Entry("and its credentials leave the garden", landscape.Fault{}, 0),
+		Entry("and a missing right is a warning", landscape.Fault{Status: http.StatusForbidden}, 1),
+	)
+
 	It("is not changed by a takeover, by force or by the feature being off, and follows the period", func() {
 		turnOn()
 		operator.Kill()
@@ -156,7 +172,8 @@ var _ = Describe("The registry cache", func() {
 			if args != nil {
 				Eventually(requests).WithArguments(of("kymas")).Should(Satisfy(func(reads []string) bool { return len(reads) > 1 }))
 			}
-			Expect(requests(isWrite, to(landscape.Garden))).To(BeEmpty())
+			Expect(shootOf(rt).Spec).To(Equal(before))
+			Expect(requests(isWrite, to(landscape.Garden))).To(ConsistOf("garden PATCH shoots"), "the copy")
 			forceUpdate(rt)
 			Expect(shootOf(rt).Spec).To(Equal(before))
 		}

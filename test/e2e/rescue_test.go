@@ -5,8 +5,8 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"slices"
 
+	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	"github.com/onsi/gomega/gexec"
@@ -16,8 +16,21 @@ import (
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/config"
+	"github.com/kyma-project/kim/internal/deletion"
 	"github.com/kyma-project/kim/test/landscape"
 )
+
+// throughProxy returns the flag with which kimctl uses the operator's proxy and kubeconfig, so that a spec sees its requests.
+func throughProxy() string {
+	GinkgoHelper()
+	binding := &rbacv1.RoleBinding{
+		ObjectMeta: metav1.ObjectMeta{Namespace: kimv1.Namespace, Name: "through-the-proxy"},
+		RoleRef:    rbacv1.RoleRef{Kind: "ClusterRole", Name: "cluster-admin"}, Subjects: []rbacv1.Subject{{Kind: "ServiceAccount", Namespace: kimv1.Namespace, Name: "kim"}},
+	}
+	Expect(world.KCP.Create(ctx, binding)).To(Succeed())
+	DeferCleanup(world.KCP.Delete, ctx, binding)
+	return "--kubeconfig=" + world.OperatorKubeconfig(landscape.KCP)
+}
 
 var _ = Describe("kimctl rescue", func() {
 	var dir string
@@ -42,10 +55,10 @@ var _ = Describe("kimctl rescue", func() {
 		failMaintenance(rt)
 		Expect(kimctl(0, "rescue", rt.Name, dir)).To(ContainSubstring("Nothing to rescue"))
 		expectHeld(rt, kimv1.ReasonDeletionProtected)
-		held, kubeconfig, bindings := current(rt)(), kubeconfigOf(rt), bindingsOf(rt)
+		held, live, kubeconfig, bindings := current(rt)(), shootOf(rt), kubeconfigOf(rt), bindingsOf(rt)
 		world.Traffic.Reset()
 
-		Expect(kimctl(1, "rescue", rt.Name, dir)).To(MatchRegexp(`(?s)NotFound for a moment.*frees the cloud account.*Go on\?.*not confirmed`))
+		Expect(kimctl(1, "rescue", rt.Name, dir)).To(MatchRegexp(`(?s)NotFound for a moment.*frees the cloud account.*not confirmed`))
 		kimctl(0, "rescue", "--all", "--dry-run", dir)
 		Expect(kimctl(1, "rescue", rt.Name, "--yes", dir, "--as=kim-editor")).To(ContainSubstring("forbidden"))
 		Expect(current(rt)().UID).To(Equal(held.UID))
@@ -54,7 +67,7 @@ var _ = Describe("kimctl rescue", func() {
 		Eventually(current(rt)).Should(And(beReady(), HaveField("DeletionTimestamp", BeNil()), HaveField("Spec", held.Spec),
 			HaveField("Labels", held.Labels), HaveField("Annotations", held.Annotations)))
 		expectQuiet()
-		Expect(requests(isWrite, to(landscape.Garden))).To(BeEmpty())
+		expectOnlyCopy(rt, live)
 		Expect(kubeconfigOf(rt)).To(Equal(kubeconfig))
 		Expect(bindingsOf(rt)).To(Equal(bindings))
 		Expect(os.ReadFile(filepath.Join(dir[len("--dir="):], rt.Name+".yaml"))).To(ContainSubstring(string(held.UID)))
@@ -110,12 +123,7 @@ var _ = Describe("kimctl rescue", func() {
 		startOperator()
 		rt := provision(sample("aws"), protection, onSharedCluster)
 		live := shootOf(rt)
-		// The operator's proxy and kubeconfig let the spec see kimctl's requests. Only kimctl creates Runtimes or removes this finalizer.
-		Expect(world.KCP.Create(ctx, &rbacv1.RoleBinding{
-			ObjectMeta: metav1.ObjectMeta{Namespace: kimv1.Namespace, Name: "through-the-proxy"},
-			RoleRef:    rbacv1.RoleRef{Kind: "ClusterRole", Name: "cluster-admin"}, Subjects: []rbacv1.Subject{{Kind: "ServiceAccount", Namespace: kimv1.Namespace, Name: "kim"}},
-		})).To(Succeed())
-		DeferCleanup(world.KCP.Delete, ctx, &rbacv1.RoleBinding{ObjectMeta: metav1.ObjectMeta{Namespace: kimv1.Namespace, Name: "through-the-proxy"}})
+		proxy := throughProxy() // Only kimctl creates Runtimes or removes this finalizer.
 
 		for nth, write := range []string{"the dry run", "the removal of the finalizer", "the creation"} {
 			for _, applied := range []bool{false, true} {
@@ -135,7 +143,7 @@ var _ = Describe("kimctl rescue", func() {
 					}
 					return fault
 				})
-				session := startKimctl("", "rescue", rt.Name, "--yes", dir, "--kubeconfig", world.OperatorKubeconfig(landscape.KCP))
+				session := startKimctl("", "rescue", rt.Name, "--yes", dir, proxy)
 				sessions <- session
 				Eventually(session).Should(gexec.Exit())
 				Expect(session.ExitCode()).NotTo(BeZero())
@@ -149,44 +157,82 @@ var _ = Describe("kimctl rescue", func() {
 		Expect(shootOf(rt).ResourceVersion).To(Equal(live.ResourceVersion))
 	})
 
-	It("saves all but the limit when the whole fleet is deleted, and the manager is killed in the middle", Label("faults"), func() {
-		size, limit := 24, 4
-		if allFaults {
-			size, limit = 200, 20
+	It("refuses a Runtime whose Kyma is gone or going, because KEB is deprovisioning it", func() {
+		installKymas()
+		startOperator()
+		gone, going, kept := provision(sample("aws"), protection, withKyma, onSharedCluster), provision(sample("aws"), protection, withKyma, onSharedCluster), provision(sample("aws"), protection, withKyma, onSharedCluster)
+		Expect(world.KCP.Patch(ctx, kymaOf(going), merge(`{"metadata":{"finalizers":["operator.kyma-project.io/Kyma"]}}`))).To(Succeed())
+		for _, rt := range []*kimv1.Runtime{gone, going} {
+			Expect(world.KCP.Delete(ctx, kymaOf(rt))).To(Succeed())
 		}
-		flag := fmt.Sprint("--max-deletions-per-hour=", limit)
-		operator := startOperator(flag)
-		fleet := provisionFleet(size)
-		kubeconfigs := map[string]string{}
-		for _, rt := range fleet {
-			kubeconfigs[rt.Name] = kubeconfigOf(rt)
+		for _, rt := range []*kimv1.Runtime{gone, going, kept} {
+			expectHeld(rt, kimv1.ReasonDeletionProtected)
 		}
-		deletions := 0
-		world.Traffic.Reset()
-		world.Traffic.Inject(func(r landscape.Request) (fault landscape.Fault) {
-			if r.Method == http.MethodDelete && r.Resource == "shoots" {
-				if deletions++; deletions == limit/2 {
-					fault.After = operator.Kill
-				}
+		Expect(kimctl(1, "rescue", gone.Name, "--yes", dir)).To(MatchRegexp(`has lost its Kyma.*cloud account wiped.*--without-kyma`))
+		Expect(kimctl(1, "rescue", "--all", "--yes", dir)).To(And(ContainSubstring(going.Name+": has a Kyma that is being deleted"), ContainSubstring("2 deleted Runtimes left out")))
+		Expect([]*kimv1.Runtime{current(gone)(), current(going)()}).To(HaveEach(be(kimv1.StateTerminating, kimv1.ReasonDeletionProtected)))
+		Expect(current(kept)()).To(beReady())
+		kimctl(0, "rescue", "--all", "--without-kyma", "--yes", dir)
+		Expect([]*kimv1.Runtime{current(gone)(), current(going)()}).To(HaveEach(beReady()))
+	})
+
+	It("keeps text that YAML has other uses for", func() {
+		startOperator()
+		login := oidc("customer")
+		login.RequiredClaims = map[string]string{"<<": "merge", "yes": "1e3"}
+		rt := provision(sample("aws"), protection, onSharedCluster, mainLogin(login), administrators("next\u0085line", "null"), annotate("note", "a\u2028b\n\t"))
+		expectHeld(rt, kimv1.ReasonDeletionProtected)
+		held := current(rt)()
+		kimctl(0, "rescue", rt.Name, "--yes", dir)
+		Expect(current(rt)()).To(And(beReady(), HaveField("Spec", held.Spec), HaveField("Annotations", HaveKeyWithValue("note", "a\u2028b\n\t"))))
+	})
+
+	It("notices an older Runtime that a GitOps agent has created in the gap, which changes nothing", func() {
+		startOperator()
+		rt := provision(sample("aws"), protection, onSharedCluster)
+		inGit := fromGit(current(rt)())
+		update(rt, pools(pool("later", "eu-central-1a")))
+		Eventually(current(rt)).Should(beReady())
+		expectHeld(rt, kimv1.ReasonDeletionProtected)
+		agent := func() {
+			defer GinkgoRecover()
+			if current(rt)() == nil {
+				create(inGit)
 			}
-			return fault
-		})
-		Expect(world.KCP.DeleteAllOf(ctx, &kimv1.Runtime{}, client.InNamespace(kimv1.Namespace))).To(Succeed())
-		Eventually(operator.Exited()).Should(BeClosed())
-		startOperator(flag)
-		for _, rt := range fleet {
-			Eventually(current(rt), meddlingPatience).Should(Or(BeNil(), be(kimv1.StateTerminating, kimv1.ReasonDeletionHeld)))
 		}
-		saved := slices.DeleteFunc(slices.Clone(fleet), func(rt *kimv1.Runtime) bool { return current(rt)() == nil })
-		Expect(saved).To(HaveLen(size - limit))
+		inject(landscape.Fault{After: agent}, isWrite, of("runtimes"))
+		Expect(kimctl(1, "rescue", rt.Name, "--yes", dir, throughProxy())).To(MatchRegexp(`GitOps agent.*additionalWorkers.*kimctl recover`))
+		Eventually(current(rt)).Should(beOutdated())
+		kimctl(0, "recover", rt.Name, "--yes")
+		Expect(poolsOf(rt)).To(ContainElement("later"))
+	})
+
+	It("saves every cluster when the whole fleet is deleted, and the manager is killed in the middle", Label("faults"), func() {
+		size := 24
+		if allFaults {
+			size = 200
+		}
+		operator := startOperator()
+		fleet := provisionFleet(size)
+		kubeconfigs, before := map[string]string{}, map[string]*gardener.Shoot{}
+		for _, rt := range fleet {
+			kubeconfigs[rt.Name], before[rt.Name] = kubeconfigOf(rt), shootOf(rt)
+		}
+		operator.Kill()
+		operator = startWithDefaults()
+		inject(landscape.Fault{After: operator.Kill}, isWrite, func(r landscape.Request) bool { return r.Name == deletion.ConfigMapName })
+		deleteFleet()
+		Eventually(operator.Exited()).Should(BeClosed())
+		world.Traffic.Inject(nil)
+		startWithDefaults()
+		expectAllHeld(fleet...)
 
 		Eventually(startKimctl("", "rescue", "--all", "--yes", dir), "10m").Should(gexec.Exit(0))
-		for _, rt := range saved {
+		for _, rt := range fleet {
 			Expect(current(rt)()).To(And(beReady(), HaveField("DeletionTimestamp", BeNil())))
 			Expect(kubeconfigOf(rt)).To(Equal(kubeconfigs[rt.Name]), "%s keeps its kubeconfig", rt.Name)
-			Expect(requests(isWrite, to(landscape.Garden), func(r landscape.Request) bool { return r.Name == rt.Name })).To(BeEmpty())
+			expectOnlyCopy(rt, before[rt.Name])
 		}
-		Expect(shoots()).To(And(HaveLen(size-limit), HaveEach(HaveField("DeletionTimestamp", BeNil()))))
 		Expect(kimctl(0, "deletions", "release")).To(ContainSubstring("The brake is released"))
 	})
 })

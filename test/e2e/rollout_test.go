@@ -36,6 +36,9 @@ var _ = Describe("A RuntimeRollout", func() {
 		fleet := begin(4)
 		update(fleet[2], func(rt *kimv1.Runtime) { rt.Labels["ring"] = "canary" })
 		update(fleet[3], annotate(kimv1.AnnotationSuspend, "true"))
+		awaitCopy(fleet[2])
+		awaitCopy(fleet[3])
+		world.Traffic.Reset()
 		file := filepath.Join(GinkgoT().TempDir(), "rollout.yaml")
 		Expect(os.WriteFile(file, []byte(rolloutYAML("staged", `selector: {}, maintenanceWindows: Ignore, change: {kubernetesVersion: 1.35.2}, stages: [
 			{name: canary, selector: {matchLabels: {ring: canary}}, soak: 2s}, {name: rest, maxConcurrent: 1, approval: true, soak: 0m}]`)), 0o600)).To(Succeed())
@@ -51,7 +54,8 @@ var _ = Describe("A RuntimeRollout", func() {
 		Eventually(metricsOf(operator)).Should(ContainSubstring(`rollout_runtimes{rollout="staged",stage="rest",state="Waiting"} 2`))
 
 		play(fleet[0], landscape.Script{Hold: true})
-		Expect(kimctl(0, "rollouts", "approve", "staged")).To(ContainSubstring("staged is Progressing"))
+		Expect(kimctl(1, "rollouts", "approve", "staged")).To(MatchRegexp(`(?s)roll.*nodes.*pass --yes`))
+		Expect(kimctl(0, "rollouts", "approve", "staged", "--yes")).To(ContainSubstring("staged is Progressing"))
 		Eventually(current(fleet[0])).Should(be(kimv1.StatePending, kimv1.ReasonShootUpdating))
 		Expect(kimctl(0, "rollouts", "pause", "staged")).To(ContainSubstring("staged is Paused"))
 		onSharedCluster(fleet[0])
@@ -59,7 +63,7 @@ var _ = Describe("A RuntimeRollout", func() {
 		expectQuiet()
 		Expect(versionsOf(fleet[1])).To(ConsistOf(old))
 
-		kimctl(0, "rollouts", "resume", "staged")
+		kimctl(0, "rollouts", "resume", "staged", "--yes")
 		Eventually(session).Should(And(gexec.Exit(0), gbytes.Say(`rest   \[#+] 2/2\n.*3 updated, 0 failed, 1 skipped`)))
 		Expect(requests(isWrite, to(landscape.Garden))).To(HaveExactElements("garden PATCH shoots", "garden PATCH shoots", "garden PATCH shoots"))
 		kubectlInKCP("wait", "--for=condition=Ready", "runtimerollout/staged")
@@ -176,8 +180,8 @@ var _ = Describe("A RuntimeRollout", func() {
 		text := kimctl(0, "rollout", "-l", "ring!=late", "--kubernetes-version=v"+patched, "--respect-maintenance-windows", "-o", "yaml")
 		Expect(text).To(MatchYAML(rolloutYAML("kubernetes-1-34-5", upgrade+`maintenanceWindows: Respect, timeout: 2h0m0s,
 			selector: {matchExpressions: [{key: ring, operator: NotIn, values: [late]}]}, stages: [{name: all, maxConcurrent: 10}]`)))
-		Eventually(startKimctl(text, "rollout", "-f", "-", "--dry-run")).Should(gexec.Exit(0))
-		misspelt := startKimctl(strings.Replace(text, "maxConcurrent", "maxConcurent", 1), "rollout", "-f", "-", "--dry-run")
+		Eventually(startKimctlWith(strings.NewReader(text), "rollout", "-f", "-", "--dry-run")).Should(gexec.Exit(0))
+		misspelt := startKimctlWith(strings.NewReader(strings.Replace(text, "maxConcurrent", "maxConcurent", 1)), "rollout", "-f", "-", "--dry-run")
 		Eventually(misspelt).Should(And(gexec.Exit(1), HaveField("Err", gbytes.Say("unknown field .*maxConcurent"))))
 
 		play(fleet[0], landscape.Script{Hold: true})

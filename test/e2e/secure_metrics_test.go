@@ -15,7 +15,7 @@ import (
 	"github.com/kyma-project/kim/config"
 )
 
-var _ = It("With --metrics-secure, only those whom KCP allows get the metrics, over TLS", func() {
+var _ = It("With no flag set, the manager takes the lease, and only those whom KCP allows get the metrics, over TLS", func() {
 	dir := GinkgoT().TempDir()
 	missing := launchOperator("--metrics-secure", "--metrics-cert-path="+dir)
 	Eventually(missing.Exited()).Should(BeClosed())
@@ -32,7 +32,8 @@ var _ = It("With --metrics-secure, only those whom KCP allows get the metrics, o
 	}
 	kubectlInKCP("create", "clusterrolebinding", "prometheus", "--clusterrole=kim-metrics-reader", "--serviceaccount=kcp-system:prometheus")
 	DeferCleanup(func() { kubectlInKCP("delete", "clusterrolebinding", "prometheus") })
-	operator := startOperator("--metrics-secure", "--metrics-cert-path="+dir)
+	operator := startWithDefaults("--metrics-cert-path=" + dir)
+	Eventually(kubectlInKCP).WithArguments("get", "leases", "-o", "name").Should(ContainSubstring("f1c68560.kyma-project.io"))
 
 	scrape := func(account string) (string, error) {
 		settings := &rest.Config{TLSClientConfig: rest.TLSClientConfig{CAData: certificate}}

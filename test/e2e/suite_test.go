@@ -12,6 +12,7 @@ import (
 	"github.com/go-logr/logr"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -63,7 +64,7 @@ func emptyFleet() {
 	for i := range runtimes.Items {
 		Expect(client.IgnoreNotFound(world.KCP.Patch(ctx, &runtimes.Items[i], merge(`{"metadata":{"finalizers":null}}`)))).To(Succeed())
 	}
-	for _, kind := range []client.Object{&kimv1.RuntimeRollout{}, &kimv1.Runtime{}, &kimv1.GardenerCluster{}, &corev1.Secret{}, &corev1.ConfigMap{}} {
+	for _, kind := range []client.Object{&kimv1.RuntimeRollout{}, &kimv1.Runtime{}, &kimv1.GardenerCluster{}, &corev1.Secret{}, &corev1.ConfigMap{}, &coordinationv1.Lease{}} {
 		Expect(world.KCP.DeleteAllOf(ctx, kind, inKCP)).To(Succeed())
 	}
 	for _, live := range shoots() {

@@ -12,7 +12,6 @@ import (
 	gomegatypes "github.com/onsi/gomega/types"
 	coordinationv1 "k8s.io/api/coordination/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
@@ -38,7 +37,10 @@ func beSynced() gomegatypes.GomegaMatcher {
 // inherit makes a Runtime and its Shoot look as the old operator would have left them, in this state.
 func inherit(rt *kimv1.Runtime, state kimv1.State) {
 	GinkgoHelper()
-	editShoot(rt, func(live *gardener.Shoot) { delete(live.Annotations, kimv1.AnnotationShootApplied) })
+	editShoot(rt, func(live *gardener.Shoot) {
+		delete(live.Annotations, kimv1.AnnotationShootApplied)
+		delete(live.Annotations, kimv1.AnnotationShootCopy)
+	})
 	update(rt, unannotate(kimv1.AnnotationProvisioned))
 	rt.Status = kimv1.RuntimeStatus{State: state, ProvisioningCompleted: rt.Status.ProvisioningCompleted, ShootLastOperation: shootOf(rt).Status.LastOperation}
 	Expect(world.KCP.Status().Update(ctx, rt)).To(Succeed())
@@ -54,17 +56,6 @@ func fromEarlier(edits ...edit) *kimv1.Runtime {
 	return provision(sample("aws"), edits...)
 }
 
-// restore replaces a Runtime by its copy from a backup: a new UID, generation 1, and no status.
-func restore(backup *kimv1.Runtime) *kimv1.Runtime {
-	GinkgoHelper()
-	Expect(world.KCP.Patch(ctx, backup.DeepCopy(), merge(`{"metadata":{"finalizers":null}}`))).To(Succeed())
-	Expect(world.KCP.Delete(ctx, backup)).To(Succeed())
-	world.Traffic.Reset()
-	return create(&kimv1.Runtime{Spec: backup.Spec, ObjectMeta: metav1.ObjectMeta{
-		Namespace: backup.Namespace, Name: backup.Name, Labels: backup.Labels, Annotations: backup.Annotations, Finalizers: backup.Finalizers,
-	}})
-}
-
 var _ = Describe("Taking over", func() {
 	It("reports how a Shoot differs from today's configuration, and applies it only when forced", func() {
 		rt := fromEarlier()
@@ -74,13 +65,14 @@ var _ = Describe("Taking over", func() {
 		Eventually(current(rt)).Should(And(beReady(), beSynced(), haveCondition(kimv1.ConditionShootInSync, false, kimv1.ReasonDiffers,
 			"spec.provider.workers[cpu-worker-0].machine.image.version", "configMap[structured-auth-config-")))
 		Expect(statesOf(rt)).To(Equal([]kimv1.State{kimv1.StateReady}))
-		Expect(requests(to(landscape.Garden), notWatch)).To(BeEmpty())
+		expectOnlyCopy(rt, before)
+		Expect(requests(to(landscape.Garden), notWatch)).To(ConsistOf("garden PATCH shoots"))
 		Expect(kubeconfigOf(rt)).To(Equal(kubeconfig))
 
 		By("changing administrators")
 		update(rt, administrators("next@example.org"))
 		Eventually(current(rt)).Should(beReady())
-		Expect(shootOf(rt).Generation).To(Equal(before.Generation))
+		expectOnlyCopy(rt, before)
 		Expect(shootOf(rt).Annotations).To(HaveKeyWithValue(kimv1.AnnotationShootGeneration, "2"))
 
 		By("scaling the very pool that differs")
@@ -169,11 +161,12 @@ var _ = Describe("Taking over", func() {
 			live.Spec.Provider.Workers[0].Maximum, live.Annotations[kimv1.AnnotationShootGeneration] = 30, strconv.FormatInt(rt.Generation, 10)
 		})
 		inherit(rt, kimv1.StatePending)
+		before := shootOf(rt)
 		startOperator()
 		Eventually(current(rt)).Should(be(kimv1.StatePending, kimv1.ReasonShootUpdating))
 		play(rt, landscape.Script{})
 		Eventually(current(rt)).Should(beReady())
-		Expect(requests(to(landscape.Garden), notWatch)).To(BeEmpty())
+		expectOnlyCopy(rt, before)
 	})
 
 	It("finishes a deletion, also of a Shoot with the older ID annotation", func() {
@@ -239,28 +232,6 @@ var _ = Describe("Taking over", func() {
 })
 
 var _ = Describe("After KCP is restored from a backup", func() {
-	It("a stale spec is held back while the Runtime is suspended, and then applied", func() {
-		operator := startOperator()
-		rt := provision(sample("aws"))
-		backup := current(rt)()
-		update(rt, machine("m6i.xlarge"), pools(pool("later", "eu-central-1a")), mainLogin(oidc("later")))
-		Eventually(current(rt)).Should(beReady())
-		operator.Kill()
-
-		annotate(kimv1.AnnotationSuspend, "true")(backup)
-		rt = restore(backup)
-		startOperator()
-		Eventually(current(rt)).Should(And(be(kimv1.StatePending, kimv1.ReasonSuspended),
-			haveCondition(kimv1.ConditionShootInSync, false, "", "machine.type", "workers[later]", "configMap[")))
-		Expect(requests(to(landscape.Garden), notWatch)).To(BeEmpty())
-
-		update(rt, maximum(30), unannotate(kimv1.AnnotationSuspend))
-		Eventually(current(rt)).Should(And(beReady(), haveCondition(kimv1.ConditionShootInSync, true, "")))
-		Expect(shootOf(rt).Spec.Provider.Workers).To(HaveExactElements(And(HaveField("Maximum", int32(30)), HaveField("Machine.Type", "m6i.large"))))
-		Expect(world.Gardenlet.RolledOutLogin(rt.Name)).NotTo(ContainSubstring("later"))
-		deprovision(rt)
-	})
-
 	It("a current spec changes no Shoot", func() {
 		rt := restore(current(fromEarlier())())
 		startOperator()

@@ -148,7 +148,7 @@ var _ = Describe("An update", func() {
 		update(rt, machine("no-such-machine"), mainLogin(oidc("customer")))
 		Eventually(current(rt)).Should(be(kimv1.StateFailed, kimv1.ReasonUpdateErr, "machine.type"))
 		expectQuiet()
-		Expect(shootOf(rt).ResourceVersion).To(Equal(before.ResourceVersion))
+		expectOnlyCopy(rt, before)
 		Expect(infoOf(rt)).To(Equal(info))
 
 		applyOnce(rt, machine("m6i.large"), mainLogin(kimv1.OIDCConfig{}))
@@ -225,14 +225,14 @@ var _ = Describe("An update", func() {
 		update(rt, annotate(kimv1.AnnotationSuspend, "true"))
 		Consistently(current(rt)).Should(beReady())
 
-		world.Traffic.Reset()
+		before := shootOf(rt)
 		update(rt, maximum(30), administrators("stays", "joins"), logins("stays", "joins"))
 		Eventually(current(rt)).Should(be(kimv1.StatePending, kimv1.ReasonSuspended))
 		Eventually(administratorsOf).WithArguments(rt).Should(Equal([]string{"stays"}))
 		Eventually(loginsOf).WithArguments(rt).Should(Equal([]string{"stays"}))
 		Eventually(current(rt)).Should(haveCondition(kimv1.ConditionConfigured, false, kimv1.ReasonSuspended))
 		expectQuiet()
-		Expect(requests(to(landscape.Garden), notWatch)).To(BeEmpty())
+		expectOnlyCopy(rt, before)
 
 		update(rt, unannotate(kimv1.AnnotationSuspend), annotate(kimv1.AnnotationExperimentalAuditPolicy, "true"))
 		Eventually(current(rt)).Should(beReady())

@@ -41,7 +41,7 @@ var _ = BeforeSuite(func() {
 	Expect(err).NotTo(HaveOccurred())
 	DeferCleanup(world.Stop)
 	Expect(world.KCP.ApplyFiles(ctx, config.Files, "samples/features/acl.yaml")).To(Succeed())
-	operator, err := world.StartOperator(ctx, "--api-server-acl-enabled", "--gardener-ratelimiter-qps=500", "--gardener-request-timeout=20s")
+	operator, err := world.StartOperator(ctx, append([]string{"--api-server-acl-enabled", "--gardener-ratelimiter-qps=500", "--gardener-request-timeout=20s"}, landscape.Unguarded...)...)
 	Expect(err).NotTo(HaveOccurred())
 	DeferCleanup(operator.Stop)
 })

@@ -142,7 +142,7 @@ func (l *Landscape) InstallKCP(ctx context.Context) error {
 	if err := client.IgnoreAlreadyExists(l.KCP.Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: kimv1.Namespace}})); err != nil {
 		return err
 	}
-	return l.KCP.ApplyFiles(ctx, config.Files, "crd/bases/*.yaml", "rbac/role.yaml", "rbac/bindings.yaml")
+	return l.KCP.ApplyFiles(ctx, config.Files, "crd/bases/*.yaml", "rbac/role.yaml", "rbac/bindings.yaml", "features/secure-metrics/kcp.yaml")
 }
 
 // startGarden runs it in a process of its own, so that tests need not link Gardener's API server.

@@ -30,6 +30,9 @@ type Operator struct {
 	MetricsAddress, ProbeAddress string
 }
 
+// Unguarded are the flags for a test of something else, which deletes what it likes, restarts the manager, and reads its metrics.
+var Unguarded = []string{"--max-deletions-per-hour=0", "--deletion-delay=0", "--leader-elect=false", "--metrics-secure=false"}
+
 // OperatorKubeconfig is the file through which operators reach a server.
 func (l *Landscape) OperatorKubeconfig(target Target) string {
 	return l.Path("operator-" + string(target) + ".kubeconfig")
@@ -163,7 +166,7 @@ func (o *Operator) Ready(ctx context.Context) bool {
 	return err == nil
 }
 
-// Metrics scrapes /metrics.
+// Metrics scrapes /metrics, which takes --metrics-secure=false.
 func (o *Operator) Metrics(ctx context.Context) (string, error) {
 	return get(ctx, "http://"+o.MetricsAddress+"/metrics")
 }

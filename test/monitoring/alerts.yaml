@@ -212,6 +212,25 @@ tests:
             exp_annotations:
               summary: 180 deleted Runtimes keep their clusters with DeletionHeld. KEB gives up after 60 minutes.
               runbook: docs/runbook.md#kimdeletionheld
+  - name: KimRuntimeMayBeOutdated, which pages once for a whole fleet and in the place of KimRuntimeStuck
+    interval: 1m
+    input_series:
+      - series: 'infrastructure_manager_im_runtime_state_duration_seconds{instance="a", runtimeName="one", state="Pending", reason="MayBeOutdated"}'
+        values: '_x10 0+60x60'
+      - series: 'infrastructure_manager_im_runtime_state_duration_seconds{instance="b", runtimeName="one", state="Pending", reason="MayBeOutdated"}'
+        values: '_x10 0+60x60'
+      - series: 'infrastructure_manager_im_runtime_state_duration_seconds{instance="a", runtimeName="two", state="Pending", reason="MayBeOutdated"}'
+        values: '_x10 0+60x60'
+    alert_rule_test:
+      - {alertname: KimRuntimeMayBeOutdated, eval_time: 9m}
+      - {alertname: KimRuntimeStuck, eval_time: 65m}
+      - alertname: KimRuntimeMayBeOutdated
+        eval_time: 11m
+        exp_alerts:
+          - exp_labels: {severity: critical}
+            exp_annotations:
+              summary: 2 Runtimes may be older than their clusters, and take no update until they are recovered.
+              runbook: docs/runbook.md#kimruntimemaybeoutdated
   - name: KimDeletionBrakeTripped
     interval: 1m
     input_series:
@@ -224,7 +243,7 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning}
             exp_annotations:
-              summary: The deletion brake holds every deletion of a production cluster until it is released.
+              summary: The deletion brake holds the deletion of every cluster until it is released.
               runbook: docs/runbook.md#kimdeletionbraketripped
   - name: KimRolloutHalted
     interval: 1m

@@ -2,7 +2,7 @@
 {{- $template := $deployment.spec.template }}
 {{- $pod := $template.spec }}
 {{- $manager := first $pod.containers }}
-{{- $args := list "--leader-elect" (printf "--max-deletions-per-hour=%d" (int .Values.maxDeletionsPerHour)) }}
+{{- $args := list (printf "--max-deletions-per-hour=%d" (int .Values.maxDeletionsPerHour)) }}
 {{- range .Values.extraArgs }}
 {{- if regexMatch "^--?(metrics-|health-probe-|converter-config-filepath|gardener-kubeconfig-path)" . }}
 {{- fail (printf "extraArgs: the chart sets %s itself, since its other objects depend on it; see the values metrics, config and gardenSecret" .) }}
@@ -10,7 +10,6 @@
 {{- end }}
 
 {{- if .Values.metrics.secure }}
-{{- $args = append $args "--metrics-secure" }}
 {{- with .Values.metrics.certificateSecret }}
 {{- $args = append $args "--metrics-cert-path=/metrics-certificate" }}
 {{- $_ := set $manager "volumeMounts" (append $manager.volumeMounts (dict "name" "metrics-certificate" "mountPath" "/metrics-certificate" "readOnly" true)) }}
@@ -18,6 +17,8 @@
 {{- end }}
 {{- else if .Values.metrics.certificateSecret }}
 {{- fail "metrics.certificateSecret needs metrics.secure" }}
+{{- else }}
+{{- $args = append $args "--metrics-secure=false" }}
 {{- end }}
 
 {{- range $pod.volumes }}

@@ -1,11 +1,11 @@
 {{- if .Values.monitoring }}
 {{- $monitor := .Files.Get "sources/prometheus/monitor.yaml" | fromYaml }}
-{{- if .Values.metrics.secure }}
-{{- $tls := dict "insecureSkipVerify" true }}
-{{- with .Values.metrics.certificateSecret }}
-{{- $tls = dict "serverName" "kim-metrics.kcp-system.svc" "ca" (dict "secret" (dict "name" . "key" "ca.crt")) }}
-{{- end }}
-{{- $_ := merge (first $monitor.spec.endpoints) (dict "scheme" "https" "bearerTokenFile" "/var/run/secrets/kubernetes.io/serviceaccount/token" "tlsConfig" $tls) }}
+{{- $endpoint := first $monitor.spec.endpoints }}
+{{- if not .Values.metrics.secure }}
+{{- $_ := set $monitor.spec "endpoints" (list (omit $endpoint "scheme" "bearerTokenFile" "tlsConfig")) }}
+{{- else if .Values.metrics.certificateSecret }}
+{{- $ca := dict "secret" (dict "name" .Values.metrics.certificateSecret "key" "ca.crt") }}
+{{- $_ := set $endpoint "tlsConfig" (dict "serverName" "kim-metrics.kcp-system.svc" "ca" $ca) }}
 {{- end }}
 {{ toYaml $monitor }}
 ---

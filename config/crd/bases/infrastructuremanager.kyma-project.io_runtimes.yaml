@@ -2424,6 +2424,9 @@ spec:
                         minItems: 1
                         pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d([.,]\d+)?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)$
                         type: string
+                      token:
+                        description: Token is the request's, if it has one.
+                        type: string
                     type: object
                   cluster:
                     additionalProperties:
@@ -2431,6 +2434,12 @@ spec:
                     description: Cluster holds the records of an earlier release,
                       as <generation>/<hash>, until inCluster has them.
                     type: object
+                  failedBeforeRestore:
+                    description: FailedBeforeRestore is the serial number of an operation
+                      that had failed when the Runtime was restored. Only a person
+                      retries it.
+                    format: int64
+                    type: integer
                   operation:
                     description: Operation is the serial number of the operator's
                       last Shoot operation that succeeded.
@@ -2441,6 +2450,11 @@ spec:
                       cluster was given, as JSON. It is empty if the Runtime has logins
                       of its own.
                     type: string
+                  sharedTenantSerial:
+                    description: SharedTenantSerial counts the changes of that tenant,
+                      so that a restored checkpoint cannot undo one.
+                    format: int64
+                    type: integer
                   shootUID:
                     description: ShootUID names the Shoot that the checkpoint is about.
                     type: string
@@ -2520,6 +2534,80 @@ spec:
                   - type
                   type: object
                 type: array
+              copy:
+                description: Copy says how the Runtime relates to its copy in the
+                  garden.
+                properties:
+                  accepted:
+                    description: Accepted is a digest of what the garden held when
+                      a person last chose this Runtime over it.
+                    type: string
+                  aheadOfCopy:
+                    description: AheadOfCopy says that the Runtime was restored from
+                      a backup which had changes that were still to be copied.
+                    type: boolean
+                  outdated:
+                    description: Outdated says why the Runtime may be older than its
+                      cluster. Later edits do not clear it.
+                    type: string
+                  revisions:
+                    description: Revisions are those that the Runtime has had since
+                      then, the oldest first. Each is here before it is copied.
+                    items:
+                      description: Revision stands for what a Runtime asks of its
+                        cluster at one time.
+                      properties:
+                        digest:
+                          description: Digest covers the name, the spec, Kyma's labels
+                            and the audit policy.
+                          type: string
+                        protected:
+                          description: Protected says that the Runtime has deletion
+                            protection.
+                          type: boolean
+                        suspended:
+                          description: Suspended says that it is suspended.
+                          type: boolean
+                      required:
+                      - digest
+                      type: object
+                    type: array
+                  serial:
+                    description: Serial is that of the latest copy which the Runtime
+                      is known to continue.
+                    format: int64
+                    type: integer
+                  shootUID:
+                    description: ShootUID names the Shoot that Serial is about.
+                    type: string
+                  uid:
+                    description: UID is the Runtime's.
+                    type: string
+                required:
+                - uid
+                type: object
+              deletion:
+                description: Deletion is what the guards remember once the Runtime
+                  is deleted.
+                properties:
+                  heldByBrake:
+                    description: HeldByBrake stays true until a person releases the
+                      brake or confirms the deletion.
+                    type: boolean
+                  phase:
+                    description: Phase is Starting or Started, and absent while the
+                      cluster can be rescued.
+                    type: string
+                  protected:
+                    description: Protected stays true until the annotation deletion-protection
+                      says "false".
+                    type: boolean
+                  uid:
+                    description: UID is the Runtime's.
+                    type: string
+                required:
+                - uid
+                type: object
               history:
                 description: History has the last 20 operations on the Shoot, the
                   oldest first.
@@ -2600,6 +2688,15 @@ spec:
                       - message
                       - reason
                       type: object
+                    listed:
+                      description: |-
+                        Listed has a digest of each administrator or login that the Runtime has listed since the task last succeeded.
+                        One that the Runtime no longer lists was removed by an edit.
+                      type: string
+                    sharedTenant:
+                      description: SharedTenant is the shared login tenant that was
+                        found in the cluster when no record named it, as JSON.
+                      type: string
                     shootUID:
                       description: ShootUID names the cluster. It is empty if the
                         garden could not be asked.
@@ -2621,6 +2718,24 @@ spec:
                 description: ProvisioningCompleted is true once the Runtime has been
                   Ready.
                 type: boolean
+              servedRequests:
+                description: ServedRequests echoes the last 20 tokens of requests
+                  that have been served, the oldest first.
+                items:
+                  description: ServedRequest is a request with a token that the operator
+                    has served.
+                  properties:
+                    annotation:
+                      description: Annotation is the request.
+                      type: string
+                    token:
+                      description: Token is its value, cut at 128 bytes.
+                      type: string
+                  required:
+                  - annotation
+                  - token
+                  type: object
+                type: array
               shoot:
                 description: Shoot says where and how the cluster runs.
                 properties:
@@ -5188,6 +5303,9 @@ spec:
                         minItems: 1
                         pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d([.,]\d+)?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)$
                         type: string
+                      token:
+                        description: Token is the request's, if it has one.
+                        type: string
                     type: object
                   cluster:
                     additionalProperties:
@@ -5195,6 +5313,12 @@ spec:
                     description: Cluster holds the records of an earlier release,
                       as <generation>/<hash>, until inCluster has them.
                     type: object
+                  failedBeforeRestore:
+                    description: FailedBeforeRestore is the serial number of an operation
+                      that had failed when the Runtime was restored. Only a person
+                      retries it.
+                    format: int64
+                    type: integer
                   operation:
                     description: Operation is the serial number of the operator's
                       last Shoot operation that succeeded.
@@ -5205,6 +5329,11 @@ spec:
                       cluster was given, as JSON. It is empty if the Runtime has logins
                       of its own.
                     type: string
+                  sharedTenantSerial:
+                    description: SharedTenantSerial counts the changes of that tenant,
+                      so that a restored checkpoint cannot undo one.
+                    format: int64
+                    type: integer
                   shootUID:
                     description: ShootUID names the Shoot that the checkpoint is about.
                     type: string
@@ -5284,6 +5413,80 @@ spec:
                   - type
                   type: object
                 type: array
+              copy:
+                description: Copy says how the Runtime relates to its copy in the
+                  garden.
+                properties:
+                  accepted:
+                    description: Accepted is a digest of what the garden held when
+                      a person last chose this Runtime over it.
+                    type: string
+                  aheadOfCopy:
+                    description: AheadOfCopy says that the Runtime was restored from
+                      a backup which had changes that were still to be copied.
+                    type: boolean
+                  outdated:
+                    description: Outdated says why the Runtime may be older than its
+                      cluster. Later edits do not clear it.
+                    type: string
+                  revisions:
+                    description: Revisions are those that the Runtime has had since
+                      then, the oldest first. Each is here before it is copied.
+                    items:
+                      description: Revision stands for what a Runtime asks of its
+                        cluster at one time.
+                      properties:
+                        digest:
+                          description: Digest covers the name, the spec, Kyma's labels
+                            and the audit policy.
+                          type: string
+                        protected:
+                          description: Protected says that the Runtime has deletion
+                            protection.
+                          type: boolean
+                        suspended:
+                          description: Suspended says that it is suspended.
+                          type: boolean
+                      required:
+                      - digest
+                      type: object
+                    type: array
+                  serial:
+                    description: Serial is that of the latest copy which the Runtime
+                      is known to continue.
+                    format: int64
+                    type: integer
+                  shootUID:
+                    description: ShootUID names the Shoot that Serial is about.
+                    type: string
+                  uid:
+                    description: UID is the Runtime's.
+                    type: string
+                required:
+                - uid
+                type: object
+              deletion:
+                description: Deletion is what the guards remember once the Runtime
+                  is deleted.
+                properties:
+                  heldByBrake:
+                    description: HeldByBrake stays true until a person releases the
+                      brake or confirms the deletion.
+                    type: boolean
+                  phase:
+                    description: Phase is Starting or Started, and absent while the
+                      cluster can be rescued.
+                    type: string
+                  protected:
+                    description: Protected stays true until the annotation deletion-protection
+                      says "false".
+                    type: boolean
+                  uid:
+                    description: UID is the Runtime's.
+                    type: string
+                required:
+                - uid
+                type: object
               history:
                 description: History has the last 20 operations on the Shoot, the
                   oldest first.
@@ -5364,6 +5567,15 @@ spec:
                       - message
                       - reason
                       type: object
+                    listed:
+                      description: |-
+                        Listed has a digest of each administrator or login that the Runtime has listed since the task last succeeded.
+                        One that the Runtime no longer lists was removed by an edit.
+                      type: string
+                    sharedTenant:
+                      description: SharedTenant is the shared login tenant that was
+                        found in the cluster when no record named it, as JSON.
+                      type: string
                     shootUID:
                       description: ShootUID names the cluster. It is empty if the
                         garden could not be asked.
@@ -5385,6 +5597,24 @@ spec:
                 description: ProvisioningCompleted is true once the Runtime has been
                   Ready.
                 type: boolean
+              servedRequests:
+                description: ServedRequests echoes the last 20 tokens of requests
+                  that have been served, the oldest first.
+                items:
+                  description: ServedRequest is a request with a token that the operator
+                    has served.
+                  properties:
+                    annotation:
+                      description: Annotation is the request.
+                      type: string
+                    token:
+                      description: Token is its value, cut at 128 bytes.
+                      type: string
+                  required:
+                  - annotation
+                  - token
+                  type: object
+                type: array
               shoot:
                 description: Shoot says where and how the cluster runs.
                 properties:

@@ -1,4 +1,4 @@
-# What --metrics-secure needs in KCP.
+# What --metrics-secure needs in KCP. It is a part of the default installation.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:

@@ -114,6 +114,9 @@ func (f Fleet) Evidence(ctx context.Context, rt *kimv1.Runtime, shoots client.Re
 	claimOf := func(rt *kimv1.Runtime) (claim ownership.Claim, err error) {
 		if claim.Runtime = rt; shoots != nil {
 			claim.Shoot, err = kube.Find[gardener.Shoot](ctx, shoots, f.Garden.Namespace, rt.Spec.Shoot.Name)
+			if err == nil {
+				claim.Shoot = f.Garden.Written.Latest(rt.Spec.Shoot.Name, claim.Shoot)
+			}
 		}
 		return claim, err
 	}

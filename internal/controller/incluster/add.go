@@ -35,10 +35,10 @@ func (c Content) AddToManager(ctx context.Context, mgr manager.Manager, period t
 			return err
 		}
 	}
-	if c.DedicatedAudit {
+	if c.Builder.DedicatedAudit {
 		sources = append(sources, c.OnAuditLogChange())
 	}
-	r := &Reconciler{Fleet: c.Fleet, Tasks: c.Tasks, Period: period}
+	r := &Reconciler{Fleet: c.Fleet, Builder: c.Builder, Tasks: c.Tasks, Period: period}
 	return r.AddToManager(mgr, "incluster", workers, sources...)
 }
 
@@ -63,9 +63,12 @@ func (r *Reconciler) RequestSync(name string) {
 }
 
 func (r *Reconciler) runtimeChanged(_ context.Context, c kube.Change[*kimv1.Runtime], queue kube.Queue) {
-	if before, after := c.Before, c.After; before != nil && after != nil &&
-		(before.Switched(kimv1.AnnotationSuspend) && !after.Switched(kimv1.AnnotationSuspend) || !before.Switched(kimv1.AnnotationForce) && after.Switched(kimv1.AnnotationForce)) {
-		r.RequestSync(after.Name)
+	if before, after := c.Before, c.After; before != nil && after != nil {
+		resumed := before.Switched(kimv1.AnnotationSuspend) && !after.Switched(kimv1.AnnotationSuspend)
+		forced := !before.Requested(kimv1.AnnotationForce) && after.Requested(kimv1.AnnotationForce)
+		if wentBack := after.Generation < before.Generation; resumed || forced || wentBack {
+			r.RequestSync(after.Name)
+		}
 	}
 	r.enqueue(queue, c.Object, c.Initial)
 }

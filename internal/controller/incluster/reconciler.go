@@ -24,6 +24,8 @@ import (
 	"github.com/kyma-project/kim/internal/controller/fleet"
 	"github.com/kyma-project/kim/internal/kube"
 	"github.com/kyma-project/kim/internal/ownership"
+	"github.com/kyma-project/kim/internal/restore"
+	"github.com/kyma-project/kim/internal/shoot"
 )
 
 // syncTimeout bounds the tasks of one reconcile. Each request has a deadline of its own.
@@ -38,14 +40,19 @@ type Task struct {
 	Hash  string
 	Apply func(context.Context, *cluster.Connection) error
 	// Revoke only takes access away. It runs before any Apply, and also when no Apply may. It may be nil.
-	Revoke func(ctx context.Context, c *cluster.Connection, grantsFollow bool) error
+	Revoke func(context.Context, *cluster.Connection, cluster.Revocation) error
+	// Listed is the access that the Runtime lists, for a task with a Revoke.
+	Listed cluster.Listed
+	// SharedTenant goes in the record, as it is once the task has run. It may be nil.
+	SharedTenant *string
 }
 
 // Reconciler runs the tasks that are due, over one connection.
 type Reconciler struct {
 	fleet.Fleet
-	// Tasks lists those of a Runtime, in order. The Shoot is nil while nothing but revocation is allowed.
-	Tasks func(context.Context, *kimv1.Runtime, *gardener.Shoot) ([]Task, error)
+	Builder shoot.Builder
+	// Tasks lists those of a Runtime, in order. The Shoot can be nil only while nothing but revocation is allowed.
+	Tasks func(ctx context.Context, rt *kimv1.Runtime, live *gardener.Shoot, onlyRevoke bool) ([]Task, error)
 	// Period is the time between two resyncs of a cluster.
 	Period time.Duration
 	// SyncAtStart does not trust the records of an earlier process.
@@ -70,7 +77,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	if err != nil || !allowed {
 		return reconcile.Result{}, err
 	}
-	tasks, err := r.Tasks(ctx, rt, s.ours)
+	tasks, err := r.Tasks(ctx, rt, s.live, s.ours == nil)
 	if err != nil || len(tasks) == 0 {
 		return reconcile.Result{}, err
 	}
@@ -114,7 +121,11 @@ func (r *Reconciler) gather(ctx context.Context, rt *kimv1.Runtime) (s situation
 	if shoots != nil {
 		owner = ownership.Decide(evidence)
 	}
-	s, allowed = assess(evidence, owner, hasKubeconfig)
+	outdated := restore.Observe(rt).Outdated != ""
+	if owner.Verdict == ownership.Ours {
+		outdated = restore.Judge(r.Builder, rt, evidence.Shoot).Outdated != ""
+	}
+	s, allowed = assess(evidence, owner, hasKubeconfig, outdated)
 	return s, allowed, err
 }
 
@@ -132,8 +143,8 @@ func (r *Reconciler) sync(ctx context.Context, s situation, tasks []Task) map[ki
 			if s.touches(task) {
 				errs[i] = err
 			}
-			if err == nil && task.Revoke != nil {
-				errs[i] = task.Revoke(ctx, connection, s.grantsFollow(task))
+			if err == nil && task.Revoke != nil && s.touches(task) {
+				errs[i] = task.Revoke(ctx, connection, s.revocation(task))
 			}
 		}
 		for i, task := range tasks {

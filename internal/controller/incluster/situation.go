@@ -7,6 +7,7 @@ import (
 	"time"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	"k8s.io/utils/ptr"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/cluster"
@@ -18,11 +19,12 @@ import (
 var (
 	hibernated    = &kimv1.TaskError{Reason: kimv1.ReasonHibernated, Message: "The cluster is hibernated"}
 	suspended     = &kimv1.TaskError{Reason: kimv1.ReasonSuspended, Message: "A change waits until the annotation " + kimv1.AnnotationSuspend + " is removed. Removed access is revoked meanwhile"}
+	mayBeOutdated = &kimv1.TaskError{Reason: kimv1.ReasonMayBeOutdated, Message: "The Runtime may be older than its cluster. Only access that an edit removes is revoked meanwhile"}
 	grantsPending = &kimv1.TaskError{Reason: kimv1.ReasonGrantsPending, Message: "Removed access is revoked, and nothing else can be done in the cluster yet"}
 )
 
 func isHold(e *kimv1.TaskError) bool {
-	return e != nil && slices.Contains([]string{hibernated.Reason, suspended.Reason, grantsPending.Reason}, e.Reason)
+	return e != nil && slices.Contains([]string{hibernated.Reason, suspended.Reason, mayBeOutdated.Reason, grantsPending.Reason}, e.Reason)
 }
 
 // A situation holds the facts that decide what is done in one cluster.
@@ -32,24 +34,28 @@ type situation struct {
 	live *gardener.Shoot
 	// ours is the same Shoot if more than revocation is allowed, or else nil.
 	ours *gardener.Shoot
+	// outdated says that the Runtime may be older than its cluster. current says that the garden has shown that it is not.
+	outdated, current bool
 	// hold is why no content is put in place now, or nil.
 	hold    *kimv1.TaskError
 	records map[kimv1.Task]kimv1.TaskRecord
 }
 
 // assess takes an empty decision to mean that the garden has not answered yet.
-func assess(e ownership.Evidence, owner ownership.Decision, hasKubeconfig bool) (s situation, allowed bool) {
+func assess(e ownership.Evidence, owner ownership.Decision, hasKubeconfig, outdated bool) (s situation, allowed bool) {
 	rt := e.Runtime
 	s = situation{rt: rt, live: e.Shoot, hold: grantsPending, records: map[kimv1.Task]kimv1.TaskRecord{}}
+	s.outdated, s.current = outdated, owner.Verdict == ownership.Ours && !outdated
 	for task, record := range rt.Status.InCluster {
 		if record.UID != rt.UID {
-			record = kimv1.TaskRecord{}
+			record = kimv1.TaskRecord{Listed: record.Listed}
 		}
 		s.records[task] = record
 	}
 	switch {
 	case owner.Verdict == ownership.Absent || owner.Verdict == ownership.Anothers:
 		return s, false
+	case owner.Verdict == ownership.Ours && outdated:
 	case owner.Verdict == ownership.Ours && owner.Conflict == "" && hasKubeconfig &&
 		rt.Spec.Unreadable == "" && rt.DeletionTimestamp == nil && s.live.DeletionTimestamp == nil:
 		s.ours, s.hold = s.live, nil
@@ -57,20 +63,15 @@ func assess(e ownership.Evidence, owner ownership.Decision, hasKubeconfig bool) 
 	case !rt.Provisioned() && len(s.records)+len(shoot.Checkpoint(rt).Cluster) == 0, owner.Verdict != ownership.Ours && !ownership.MayRevoke(e):
 		return s, false
 	}
-	if s.live != nil && s.live.Status.IsHibernated {
+	switch {
+	case s.live != nil && s.live.Status.IsHibernated:
 		s.hold = hibernated
-	} else if rt.Switched(kimv1.AnnotationSuspend) {
+	case outdated:
+		s.hold = mayBeOutdated
+	case rt.Switched(kimv1.AnnotationSuspend):
 		s.hold = suspended
 	}
 	return s, true
-}
-
-// generation leaves out the one that the API server adds at a deletion, which asks for nothing inside the cluster.
-func (s situation) generation() int64 {
-	if s.rt.DeletionTimestamp != nil {
-		return s.rt.Generation - 1
-	}
-	return s.rt.Generation
 }
 
 // due returns the tasks to run now.
@@ -79,10 +80,10 @@ func (s situation) due(tasks []Task, t timer, now time.Time) []Task {
 		record, recorded := s.records[task.Name]
 		current := record.Hash == cmp.Or(task.Hash, cluster.NoContent)
 		switch {
-		case !recorded || record.Generation != s.generation() || s.live != nil && record.ShootUID != s.live.UID || !now.Before(t.resyncAt):
+		case !recorded || record.Generation != s.rt.SpecGeneration() || s.live != nil && record.ShootUID != s.live.UID || !now.Before(t.resyncAt):
 			return false
 		case record.LastError == nil:
-			return current
+			return current && !s.outdated
 		case isHold(record.LastError):
 			return s.hold != nil && s.hold.Reason == record.LastError.Reason && !current
 		}
@@ -92,25 +93,56 @@ func (s situation) due(tasks []Task, t timer, now time.Time) []Task {
 
 // touches tells whether a task that is due makes requests to the cluster.
 func (s situation) touches(task Task) bool {
-	return s.hold == nil || s.hold != hibernated && task.Revoke != nil
+	if s.hold == nil {
+		return true
+	}
+	revocation := s.revocation(task)
+	return s.hold != hibernated && task.Revoke != nil && (!revocation.OnlyRemoved || len(revocation.Removed) > 0)
 }
 
-// grantsFollow is also true for a retry that only lacks the garden, or each restart would remove
-// an administrator who has been waiting for a successor.
-func (s situation) grantsFollow(task Task) bool {
-	return s.hold == nil || s.hold == grantsPending && s.live == nil && s.records[task.Name].Generation == s.generation()
+// revocation goes beyond the edits that we have seen only if the Runtime is known to be current. One that was
+// restored from a backup does not list who was given access since.
+func (s situation) revocation(task Task) cluster.Revocation {
+	record := s.records[task.Name]
+	return cluster.Revocation{
+		OnlyRemoved:  !s.current && !s.editedWithoutList(record),
+		Removed:      cluster.ParseListed(record.Listed).Without(task.Listed),
+		GrantsFollow: s.hold == nil,
+	}
+}
+
+// editedWithoutList is true for an edit since a record of format 2, which does not say what the Runtime listed before.
+func (s situation) editedWithoutList(record kimv1.TaskRecord) bool {
+	unfinished := record.LastError != nil && !isHold(record.LastError)
+	return !s.outdated && record.UID != "" && record.Listed == "" && (record.Generation < s.rt.SpecGeneration() || unfinished)
+}
+
+// listed forgets removed access once a Runtime that is known to be current has had it revoked.
+func (s situation) listed(task Task, err error) string {
+	record := s.records[task.Name]
+	revoked := err == nil && s.touches(task)
+	switch {
+	case task.Revoke == nil, s.editedWithoutList(record) && !revoked:
+		return ""
+	case s.current && revoked:
+		return task.Listed.String()
+	}
+	return cluster.ParseListed(record.Listed).With(task.Listed).String()
 }
 
 // record says what is known after a task has run, or has been held.
 func (s situation) record(task Task, err error) kimv1.TaskRecord {
 	hash, previous := cmp.Or(task.Hash, cluster.NoContent), s.previous(task)
-	next := kimv1.TaskRecord{UID: s.rt.UID, ShootUID: previous.ShootUID, Generation: s.generation(), Hash: previous.Hash, LastError: cluster.Describe(err)}
+	next := kimv1.TaskRecord{UID: s.rt.UID, ShootUID: previous.ShootUID, Generation: s.rt.SpecGeneration(), Hash: previous.Hash, LastError: cluster.Describe(err)}
 	if s.live != nil {
 		next.ShootUID = s.live.UID
 	}
+	next.Listed, next.SharedTenant = s.listed(task, err), ptr.Deref(task.SharedTenant, "")
 	switch {
 	case err == nil && s.hold == nil:
 		next.Hash = hash
+	case s.outdated:
+		next.Hash = "" // The record may have been restored too, and then says nothing about the cluster as it is.
 	case previous.ShootUID != "" && previous.ShootUID != next.ShootUID, previous.Hash != hash && s.touches(task):
 		// The cluster may now hold neither content, so going back to the earlier spec is a change too.
 		next.Hash = ""

@@ -24,6 +24,7 @@ type world struct {
 	live          *gardener.Shoot
 	owner         ownership.Decision
 	hasKubeconfig bool
+	outdated      bool
 	task          Task
 	timer         timer
 }
@@ -31,18 +32,18 @@ type world struct {
 func newWorld() *world {
 	rt := &kimv1.Runtime{ObjectMeta: metav1.ObjectMeta{UID: "runtime", Generation: 1, Annotations: map[string]string{}}}
 	rt.Status = kimv1.RuntimeStatus{State: kimv1.StateReady, ObservedGeneration: 1, ProvisioningCompleted: true, InCluster: map[kimv1.Task]kimv1.TaskRecord{
-		kimv1.TaskAdministrators: {UID: rt.UID, ShootUID: "shoot", Generation: 1, Hash: "first"},
+		kimv1.TaskAdministrators: {UID: rt.UID, ShootUID: "shoot", Generation: 1, Hash: "first", Listed: first.Listed().String()},
 	}}
 	return &world{
 		rt: rt, live: &gardener.Shoot{ObjectMeta: metav1.ObjectMeta{UID: "shoot"}}, owner: ownership.Decision{Verdict: ownership.Ours}, hasKubeconfig: true,
-		task:  Task{Name: kimv1.TaskAdministrators, Hash: "first", Revoke: cluster.Administrators{}.Revoke},
+		task:  Task{Name: kimv1.TaskAdministrators, Hash: "first", Listed: first.Listed(), Revoke: cluster.Administrators{}.Revoke},
 		timer: timer{resyncAt: now.Add(time.Hour), retryAt: now.Add(time.Minute)},
 	}
 }
 
 // sync says what a reconcile does, and stores the record that it would write if the cluster answered with err.
 func (w *world) sync(err error) string {
-	s, allowed := assess(ownership.Evidence{Claim: ownership.Claim{Runtime: w.rt, Shoot: w.live}}, w.owner, w.hasKubeconfig)
+	s, allowed := assess(ownership.Evidence{Claim: ownership.Claim{Runtime: w.rt, Shoot: w.live}}, w.owner, w.hasKubeconfig, w.outdated)
 	if !allowed || len(s.due([]Task{w.task}, w.timer, now)) == 0 {
 		return "nothing"
 	}
@@ -51,6 +52,9 @@ func (w *world) sync(err error) string {
 		did = "apply"
 	} else if s.touches(w.task) {
 		did = "revoke"
+		if s.revocation(w.task).OnlyRemoved {
+			did = "revoke what was removed"
+		}
 	}
 	if w.rt.Status.InCluster[w.task.Name] = record; record.LastError != nil {
 		return did + ", " + record.LastError.Reason
@@ -58,8 +62,15 @@ func (w *world) sync(err error) string {
 	return did
 }
 
-func edit(w *world)       { w.rt.Generation, w.task.Hash = w.rt.Generation+1, "second" }
-func editBack(w *world)   { w.rt.Generation, w.task.Hash = w.rt.Generation+1, "first" }
+var first, second = cluster.Administrators{"first"}, cluster.Administrators{"second"}
+
+func edit(w *world) {
+	w.rt.Generation, w.task.Hash, w.task.Listed = w.rt.Generation+1, "second", second.Listed()
+}
+func editBack(w *world) {
+	w.rt.Generation, w.task.Hash, w.task.Listed = w.rt.Generation+1, "first", first.Listed()
+}
+func outdate(w *world)    { w.outdated = true }
 func suspend(w *world)    { w.rt.Annotations[kimv1.AnnotationSuspend] = "true" }
 func hibernate(w *world)  { w.live.Status.IsHibernated = true }
 func loseGarden(w *world) { w.live, w.owner = nil, ownership.Decision{} }
@@ -71,6 +82,12 @@ func terminate(w *world) {
 
 func verdict(v ownership.Verdict) func(*world) {
 	return func(w *world) { w.owner = ownership.Decision{Verdict: v, Conflict: "why"} }
+}
+
+func format2(w *world) {
+	record := w.rt.Status.InCluster[w.task.Name]
+	record.Listed = ""
+	w.rt.Status.InCluster[w.task.Name] = record
 }
 
 func earlierRelease(record string) func(*world) {
@@ -94,8 +111,8 @@ func TestWhatIsDoneInACluster(t *testing.T) {
 		"a new Shoot":                    {changes{func(w *world) { w.live.UID = "next" }}, "apply"},
 		"restored with its status":       {changes{func(w *world) { w.rt.UID = "restored" }}, "apply"},
 		"taken over":                     {changes{takeOver}, "apply"},
-		"edited without the garden":      {changes{edit, loseGarden}, "revoke, GrantsPending"},
-		"edited in a dispute":            {changes{edit, verdict(ownership.Disputed)}, "revoke, GrantsPending"},
+		"edited without the garden":      {changes{edit, loseGarden}, "revoke what was removed, GrantsPending"},
+		"edited in a dispute":            {changes{edit, verdict(ownership.Disputed)}, "revoke what was removed, GrantsPending"},
 		"edited with an old kubeconfig":  {changes{edit, func(w *world) { w.hasKubeconfig = false }}, "revoke, GrantsPending"},
 		"edited with an unreadable spec": {changes{edit, func(w *world) { w.rt.Spec.Unreadable = "why" }}, "revoke, GrantsPending"},
 		"edited, but another's":          {changes{edit, verdict(ownership.Anothers)}, "nothing"},
@@ -109,6 +126,12 @@ func TestWhatIsDoneInACluster(t *testing.T) {
 		"hibernated, other edit":         {changes{hibernate, editBack}, "record"},
 		"upgraded while hibernated":      {changes{earlierRelease("1/first"), hibernate}, "record"},
 		"upgraded with a waiting change": {changes{earlierRelease("suspended"), suspend}, "revoke, Suspended"},
+		"outdated":                       {changes{outdate}, "record, MayBeOutdated"},
+		"outdated, as a new object":      {changes{takeOver, outdate}, "record, MayBeOutdated"},
+		"outdated and edited":            {changes{outdate, edit}, "revoke what was removed, MayBeOutdated"},
+		"restored without the garden":    {changes{takeOver, loseGarden}, "record, GrantsPending"},
+		"resynced without the garden":    {changes{loseGarden, func(w *world) { w.timer.resyncAt = now }}, "record"},
+		"edited in format 2, no garden":  {changes{format2, edit, loseGarden}, "revoke, GrantsPending"},
 		"not built yet":                  {changes{takeOver, func(w *world) { w.rt.Status.ProvisioningCompleted, w.hasKubeconfig = false, false }}, "nothing"},
 	} {
 		g, w := NewWithT(t), newWorld()

@@ -18,23 +18,19 @@ import (
 // Content says what belongs inside every cluster.
 type Content struct {
 	fleet.Fleet
-	// SharedTenant is the additional login of a new Runtime that lists none.
-	SharedTenant   kimv1.OIDCConfig
-	DedicatedAudit bool
+	Builder shoot.Builder
 	// Bootstrapper is nil while that feature is off.
 	Bootstrapper *Bootstrapper
 }
 
 // Tasks lists those of one Runtime.
-func (c Content) Tasks(ctx context.Context, rt *kimv1.Runtime, live *gardener.Shoot) ([]Task, error) {
-	logins, administrators := cluster.LoginsOf(rt, shoot.SharedTenant(rt, c.SharedTenant)), cluster.AdministratorsOf(rt)
+func (c Content) Tasks(ctx context.Context, rt *kimv1.Runtime, live *gardener.Shoot, onlyRevoke bool) ([]Task, error) {
+	administrators := cluster.AdministratorsOf(rt)
 	access := []Task{
-		{Name: kimv1.TaskLogins, Hash: shoot.Hash(logins), Apply: logins.Apply, Revoke: func(ctx context.Context, c *cluster.Connection, _ bool) error {
-			return logins.Revoke(ctx, c)
-		}},
-		{Name: kimv1.TaskAdministrators, Hash: shoot.Hash(administrators), Apply: administrators.Apply, Revoke: administrators.Revoke},
+		c.logins(rt, live),
+		{Name: kimv1.TaskAdministrators, Hash: shoot.Hash(administrators), Listed: administrators.Listed(), Apply: administrators.Apply, Revoke: administrators.Revoke},
 	}
-	if live == nil {
+	if onlyRevoke {
 		return access, nil
 	}
 	var bootstrapper []Task
@@ -54,6 +50,34 @@ func (c Content) Tasks(ctx context.Context, rt *kimv1.Runtime, live *gardener.Sh
 	return slices.Concat(info, access, bootstrapper, audit), err
 }
 
+// logins leaves a cluster the shared tenant that it has, if no record says which one that is.
+func (c Content) logins(rt *kimv1.Runtime, live *gardener.Shoot) Task {
+	tenant, known := c.Builder.SharedTenant(rt, live)
+	logins := cluster.LoginsOf(rt, tenant)
+	task := Task{Name: kimv1.TaskLogins, Hash: shoot.Hash(logins), Listed: logins.Listed(rt), Apply: logins.Apply, Revoke: logins.Revoke}
+	// What was found stays in the record until the checkpoint has it.
+	if earlier := rt.Status.InCluster[kimv1.TaskLogins]; earlier.UID == rt.UID && rt.UsesSharedTenant() && shoot.Checkpoint(rt).SharedTenant == "" {
+		task.SharedTenant = &earlier.SharedTenant
+	}
+	if known {
+		return task
+	}
+	task.SharedTenant = new(string)
+	task.Revoke = func(ctx context.Context, connection *cluster.Connection, r cluster.Revocation) error {
+		r.OnlyRemoved = true
+		return logins.Revoke(ctx, connection, r)
+	}
+	task.Apply = func(ctx context.Context, connection *cluster.Connection) error {
+		found, err := cluster.FindSharedTenant(ctx, connection, rt, tenant)
+		if err != nil {
+			return err
+		}
+		*task.SharedTenant = shoot.EncodeTenant(found)
+		return cluster.LoginsOf(rt, found).Apply(ctx, connection)
+	}
+	return task
+}
+
 // info describes what has been built, so a change waits until Gardener has accepted and finished it.
 func (c Content) info(ctx context.Context, rt *kimv1.Runtime, live *gardener.Shoot) ([]Task, error) {
 	info, err := c.Info(ctx, rt, live)
@@ -65,7 +89,7 @@ func (c Content) info(ctx context.Context, rt *kimv1.Runtime, live *gardener.Sho
 
 // auditCredentials let the customer read the dedicated audit log. Each resync brings the Secret's latest content.
 func (c Content) auditCredentials(ctx context.Context, rt *kimv1.Runtime) ([]Task, error) {
-	if !c.DedicatedAudit {
+	if !c.Builder.DedicatedAudit {
 		return nil, nil
 	}
 	held, err := c.AuditLogsOf(ctx, rt.ID())

@@ -27,7 +27,7 @@ func (c *Controller) AddToManager(ctx context.Context, mgr manager.Manager, peri
 		return err
 	}
 	// Events that came while no operator ran are lost.
-	c.reconciler = &incluster.Reconciler{Fleet: c.Fleet, Tasks: c.tasks, Period: period, SyncAtStart: true}
+	c.reconciler = &incluster.Reconciler{Fleet: c.Fleet, Builder: c.Builder, Tasks: c.tasks, Period: period, SyncAtStart: true}
 	events := newListener(c.markDue)
 	if listenAddress != "" {
 		if err := mgr.Add(events.server(listenAddress)); err != nil {

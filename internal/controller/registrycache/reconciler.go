@@ -28,6 +28,7 @@ import (
 // hold up a revocation.
 type Controller struct {
 	fleet.Fleet
+	Builder shoot.Builder
 
 	reconciler *incluster.Reconciler
 	// firstSeen holds, for each Secret that we inherited, the name that our own copy would have had at the first look.
@@ -43,8 +44,8 @@ type pass struct {
 	secrets []corev1.Secret
 }
 
-func (c *Controller) tasks(_ context.Context, rt *kimv1.Runtime, live *gardener.Shoot) ([]incluster.Task, error) {
-	if live == nil || live.Status.IsHibernated || rt.Switched(kimv1.AnnotationSuspend) || !meta.IsStatusConditionTrue(rt.Status.Conditions, kimv1.ConditionKubeconfigReady) {
+func (c *Controller) tasks(_ context.Context, rt *kimv1.Runtime, live *gardener.Shoot, onlyRevoke bool) ([]incluster.Task, error) {
+	if onlyRevoke || live.Status.IsHibernated || rt.Switched(kimv1.AnnotationSuspend) || !meta.IsStatusConditionTrue(rt.Status.Conditions, kimv1.ConditionKubeconfigReady) {
 		return nil, nil
 	}
 	p := &pass{Controller: c, Input: shoot.Input{Runtime: rt.DeepCopy(), Live: live}}

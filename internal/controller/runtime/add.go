@@ -16,6 +16,7 @@ import (
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/controller/fleet"
 	"github.com/kyma-project/kim/internal/kube"
+	"github.com/kyma-project/kim/internal/runtimecopy"
 	"github.com/kyma-project/kim/internal/shoot"
 )
 
@@ -25,18 +26,21 @@ const progressInterval = 30 * time.Second
 // AddToManager sets up the indexes and the watches.
 func (r *Reconciler) AddToManager(ctx context.Context, mgr manager.Manager, workers int) error {
 	r.recorder = mgr.GetEventRecorder(kimv1.Manager)
+	r.brake, r.copier = &brake{Fleet: r.Fleet, limit: r.MaxDeletions}, &copier{Fleet: r.Fleet}
+	if err := errors.Join(r.brake.addToManager(mgr), r.copier.addToManager(mgr)); err != nil {
+		return err
+	}
 	sources := append(r.Garden.OnSeedChange(r.seedsChanged),
+		r.copier.passes.Source(kube.Background),
+		kube.OnChange(r.KCP.Cache, &corev1.ConfigMap{}, r.brakeChanged),
 		kube.OnChange(r.KCP.Cache, &kimv1.Runtime{}, r.runtimeChanged),
 		kube.OnChange(r.KCP.Cache, &kimv1.GardenerCluster{}, r.clusterChanged),
 		kube.OnChange(r.KCP.Cache, &corev1.Secret{}, r.secretChanged),
 		kube.OnChange(r.Garden.Cache, &gardener.Shoot{}, r.shootChanged),
 		kube.OnChange(r.Garden.Cache, &corev1.ConfigMap{}, r.loginChanged),
 	)
-	if r.MaxDeletions > 0 {
-		if err := kube.Index(ctx, r.KCP.Cache, &kimv1.Runtime{}, byDeletion, deletionOf); err != nil {
-			return err
-		}
-		sources = append(sources, kube.OnChange(r.KCP.Cache, &corev1.ConfigMap{}, r.brakeChanged))
+	if err := kube.Index(ctx, r.KCP.Cache, &kimv1.Runtime{}, byLife, lifeOf); err != nil {
+		return err
 	}
 	if r.Builder.ACL {
 		if err := kube.Index(ctx, r.KCP.Cache, &kimv1.Runtime{}, byACL, hasACL); err != nil {
@@ -54,10 +58,12 @@ func (r *Reconciler) AddToManager(ctx context.Context, mgr manager.Manager, work
 }
 
 func (r *Reconciler) runtimeChanged(ctx context.Context, c kube.Change[*kimv1.Runtime], queue kube.Queue) {
+	r.noteProtection(c)
 	before, after, priority := c.Before, c.After, priorityOf(c.Object)
 	if before != nil && after != nil {
 		relabelled := !maps.Equal(before.Labels, after.Labels)
 		if !relabelled && before.UID == after.UID && before.Generation == after.Generation && sameRequests(before, after) &&
+			maps.Equal(runtimecopy.Annotations(before), runtimecopy.Annotations(after)) && !wentBack(before, after) &&
 			before.Status.ObservedGeneration == after.Status.ObservedGeneration && len(before.Finalizers) <= len(after.Finalizers) &&
 			reflect.DeepEqual(before.Status.InCluster, after.Status.InCluster) {
 			return // Our own status, finalizer or annotation.
@@ -77,10 +83,14 @@ func (r *Reconciler) runtimeChanged(ctx context.Context, c kube.Change[*kimv1.Ru
 
 // sameRequests compares the annotations through which people ask for something.
 func sameRequests(a, b *kimv1.Runtime) bool {
-	return a.Protected() == b.Protected() && !slices.ContainsFunc([]string{
-		kimv1.AnnotationForce, kimv1.AnnotationSuspend, kimv1.AnnotationRecreate, kimv1.AnnotationExperimentalAuditPolicy,
-		kimv1.AnnotationConfirmDeletion, kimv1.AnnotationRetry, kimv1.AnnotationAdopt, kimv1.AnnotationRotateCA,
-	}, func(annotation string) bool { return a.Switched(annotation) != b.Switched(annotation) })
+	return !slices.ContainsFunc(append([]string{
+		kimv1.AnnotationProtection, kimv1.AnnotationSuspend, kimv1.AnnotationExperimentalAuditPolicy, kimv1.AnnotationConfirmDeletion, kimv1.AnnotationAccept,
+	}, kimv1.Requests...), func(annotation string) bool { return a.Annotations[annotation] != b.Annotations[annotation] })
+}
+
+// wentBack notices a restore of etcd that changes nothing but the status.
+func wentBack(before, after *kimv1.Runtime) bool {
+	return before.Status.Copy != nil && (after.Status.Copy == nil || after.Status.Copy.Serial < before.Status.Copy.Serial)
 }
 
 // The handlers below skip what was there at the start, since every Runtime gets a first pass anyway.

@@ -7,6 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
 	clientretry "k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -77,16 +78,24 @@ func freeReservations(ctx context.Context, p *pass) error {
 	return p.release(ctx, slices.DeleteFunc(slices.Clone(p.auditLogs), func(a auditlog.AuditLog) bool { return a.AssignedTo() != "" }))
 }
 
-// releaseAuditLogs runs once the Shoot is gone, and so has written its last entry.
+// releaseAuditLogs runs once the Shoot is gone, and so has written its last entry. The feature may have been turned off since.
 func releaseAuditLogs(ctx context.Context, p *pass) error {
-	if !p.Builder.DedicatedAudit {
+	if !p.Builder.DedicatedAudit && p.status.AuditLogCR == "" && !shoot.AsksForOwnAuditTenant(p.Runtime) {
 		return nil
 	}
 	all, err := fleet.ListAuditLogs(ctx, p.KCP.Direct)
-	if err != nil {
-		return retry(kimv1.ReasonDedicatedAuditLogErr, "listing the AuditLogs", err)
+	if err = retry(kimv1.ReasonDedicatedAuditLogErr, "listing the AuditLogs", err); err == nil {
+		err = p.release(ctx, slices.DeleteFunc(all, func(a auditlog.AuditLog) bool { return !slices.Contains(p.ids, a.Holder()) }))
 	}
-	return p.release(ctx, slices.DeleteFunc(all, func(a auditlog.AuditLog) bool { return !slices.Contains(p.ids, a.Holder()) }))
+	switch cause := outcomeOf(err, quietRaces).cause; {
+	case p.Builder.DedicatedAudit:
+	case meta.IsNoMatchError(cause) || apierrors.IsNotFound(cause):
+		return nil
+	case apierrors.IsForbidden(cause):
+		p.warnOfLeftover(ctx, kimv1.ReasonDedicatedAuditLogErr, "An AuditLog of the runtime ID "+p.Runtime.ID()+" may be left, and has to be marked as orphaned by hand", cause)
+		return nil
+	}
+	return err
 }
 
 func (p *pass) release(ctx context.Context, held []auditlog.AuditLog) error {

@@ -20,6 +20,10 @@ type backoff struct {
 	failures int
 	// shootRefusal and cacheRefusal are Gardener's last answers to a Shoot and to its registry caches.
 	shootRefusal, cacheRefusal refusal
+	// seenAlive says that this leader has worked on the Runtime before its deletion.
+	seenAlive bool
+	// deletionSeen is when this leader first saw the Runtime deleted.
+	deletionSeen time.Time
 	// released says that we have dropped the finalizer, which the cache may not show yet.
 	released bool
 }

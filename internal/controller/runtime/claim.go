@@ -16,6 +16,9 @@ import (
 
 // checkInput stops a Runtime that nothing can be made of.
 func checkInput(_ context.Context, p *pass) error {
+	if p.tooLarge != nil {
+		return p.tooLarge
+	}
 	if unreadable := p.Runtime.Spec.Unreadable; unreadable != "" {
 		return stall(kimv1.ReasonConversionErr, "%s", unreadable)
 	}
@@ -49,16 +52,22 @@ func claim(ctx context.Context, p *pass) error {
 	return nil
 }
 
-// decideOwner is the only way for a pass to come by an existing Shoot, so no step can touch one that is not ours.
+// decideOwner looks again, through a reader that may know more.
 func (p *pass) decideOwner(ctx context.Context, shoots client.Reader) error {
 	evidence, err := p.Evidence(ctx, p.Runtime, shoots)
 	if err != nil {
 		return retryGarden("finding out whose the Shoot is", err)
 	}
+	p.takeShoot(evidence)
+	p.judge()
+	return nil
+}
+
+// takeShoot is the only way for a pass to come by an existing Shoot, so no step can touch one that is not ours.
+func (p *pass) takeShoot(evidence ownership.Evidence) {
 	if p.Live, p.owner = nil, ownership.Decide(evidence); p.owner.Verdict == ownership.Ours {
 		p.Live = evidence.Shoot
 		shoot.Slim(p.Live)
 	}
 	p.checkpoint = p.Checkpoint()
-	return nil
 }

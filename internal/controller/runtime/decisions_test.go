@@ -7,6 +7,7 @@ import (
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -115,16 +116,26 @@ func TestARuntimeOutlivesAClusterThatMayRun(t *testing.T) {
 		"asked for long enough since": {ownership.Absent, admissionTime, ""},
 	} {
 		p := newPass()
+		p.status.Deletion = &kimv1.DeletionStatus{Phase: kimv1.DeletionStarted}
 		if p.owner.Verdict = c.verdict; c.sent > 0 {
 			p.checkpoint.UnansweredCreate = &metav1.Time{Time: now.Add(-c.sent)}
 		}
-		NewWithT(t).Expect(outcomeOf(p.awaitAbsence(), 0).reason).To(Equal(c.want), name)
+		NewWithT(t).Expect(outcomeOf(p.awaitAbsence(t.Context()), 0).reason).To(Equal(c.want), name)
 	}
+}
+
+func TestANewLeaderWaitsForAShootThatTheLastOneMayHaveAskedFor(t *testing.T) {
+	g, p := NewWithT(t), newPass()
+	p.owner.Verdict, p.Login, p.status.Deletion, p.backoff.deletionSeen = ownership.Absent, &corev1.ConfigMap{}, &kimv1.DeletionStatus{}, now
+	g.Expect(p.awaitAbsence(t.Context())).To(MatchError(ContainSubstring("whether Gardener still creates the Shoot")))
+	p.backoff.seenAlive = true
+	g.Expect(p.lastPossibleCreate()).To(BeZero(), "this leader knows of its own requests")
 }
 
 func TestAFailedDeletionWaitsForItsRetry(t *testing.T) {
 	g, p := NewWithT(t), newPass()
 	p.RetryDelay, p.owner.Verdict = time.Minute, ownership.Ours
+	p.status.Deletion = &kimv1.DeletionStatus{}
 	p.Live = &gardener.Shoot{ObjectMeta: metav1.ObjectMeta{DeletionTimestamp: &metav1.Time{Time: now}}}
 	p.Live.Status.LastOperation = &gardener.LastOperation{State: gardener.LastOperationStateFailed, Description: "a volume is in use", LastUpdateTime: metav1.NewTime(now)}
 	g.Expect(deleteShoot(t.Context(), p)).To(MatchError(ContainSubstring("a volume is in use")))

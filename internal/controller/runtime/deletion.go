@@ -28,14 +28,12 @@ var deletionSteps = []step{
 	{run: deleteShoot, condition: deprovisioned, required: true},
 }
 
-// heldSteps keep a cluster within reach while its deletion is held.
-var heldSteps = []step{{run: ensureKubeconfig, condition: kubeconfigReady}, {run: rotateCA, condition: caRotated}}
-
 // cleanupSteps run in order once the Shoot is gone, unless it was another's.
 var cleanupSteps = []step{
 	{run: findRuntimeIDs, condition: deprovisioned, required: true},
 	{run: releaseAuditLogs, condition: deprovisioned, required: true},
 	{run: removeCacheSecrets, condition: deprovisioned, required: true},
+	{run: removeCopyParts, condition: deprovisioned, required: true},
 	{run: removeLogin, condition: deprovisioned, required: true},
 	{run: removeKubeconfig, condition: deprovisioned, required: true},
 }
@@ -52,6 +50,9 @@ func (p *pass) finalize(ctx context.Context) (err error) {
 	if p.backoff.released || !controllerutil.ContainsFinalizer(rt, kimv1.Finalizer) {
 		return nil
 	}
+	if p.backoff.deletionSeen.IsZero() {
+		p.backoff.deletionSeen = p.Clock.Now()
+	}
 	// It is too late to spare a Shoot that is being deleted, so we see that out.
 	var uninstalling bool
 	if p.Live == nil || p.Live.DeletionTimestamp == nil {
@@ -65,8 +66,10 @@ func (p *pass) finalize(ctx context.Context) (err error) {
 		log.FromContext(ctx).Info("Leaving the Shoot in place, because the Runtime CRD or its namespace is being deleted")
 	case !p.run(ctx, deletionSteps), p.owner.Verdict == ownership.Absent && !p.run(ctx, cleanupSteps),
 		p.owner.Verdict == ownership.Anothers && ownership.HasOwned(rt) && !p.run(ctx, loserSteps):
-		if isHold(worst(p.outcomes).reason) && p.provisioned {
-			p.run(ctx, heldSteps)
+		if reason := worst(p.outcomes).reason; slices.Contains(kimv1.DeletionHolds, reason) || reason == kimv1.ReasonDeletionDelayed {
+			p.Builder.RecordSharedTenant(p.Input, p.checkpoint, false)
+			p.runHeld(ctx)
+			p.run(ctx, []step{{run: keepCopy, condition: copyStored}})
 		}
 		if err := p.writeStatus(ctx); err != nil {
 			return err
@@ -86,20 +89,23 @@ func deleteShoot(ctx context.Context, p *pass) error {
 		}
 	}
 	if p.Live == nil {
-		return p.awaitAbsence()
+		return p.awaitAbsence(ctx)
 	}
 	live, desired := p.Live, p.Live.DeepCopy()
+	if live.DeletionTimestamp != nil {
+		p.status.Deletion.Phase, p.status.Deletion.HeldByBrake = kimv1.DeletionStarted, false
+	}
 	switch {
 	case live.DeletionTimestamp == nil:
 		if err := p.startDeletion(ctx); err != nil {
 			return err
 		}
 	case shoot.Failed(live):
-		if at := shoot.RetryDeletionAt(live, p.RetryDelay); p.Clock.Now().Before(at) && !p.Runtime.Switched(kimv1.AnnotationRetry) {
+		if at := shoot.RetryDeletionAt(live, p.RetryDelay); p.Clock.Now().Before(at) && !p.Runtime.Requested(kimv1.AnnotationRetry) {
 			p.wakeAt(at)
 		} else {
 			metav1.SetMetaDataAnnotation(&desired.ObjectMeta, constants.GardenerOperation, constants.ShootOperationRetry)
-			if err := p.patchShoot(ctx, desired); err != nil {
+			if err := p.patchShootOnly(ctx, desired); err != nil {
 				return retryGarden("asking Gardener to retry the deletion", err)
 			}
 			p.fulfilled = append(p.fulfilled, kimv1.AnnotationRetry)
@@ -111,32 +117,35 @@ func deleteShoot(ctx context.Context, p *pass) error {
 	return wait(kimv1.ReasonShootDeleting, "Gardener is deleting the cluster")
 }
 
-func (p *pass) startDeletion(ctx context.Context) error {
-	if err := p.checkGuards(ctx); err != nil {
-		return err
-	}
-	confirmed := p.Live.DeepCopy()
-	metav1.SetMetaDataAnnotation(&confirmed.ObjectMeta, constants.ConfirmationDeletion, "true")
-	if err := p.patchShoot(ctx, confirmed); err != nil {
-		return retryGarden("deleting the Shoot", err)
-	}
-	if err := p.checkStillDeleted(ctx); err != nil {
-		return err
-	}
-	log.FromContext(ctx).Info("Deleting the Shoot")
-	return retryGarden("deleting the Shoot", kube.Remove(ctx, p.Garden.Client, confirmed))
-}
-
 // awaitAbsence holds a Runtime without a Shoot of its own while a cluster may still run on its cloud account.
-func (p *pass) awaitAbsence() error {
-	if p.owner.Verdict == ownership.Disputed {
+func (p *pass) awaitAbsence(ctx context.Context) error {
+	switch p.owner.Verdict {
+	case ownership.Disputed:
 		return wait(kimv1.ReasonConflict, "Nothing is deleted while it is not clear whose the Shoot is: %s", p.owner.Conflict)
+	case ownership.Anothers:
+		return nil
 	}
-	if sent := p.checkpoint.UnansweredCreate; sent != nil && p.Clock.Since(sent.Time) < admissionTime {
+	if sent := p.lastPossibleCreate(); p.Clock.Since(sent) < admissionTime {
 		p.wakeAt(sent.Add(admissionTime))
 		return wait(kimv1.ReasonShootDeleting, "Waiting to see whether Gardener still creates the Shoot: the request for it got no answer")
 	}
+	// The garden may have lost a Shoot whose cluster runs on, and KEB frees the cloud account once the Runtime has gone.
+	if p.status.Deletion.Phase == "" {
+		return p.passGuards(ctx)
+	}
 	return nil
+}
+
+// lastPossibleCreate is the latest time at which a request to create the Shoot may have gone unanswered, or zero.
+func (p *pass) lastPossibleCreate() time.Time {
+	if sent := p.checkpoint.UnansweredCreate; sent != nil {
+		return sent.Time
+	}
+	// The authentication ConfigMap is written right before the Shoot, so the last leader may have died during that request.
+	if p.Login != nil && p.checkpoint.ShootUID == "" && !p.provisioned && p.status.Deletion.Phase == "" && !p.backoff.seenAlive {
+		return p.backoff.deletionSeen
+	}
+	return time.Time{}
 }
 
 // findRuntimeIDs goes by the GardenerClusters that we made for the Shoot, since the label may have changed.
@@ -152,6 +161,12 @@ func findRuntimeIDs(ctx context.Context, p *pass) error {
 		p.ids = []string{p.Runtime.ID()}
 	}
 	return retry(kimv1.ReasonKCPErr, "looking for the GardenerCluster", err)
+}
+
+// warnOfLeftover is for what a feature has left behind when its rights went with it. That holds up no deletion.
+func (p *pass) warnOfLeftover(ctx context.Context, reason, message string, cause error) {
+	log.FromContext(ctx).Error(cause, "Warning: cannot clean up after a feature that is off", "leftover", message)
+	p.event(corev1.EventTypeWarning, reason, message+": "+cause.Error())
 }
 
 // removeLogin deletes the authentication ConfigMap, which belongs to the Shoot of its name.

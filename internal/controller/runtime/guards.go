@@ -2,113 +2,126 @@ package runtime
 
 import (
 	"context"
-	"slices"
+	"errors"
 
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
-	"github.com/kyma-project/kim/internal/controller/fleet"
 	"github.com/kyma-project/kim/internal/deletion"
+	"github.com/kyma-project/kim/internal/garden"
 	"github.com/kyma-project/kim/internal/kube"
-	"github.com/kyma-project/kim/internal/shoot"
+	"github.com/kyma-project/kim/internal/ownership"
 )
 
-// +kubebuilder:rbac:groups="",namespace=kcp-system,resources=configmaps,resourceNames=kim-deletions,verbs=patch
 // +kubebuilder:rbac:groups=infrastructuremanager.kyma-project.io,namespace=kcp-system,resources=runtimes,verbs=get
 
-// byDeletion indexes the Runtimes that are being deleted, under the value terminating.
-const byDeletion, terminating = "deletion", "terminating"
-
-func deletionOf(rt *kimv1.Runtime) string {
-	if rt.DeletionTimestamp != nil {
-		return terminating
+// startDeletion takes two passes. The first only says in the status that the deletion starts. Under its optimistic
+// lock, either that write or a rescue comes first; and reading it back shows that the cache has all earlier deletions.
+func (p *pass) startDeletion(ctx context.Context) error {
+	if err := p.passGuards(ctx); err != nil {
+		return err
 	}
-	return ""
+	if p.status.Deletion.Phase == "" && !p.DryRun {
+		p.status.Deletion.Phase = kimv1.DeletionStarting
+		p.wakeAt(p.Clock.Now())
+		return wait(kimv1.ReasonDeletionStarting, "The deletion is being passed on to Gardener")
+	}
+
+	guarded := garden.WithLastLook(ctx, func() error { return p.lookAtDeletion(ctx) })
+	err := p.patchShootOnly(guarded, withAnnotations(p.Live, map[string]string{constants.ConfirmationDeletion: "true"}))
+	if err == nil {
+		log.FromContext(ctx).Info("Deleting the Shoot")
+		// With this version as a precondition, a request that got no answer cannot be carried out once the confirmation is withdrawn.
+		err = client.IgnoreNotFound(p.Garden.Client.Delete(guarded, p.Live.DeepCopy(), client.Preconditions{UID: &p.Live.UID, ResourceVersion: &p.Live.ResourceVersion}))
+	}
+	if stopped, ok := errors.AsType[*outcome](err); ok {
+		p.wakeAt(p.Clock.Now().Add(garden.Pause()))
+		if err := p.withdrawConfirmation(ctx); err != nil {
+			return err
+		}
+		return stopped
+	}
+	if err == nil {
+		p.status.Deletion.Phase = kimv1.DeletionStarted
+	}
+	return retryGarden("deleting the Shoot", err)
 }
 
-var errProtected = wait(kimv1.ReasonDeletionProtected, "The cluster goes on running. To delete it, remove the annotation %s; to keep it, rescue the Runtime with kimctl", kimv1.AnnotationProtection)
-
-func isHold(reason string) bool {
-	return reason == kimv1.ReasonDeletionProtected || reason == kimv1.ReasonDeletionHeld
-}
-
-func held(cause string) error {
-	return wait(kimv1.ReasonDeletionHeld, "The cluster goes on running, because %s. To delete it, annotate the Runtime with %s=true or release the brake; to keep it, rescue the Runtime with kimctl",
-		cause, kimv1.AnnotationConfirmDeletion)
-}
-
-// checkGuards is done when the Shoot's deletion may start. Gardener cannot take that back.
-func (p *pass) checkGuards(ctx context.Context) error {
-	switch rt := p.Runtime; {
-	case rt.Protected():
-		return errProtected
-	case p.MaxDeletions == 0 || rt.Switched(kimv1.AnnotationConfirmDeletion) || !shoot.Production(p.Input):
+// passGuards is done when the deletion may start. It reports a hold only once no earlier request can delete the Shoot any more.
+func (p *pass) passGuards(ctx context.Context) error {
+	hold, err := p.checkGuards(ctx, p.Runtime, p.KCP.Client)
+	if err != nil {
+		return err
+	}
+	record := p.status.Deletion
+	if record.HeldByBrake = hold != nil && hold.Reason == kimv1.ReasonDeletionHeld; hold == nil {
 		return nil
 	}
-	// The workers take turns. Against a second process, the ConfigMap is written under an optimistic lock.
-	p.brakeTurn.Lock()
-	defer p.brakeTurn.Unlock()
-	stored, err := kube.Find[corev1.ConfigMap](ctx, p.KCP.Client, kimv1.Namespace, deletion.ConfigMapName)
+	if hold.Reason == kimv1.ReasonDeletionDelayed {
+		p.wakeAt(p.backoff.deletionSeen.Add(p.DeletionDelay))
+	}
+	held := &outcome{severity: waiting, reason: hold.Reason, message: hold.Message}
+	if held.cause = p.withdrawConfirmation(ctx); held.cause != nil && record.Phase != "" {
+		return held.cause
+	}
+	record.Phase = ""
+	return held
+}
+
+// checkGuards returns nil if they let a version of the Runtime pass.
+func (p *pass) checkGuards(ctx context.Context, rt *kimv1.Runtime, configMaps client.Reader) (*deletion.Hold, error) {
+	cluster, err := kube.Find[kimv1.GardenerCluster](ctx, p.KCP.Cache, kimv1.Namespace, rt.ID())
 	if err != nil {
-		return retry(kimv1.ReasonKCPErr, "reading the deletion brake", err)
+		return nil, retry(kimv1.ReasonKCPErr, "reading the GardenerCluster", err)
 	}
-	now := metav1.NewTime(p.Clock.Now())
-	var brake deletion.Brake
-	if stored == nil {
-		if brake, err = p.recoverBrake(ctx, now); err != nil {
-			return retry(kimv1.ReasonKCPErr, "looking for held deletions", err)
-		}
-	} else if brake, err = deletion.ReadBrake(stored.Data); err != nil {
-		return held(err.Error())
+	situation := deletion.Situation{
+		Runtime: rt, Shoot: p.Live, Cluster: cluster, Outdated: p.outdated(), DelayEnds: p.backoff.deletionSeen.Add(p.DeletionDelay), Now: p.Clock.Now(),
 	}
-	brake, admitted := brake.Admit(deletion.Start{Shoot: p.Live.Name, UID: p.Live.UID, Time: now}, p.MaxDeletions)
-	if err := p.storeBrake(ctx, stored, brake); err != nil || admitted {
-		return retry(kimv1.ReasonKCPErr, "counting the deletion", err)
+	if situation.BrakeCause, err = p.brake.count(ctx, configMaps); err != nil {
+		return nil, retry(kimv1.ReasonKCPErr, "counting the deletion", err)
 	}
-	return held("too many production clusters were deleted within an hour, which has tripped the deletion brake")
+	return deletion.Check(situation), nil
 }
 
-// recoverBrake keeps the loss of the ConfigMap, as in a 'kubectl delete' of everything, from releasing the brake.
-func (p *pass) recoverBrake(ctx context.Context, now metav1.Time) (brake deletion.Brake, err error) {
-	deleted, err := p.Runtimes(ctx, byDeletion, terminating)
-	if slices.ContainsFunc(deleted, func(rt kimv1.Runtime) bool { return rt.DeletionHold() == kimv1.ReasonDeletionHeld }) {
-		brake.TrippedAt = &now
+// lookAtDeletion asks KCP itself, after the wait for the garden's budget. Much can happen during that wait.
+func (p *pass) lookAtDeletion(ctx context.Context) error {
+	stop := func(message string) error {
+		return &outcome{severity: busy, reason: kimv1.ReasonDeletionStarting, message: message}
 	}
-	return brake, err
-}
-
-func (p *pass) storeBrake(ctx context.Context, stored *corev1.ConfigMap, brake deletion.Brake) error {
-	data, err := brake.Data()
-	switch {
-	case err != nil:
-		return err
-	case stored == nil:
-		return p.KCP.Client.Create(ctx, &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: kimv1.Namespace, Name: deletion.ConfigMapName}, Data: data})
+	if uninstalling, err := p.Uninstalling(ctx, "runtimes"); err != nil {
+		return retry(kimv1.ReasonKCPErr, "checking whether the operator is being uninstalled", err)
+	} else if uninstalling {
+		return stop("The Runtime CRD or its namespace is being deleted")
 	}
-	return kube.Edit(ctx, p.KCP.Client, stored, func() { stored.Data = data })
-}
-
-// checkStillDeleted asks KCP itself, last of all. While a pass waits for the garden's budget, a person may protect or rescue its Runtime.
-func (p *pass) checkStillDeleted(ctx context.Context) error {
 	latest, err := kube.Find[kimv1.Runtime](ctx, p.KCP.Direct, p.Runtime.Namespace, p.Runtime.Name)
-	switch {
-	case err != nil:
+	if err != nil {
 		return retry(kimv1.ReasonKCPErr, "reading the Runtime once more", err)
-	case latest == nil || latest.UID != p.Runtime.UID:
-		return wait(kimv1.ReasonConflict, "The Runtime has gone, so its Shoot stays")
-	case latest.Protected():
-		return errProtected
 	}
-	return nil
+	if latest == nil || latest.UID != p.Runtime.UID || latest.DeletionTimestamp == nil || latest.Deletion().Phase == "" {
+		return stop("The Runtime has been replaced or restored, so its Shoot stays")
+	}
+	evidence, err := p.Evidence(ctx, latest, p.Garden.Cache)
+	if err != nil {
+		return retryGarden("finding out whose the Shoot is", err)
+	}
+	if ownership.Decide(evidence).Verdict != ownership.Ours {
+		return stop("It is no longer clear whose the Shoot is")
+	}
+	hold, err := p.checkGuards(ctx, latest, p.KCP.Direct)
+	if hold != nil {
+		return stop("A guard has stopped the deletion")
+	}
+	return err
 }
 
-// brakeChanged wakes the held deletions when a person has edited or removed the brake.
-func (r *Reconciler) brakeChanged(ctx context.Context, c kube.Change[*corev1.ConfigMap], queue kube.Queue) {
-	if c.Object.Name != deletion.ConfigMapName || c.Before == nil {
-		return
+// withdrawConfirmation keeps a saved Shoot from being one 'kubectl delete' away from its end.
+func (p *pass) withdrawConfirmation(ctx context.Context) error {
+	if p.Live == nil || p.Live.Annotations[constants.ConfirmationDeletion] == "" {
+		return nil
 	}
-	if before, err := deletion.ReadBrake(c.Before.Data); err != nil || before.TrippedAt != nil {
-		r.ForEach(ctx, byDeletion, terminating, func(rt *kimv1.Runtime) { kube.Enqueue(queue, rt.Name, fleet.PriorityOf(rt), 0) })
-	}
+	desired := p.Live.DeepCopy()
+	delete(desired.Annotations, constants.ConfirmationDeletion)
+	return retryGarden("withdrawing the confirmation of the Shoot's deletion", p.patchShootOnly(ctx, desired))
 }

@@ -26,7 +26,8 @@ func awaitConfiguration(ctx context.Context, p *pass) error {
 	// A forced update can bring another shared tenant without a new generation.
 	recorded := *p.Runtime
 	recorded.Status.Checkpoint = p.checkpoint
-	logins := cluster.LoginsOf(p.Runtime, shoot.SharedTenant(&recorded, p.Builder.Config.Cluster.DefaultSharedIASTenant))
+	tenant, _ := p.Builder.SharedTenant(&recorded, p.Live)
+	logins := cluster.LoginsOf(p.Runtime, tenant)
 	errs := []error{p.awaitTask(kimv1.TaskAdministrators, ""), p.awaitTask(kimv1.TaskLogins, cmp.Or(shoot.Hash(logins), cluster.NoContent))}
 	// The info describes what has been built, not what was asked for and may yet be refused.
 	if built := worst(p.outcomes, provisioned); built.done() {
@@ -84,6 +85,9 @@ func (p *pass) awaitTask(task kimv1.Task, hash string) error {
 		return stall(e.Reason, "%s", e.Message)
 	}
 	switch e.Reason {
+	case kimv1.ReasonMayBeOutdated:
+		p.settled = false
+		return errConfiguring
 	case kimv1.ReasonGrantsPending:
 		return errConfiguring
 	case kimv1.ReasonConflict:

@@ -3,9 +3,6 @@ package runtime
 import (
 	"context"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
-
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/kube"
 	"github.com/kyma-project/kim/internal/shoot"
@@ -23,7 +20,13 @@ func loadLastApplied(ctx context.Context, p *pass) error {
 	if p.Live != nil && p.Live.DeletionTimestamp != nil {
 		return stall(kimv1.ReasonShootLost, "someone else is deleting the Shoot %s", p.Live.Name)
 	}
-	p.checkpoint.SharedTenant = p.Builder.RecordSharedTenant(p.Runtime, p.Live == nil)
+	// An earlier release could stop between the confirmation and the deletion.
+	if _, rescued := p.Runtime.Rescued(); rescued {
+		if err := p.withdrawConfirmation(ctx); err != nil {
+			return err
+		}
+	}
+	p.Builder.RecordSharedTenant(p.Input, p.checkpoint, p.Live == nil)
 	return p.readRecord()
 }
 
@@ -41,7 +44,7 @@ func (p *pass) readRecord() error {
 
 // recreating stays true for the new Shoot, in case we stopped before the annotations were tidied.
 func (p *pass) recreating() bool {
-	if !p.Runtime.Switched(kimv1.AnnotationRecreate) {
+	if !p.Runtime.Requested(kimv1.AnnotationRecreate) {
 		return false
 	}
 	earlier := shoot.Checkpoint(p.Runtime).ShootUID
@@ -59,37 +62,9 @@ func (p *pass) checkLost(ctx context.Context) error {
 		return err
 	case p.owner.Conflict != "":
 		return stall(kimv1.ReasonConflict, "%s", p.owner.Conflict)
-	case p.Live == nil:
-		return stall(kimv1.ReasonShootLost, "the Shoot %s was provisioned and no longer exists; to get a new, empty cluster, annotate the Runtime with %s=true",
-			p.Runtime.Spec.Shoot.Name, kimv1.AnnotationRecreate)
+	case p.Live != nil:
+		return holdOutdated(ctx, p)
 	}
-	return nil
-}
-
-// tidyAnnotations runs after the status write, so whoever sees a request gone also sees what came of it.
-func (p *pass) tidyAnnotations(ctx context.Context) error {
-	rt := p.Runtime
-	return client.IgnoreNotFound(kube.EditMeta(ctx, p.KCP.Client, rt, func() {
-		for _, annotation := range p.fulfilled {
-			delete(rt.Annotations, annotation)
-		}
-		if !rt.Switched(kimv1.AnnotationForce) {
-			delete(rt.Annotations, kimv1.AnnotationForceConfiguration)
-		}
-		if rt.DeletionTimestamp != nil {
-			return
-		}
-		// A confirmation that stayed on a living Runtime would let its deletion pass the brake months later.
-		if delete(rt.Annotations, kimv1.AnnotationConfirmDeletion); p.Live == nil {
-			return
-		}
-		if rt.Switched(kimv1.AnnotationRecreate) && !p.status.ProvisioningCompleted {
-			delete(rt.Annotations, kimv1.AnnotationProvisioned)
-		}
-		delete(rt.Annotations, kimv1.AnnotationRecreate)
-		delete(rt.Annotations, kimv1.AnnotationRescued)
-		if p.status.ProvisioningCompleted {
-			metav1.SetMetaDataAnnotation(&rt.ObjectMeta, kimv1.AnnotationProvisioned, "true")
-		}
-	}))
+	return stall(kimv1.ReasonShootLost, "the Shoot %s was provisioned and no longer exists; to get a new, empty cluster, annotate the Runtime with %s=true",
+		p.Runtime.Spec.Shoot.Name, kimv1.AnnotationRecreate)
 }

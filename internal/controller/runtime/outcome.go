@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
@@ -89,6 +90,9 @@ func isRace(err error) bool {
 	return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err)
 }
 
+// retryAfterRace gives the cache a moment to bring the newer object.
+const retryAfterRace = 50 * time.Millisecond
+
 // quietRaces is how many passes in a row may lose a race before the status says so.
 const quietRaces = 5
 
@@ -102,7 +106,7 @@ func outcomeOf(err error, failures int) outcome {
 	} else if err != nil {
 		o = outcome{severity: transient, reason: kimv1.ReasonKCPErr, message: err.Error(), cause: err}
 	}
-	if isRace(o.cause) && failures < quietRaces {
+	if o.severity == transient && isRace(o.cause) && failures < quietRaces {
 		o.severity, o.reason = busy, kimv1.ReasonNewGeneration
 	}
 	return o

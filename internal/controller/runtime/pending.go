@@ -2,8 +2,9 @@ package runtime
 
 import (
 	"context"
-	"time"
+	"errors"
 
+	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
@@ -13,10 +14,13 @@ import (
 	"github.com/kyma-project/kim/internal/shoot"
 )
 
+var errOldCRD = errors.New("KCP has dropped status.copy: apply the Runtime CRD of this release")
+
 // addPendingMarker adds a controller that talks only to KCP. KEB trusts the state 4 seconds after an
 // update, so a new generation must show as Pending even when every other worker waits for the garden.
 func (r *Reconciler) addPendingMarker(mgr manager.Manager) error {
 	changed := func(_ context.Context, c kube.Change[*kimv1.Runtime], queue kube.Queue) {
+		r.noteProtection(c)
 		switch {
 		case c.After == nil:
 		case c.Before != nil && c.Before.Generation != c.After.Generation:
@@ -31,7 +35,7 @@ func (r *Reconciler) addPendingMarker(mgr manager.Manager) error {
 			return reconcile.Result{}, err
 		}
 		if err = r.markPending(ctx, rt); isRace(err) {
-			return kube.UnderWay.After(50 * time.Millisecond), nil
+			return kube.UnderWay.After(retryAfterRace), nil
 		}
 		return reconcile.Result{}, client.IgnoreNotFound(err)
 	}
@@ -49,6 +53,19 @@ func (r *Reconciler) markPending(ctx context.Context, rt *kimv1.Runtime) error {
 	if rt.DeletionTimestamp != nil {
 		state, message = kimv1.StateTerminating, "The operator has seen the deletion"
 	}
-	conditions{&rt.Status, rt.Generation, r.Clock.Now()}.summarise(state, kimv1.ReasonNewGeneration, message)
-	return kube.PatchStatus(ctx, r.KCP.Client, rt, &rt.Status)
+	reason, tooLarge := kimv1.ReasonNewGeneration, checkSize(rt)
+	if tooLarge != nil && rt.DeletionTimestamp == nil {
+		state, reason, message = kimv1.StateFailed, kimv1.ReasonConversionErr, tooLarge.Error()
+	}
+	r.observe(rt, nil)
+	conditions{&rt.Status, rt.Generation, r.Clock.Now()}.summarise(state, reason, message)
+	if tooLarge != nil {
+		shrink(&rt.Status)
+	}
+	err := kube.PatchStatus(ctx, r.KCP.Client, rt, &rt.Status)
+	// There may be no room for any status, so the Event comes either way.
+	if state == kimv1.StateFailed && !isRace(err) && !r.DryRun {
+		r.recorder.Eventf(rt, nil, corev1.EventTypeWarning, reason, string(state), "%s", message)
+	}
+	return err
 }

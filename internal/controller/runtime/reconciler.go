@@ -8,8 +8,10 @@ import (
 	"sync/atomic"
 	"time"
 
+	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/client-go/tools/events"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
@@ -28,6 +30,7 @@ var steps = []step{
 	{run: adopt, condition: provisioned, required: true},
 	{run: claim, condition: provisioned, required: true},
 	{run: checkInput, condition: provisioned, required: true},
+	{run: holdOutdated, condition: provisioned, required: true},
 	{run: loadLastApplied, condition: provisioned, required: true},
 	{run: writeShoot, condition: provisioned},
 	{run: retryOnRequest, condition: provisioned},
@@ -36,17 +39,19 @@ var steps = []step{
 	{run: rotateCA, condition: caRotated},
 	{run: awaitBootstrapper, condition: condition{kimv1.ConditionBootstrapper, kimv1.ReasonBootstrapperConfigured, "The runtime bootstrapper is ready"}},
 	{run: settleCaches, condition: condition{kimv1.ConditionRegistryCache, kimv1.ReasonCacheConfigured, "The Shoot has the registry caches"}},
-	{run: awaitConfiguration, condition: condition{kimv1.ConditionConfigured, "AdministratorsConfigured", "The administrators, the logins and the provisioning info are in place"}},
+	{run: awaitConfiguration, condition: configured},
 	{run: claimAuditLog, condition: condition{kimv1.ConditionDedicatedAuditLog, kimv1.ReasonDedicatedAuditLog, "The audit log goes to the cluster's own tenant"}},
 	{run: awaitAuditCredentials, condition: condition{kimv1.ConditionAuditLogCredentials, kimv1.ReasonCredentialsCopied, "The cluster has the credentials to read its audit log"}},
 }
 
 // closingSteps run however far the others came.
-var closingSteps = []step{{run: freeReservations}}
+var closingSteps = []step{{run: closeRecreation}, {run: keepCopy, condition: copyStored}, {run: freeReservations}}
 
 var (
 	provisioned     = condition{kimv1.ConditionProvisioned, "ShootCreationCompleted", "Gardener has built the cluster as asked"}
 	kubeconfigReady = condition{kimv1.ConditionKubeconfigReady, "GardenerClusterCRReady", "The kubeconfig is published"}
+	configured      = condition{kimv1.ConditionConfigured, "AdministratorsConfigured", "The administrators, the logins and the provisioning info are in place"}
+	copyStored      = condition{name: kimv1.ConditionCopyStored}
 )
 
 // A step returns nil when it is done, and otherwise an *outcome or a transient error.
@@ -72,15 +77,21 @@ type Reconciler struct {
 	Builder shoot.Builder
 	// RetryDelay is the pause before the first retry of a failed Gardener operation.
 	RetryDelay time.Duration
-	// MaxDeletions is how many production Shoots may start deleting in an hour, or 0 for any number.
+	// MaxDeletions is how many production Runtimes may be deleted in an hour, or 0 if nothing is to trip the brake.
 	MaxDeletions int
+	// DeletionDelay is how long a deletion waits, so that a burst trips the brake before the first cluster goes.
+	DeletionDelay time.Duration
 
 	recorder events.EventRecorder
-	backoffs sync.Map // Runtime name to *backoff
+	brake    *brake
+	copier   *copier
+	// unprotected has the UID of each living Runtime whose protection we have seen end, under its name.
+	unprotected sync.Map
+	backoffs    sync.Map // Runtime name to *backoff
 	// seedless holds the names of the Runtimes that wait for a Seed.
 	seedless sync.Map
 	// These make Runtimes that may want the same thing take turns.
-	claimTurn, auditLogTurn, brakeTurn sync.Mutex
+	claimTurn, auditLogTurn sync.Mutex
 	// operatorCIDRs is the last good content of the ACL ConfigMap.
 	operatorCIDRs atomic.Pointer[[]string]
 }
@@ -102,6 +113,12 @@ type pass struct {
 	settled bool
 	// unapplied says that the Shoot lacks a change which the Runtime asks for.
 	unapplied bool
+	// observed says that the Runtime's status has news which must be stored before anything is done.
+	observed bool
+	// tooLarge is the refusal of a Runtime that leaves no room for its status, or nil.
+	tooLarge error
+	// generationToRecord is the Shoot with a new generation in its record, if nothing else is to be written.
+	generationToRecord *gardener.Shoot
 	// fulfilled lists the annotations whose requests have been carried out.
 	fulfilled []string
 	// cacheSecrets are the garden Secrets of the Runtime's registry caches.
@@ -126,6 +143,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	r.seedless.Delete(request.Name)
 	if rt == nil {
 		r.backoffs.Delete(request.Name)
+		r.copier.forget(request.Name)
 		return reconcile.Result{}, nil
 	}
 	// KEB must see Pending before anything can delay us. The status event brings the next pass.
@@ -140,13 +158,28 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	if pendingFirst && p.inheritedUpdate() {
 		return reconcile.Result{}, r.markPending(ctx, rt)
 	}
+	if p.observed && !r.DryRun {
+		if err := r.storeObservation(ctx, rt); err != nil && !isRace(err) {
+			return reconcile.Result{}, client.IgnoreNotFound(err)
+		}
+		// A changed label leaves a Runtime settled, but a customer waits. For a whole fleet that we see for the first time, nobody does.
+		if len(rt.Status.Copy.Revisions) > 1 {
+			return kube.UnderWay.After(0), nil
+		}
+		return priorityOf(rt).After(0), nil
+	}
 
 	ctx = garden.WithPriority(log.IntoContext(ctx, log.FromContext(ctx).WithValues("shoot", rt.Spec.Shoot.Name)), priorityOf(rt))
 	if rt.DeletionTimestamp != nil {
 		return p.finish(ctx, p.finalize(ctx)), nil
 	}
-	p.run(ctx, steps)
-	p.run(ctx, closingSteps)
+	p.backoff.seenAlive = true
+	if p.run(ctx, steps); p.outdated() != "" && p.owner.Conflict == "" {
+		p.runHeld(ctx)
+	}
+	for _, closing := range closingSteps {
+		p.run(ctx, []step{closing})
+	}
 	if err = p.writeStatus(ctx); err == nil {
 		err = p.tidyAnnotations(ctx)
 	}
@@ -156,21 +189,27 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 func (r *Reconciler) gather(ctx context.Context, rt *kimv1.Runtime) (p *pass, err error) {
 	p = &pass{
 		Reconciler:  r,
-		Input:       shoot.Input{Runtime: rt, Force: rt.Switched(kimv1.AnnotationForce), OperatorCIDRs: r.currentOperatorCIDRs(ctx)},
+		Input:       shoot.Input{Runtime: rt, OperatorCIDRs: r.currentOperatorCIDRs(ctx)},
 		backoff:     r.backoffOf(rt),
-		status:      *rt.Status.DeepCopy(),
 		provisioned: rt.Provisioned(),
-		settled:     rt.Settled(),
-	}
-	// A rollout asks for the differences that it has shown, and another configuration has others.
-	if wanted := rt.Annotations[kimv1.AnnotationForceConfiguration]; p.Force && wanted != "" && wanted != r.Builder.Digest() {
-		p.Force, p.fulfilled = false, []string{kimv1.AnnotationForce}
+		tooLarge:    checkSize(rt),
 	}
 	if p.Login, err = kube.Find[corev1.ConfigMap](ctx, r.Garden.Client, r.Garden.Namespace, shoot.LoginPrefix+rt.Spec.Shoot.Name); err != nil {
 		return nil, err
 	}
-	if err := p.decideOwner(ctx, r.Garden.Client); err != nil || p.owner.Conflict != "" {
-		return p, err
+	evidence, err := p.Evidence(ctx, rt, r.Garden.Client)
+	if err != nil {
+		return nil, err
+	}
+	p.takeShoot(evidence)
+	p.observed = r.observe(rt, p.Live)
+	p.status, p.settled, p.Force = *rt.Status.DeepCopy(), rt.Settled(), rt.Requested(kimv1.AnnotationForce)
+	// A rollout asks for the differences that it has shown, and another configuration has others.
+	if wanted := rt.Annotations[kimv1.AnnotationForceConfiguration]; p.Force && wanted != "" && wanted != r.Builder.Digest() {
+		p.Force, p.fulfilled = false, []string{kimv1.AnnotationForce}
+	}
+	if p.judge(); p.owner.Conflict != "" {
+		return p, nil
 	}
 	return p, p.gatherFeatures(ctx)
 }

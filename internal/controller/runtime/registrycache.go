@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
@@ -85,8 +86,10 @@ func settleCaches(ctx context.Context, p *pass) error {
 }
 
 // removeCacheSecrets asks the garden itself, since the cache may lack one that was written a moment ago.
+// A Runtime that has had caches may have left credentials, also if the feature has been turned off since.
 func removeCacheSecrets(ctx context.Context, p *pass) error {
-	if !p.Builder.RegistryCache {
+	_, synced := p.status.InCluster[kimv1.TaskRegistryCache]
+	if !p.Builder.RegistryCache && !synced && len(p.Runtime.Spec.ImageRegistryCache) == 0 {
 		return nil
 	}
 	var list corev1.SecretList
@@ -96,6 +99,10 @@ func removeCacheSecrets(ctx context.Context, p *pass) error {
 		if secret := &list.Items[i]; err == nil && garden.CacheSecretOwner(secret) != "" {
 			err = kube.Remove(ctx, p.Garden.Direct, secret)
 		}
+	}
+	if !p.Builder.RegistryCache && apierrors.IsForbidden(err) {
+		p.warnOfLeftover(ctx, kimv1.ReasonCacheCleanupErr, "The garden Secrets with the label "+kimv1.LabelRuntimeID+"="+p.Runtime.Name+" may hold registry credentials, and have to be deleted by hand", err)
+		return nil
 	}
 	return retry(kimv1.ReasonCacheCleanupErr, "removing the registry caches' Secrets", err)
 }

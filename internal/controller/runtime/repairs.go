@@ -18,7 +18,7 @@ import (
 
 // adopt marks a disputed or unmarked Shoot as this Runtime's. A refused request is dropped, so that it cannot take effect by surprise later.
 func adopt(ctx context.Context, p *pass) error {
-	if !p.Runtime.Switched(kimv1.AnnotationAdopt) {
+	if !p.Runtime.Requested(kimv1.AnnotationAdopt) {
 		return nil
 	}
 	evidence, err := p.Evidence(ctx, p.Runtime, p.Garden.Direct)
@@ -48,12 +48,13 @@ func (p *pass) markShoot(ctx context.Context, live *gardener.Shoot) error {
 	if err := p.gatherFeatures(ctx); err != nil {
 		return err
 	}
+	p.Builder.RecordSharedTenant(p.Input, p.checkpoint, false)
 	return retryGarden("adopting the Shoot", p.patchShoot(ctx, p.Builder.Adopt(p.Input)))
 }
 
 // retryOnRequest has Gardener try a failed operation again, with the Shoot's spec as it is.
 func retryOnRequest(ctx context.Context, p *pass) error {
-	if !p.Runtime.Switched(kimv1.AnnotationRetry) {
+	if !p.Runtime.Requested(kimv1.AnnotationRetry) {
 		return nil
 	}
 	if p.Live != nil && shoot.Failed(p.Live) {
@@ -74,16 +75,17 @@ var caRotated = condition{kimv1.ConditionCARotated, "CARotated", "No kubeconfig 
 // rotateCA drives both phases of Gardener's rotation of the cluster's certificate authorities. That takes access
 // away, so it does not wait for the end of a suspension. The Runtime's state is left alone.
 func rotateCA(ctx context.Context, p *pass) error {
-	if !p.Runtime.Switched(kimv1.AnnotationRotateCA) {
+	if !p.Runtime.Requested(kimv1.AnnotationRotateCA) {
 		// A finished rotation stays in the condition, and one whose request was taken back leaves it.
 		if p.checkpoint.CARotation = nil; meta.IsStatusConditionTrue(p.status.Conditions, caRotated.name) {
 			return nil
 		}
 		return errSkip
 	}
-	if p.checkpoint.CARotation == nil {
+	token := p.Runtime.Token(kimv1.AnnotationRotateCA)
+	if p.checkpoint.CARotation == nil || p.checkpoint.CARotation.Token != token {
 		// Stored before anything is asked of Gardener, so that a restart can tell our rotation from an earlier one.
-		p.checkpoint.CARotation = shoot.RequestCARotation(p.Live)
+		p.checkpoint.CARotation = shoot.RequestCARotation(p.Live, token)
 		p.wakeAt(p.Clock.Now())
 		return warn(kimv1.ReasonRotatingCA, "The operator has seen the request")
 	}
@@ -91,6 +93,9 @@ func rotateCA(ctx context.Context, p *pass) error {
 	if next.Done {
 		p.event(corev1.EventTypeNormal, caRotated.reason, caRotated.message)
 		p.fulfilled = append(p.fulfilled, kimv1.AnnotationRotateCA)
+		if token != "" {
+			p.checkpoint.CARotation = nil // No annotation is removed, so no further pass would clear it.
+		}
 		return nil
 	}
 	if next.Operation == constants.OperationRotateCAComplete {

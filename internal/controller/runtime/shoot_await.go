@@ -44,7 +44,7 @@ func (p *pass) retryShoot(ctx context.Context) error {
 	switch {
 	case shoot.RetriedByGardener(p.Live):
 		return wait(kimv1.ReasonShootRetrying, "Gardener retries by itself after: %s", causes)
-	case !again:
+	case !again || p.checkpoint.FailedBeforeRestore == p.Applied.Operation && p.Applied.Operation != 0:
 		if retries > 0 {
 			causes = fmt.Sprintf("%s (retried %d times)", causes, retries)
 		}

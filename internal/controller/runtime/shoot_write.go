@@ -36,6 +36,9 @@ func writeShoot(ctx context.Context, p *pass) error {
 	} else if err != nil {
 		return err
 	}
+	if plan.OnlyGeneration {
+		p.generationToRecord, plan.Shoot = plan.Shoot, nil
+	}
 	changes := p.Live == nil || len(plan.Changes) > 0 || p.Force
 	if p.suspended() {
 		if p.unapplied = changes; !changes {
@@ -58,15 +61,39 @@ func writeShoot(ctx context.Context, p *pass) error {
 		if err := p.checkSeeds(ctx, plan.Shoot); err != nil {
 			return err
 		}
-		if err := p.sendUnlessRefused(ctx, plan); err != nil {
+		if err := p.sendUnlessRefused(p.withLastLook(ctx, plan), plan); err != nil {
 			return err
 		}
 	}
-	if p.unapplied = false; p.Force {
-		p.fulfilled = append(p.fulfilled, kimv1.AnnotationForce)
-		p.checkpoint.SharedTenant = p.Builder.RecordSharedTenant(p.Runtime, true)
-	}
+	p.unapplied = false
+	p.closeForcedUpdate()
 	return nil
+}
+
+// closeForcedUpdate notes what comes with a forced update besides the Shoot's write.
+func (p *pass) closeForcedUpdate() {
+	if p.Force {
+		p.fulfilled = append(p.fulfilled, kimv1.AnnotationForce)
+		p.Builder.RecordSharedTenant(p.Input, p.checkpoint, true)
+	}
+}
+
+// withLastLook stops an update that has been taken back, or suspended, while it waited for the budget. It may delete a pool.
+func (p *pass) withLastLook(ctx context.Context, plan shoot.Plan) context.Context {
+	if !plan.Operates {
+		return ctx
+	}
+	return garden.WithLastLook(ctx, func() error {
+		rt := p.Runtime
+		latest, err := kube.Find[kimv1.Runtime](ctx, p.KCP.Direct, rt.Namespace, rt.Name)
+		if err != nil {
+			return retry(kimv1.ReasonKCPErr, "reading the Runtime once more", err)
+		}
+		if latest == nil || latest.UID != rt.UID || latest.Generation != rt.Generation || latest.Switched(kimv1.AnnotationSuspend) || p.Force && !latest.Requested(kimv1.AnnotationForce) {
+			return &outcome{severity: busy, reason: kimv1.ReasonNewGeneration, message: "The Runtime has changed while its update waited for the garden"}
+		}
+		return nil
+	})
 }
 
 var errSuspended = wait(kimv1.ReasonSuspended, "A change waits until the annotation %s is removed", kimv1.AnnotationSuspend)
@@ -104,7 +131,8 @@ func (p *pass) sendUnlessRefused(ctx context.Context, plan shoot.Plan) error {
 		if err == nil {
 			err = p.send(ctx, plan)
 		}
-		if _, final := errors.AsType[*shoot.Invalid](err); final || err == nil {
+		_, final := errors.AsType[*shoot.Invalid](err)
+		if _, stopped := errors.AsType[*outcome](err); final || stopped || err == nil {
 			return err
 		}
 		var result error
@@ -161,20 +189,35 @@ func (p *pass) send(ctx context.Context, plan shoot.Plan) error {
 	}
 	if p.Live != nil {
 		log.FromContext(ctx).Info("Updating the Shoot", "fields", shoot.Paths(plan.Changes))
-		return p.patchShoot(ctx, plan.Shoot)
+		// The copy says how things stand once this write has succeeded.
+		after := *p
+		after.checkpoint, after.fulfilled = p.checkpoint.DeepCopy(), slices.Clone(p.fulfilled)
+		after.closeForcedUpdate()
+		after.addCopy(plan.Shoot)
+		return p.patchShootOnly(ctx, plan.Shoot)
 	}
 	log.FromContext(ctx).Info("Creating the Shoot")
+	p.addCopy(plan.Shoot)
 	if err := p.Garden.Client.Create(ctx, plan.Shoot); err != nil {
 		if garden.Unanswered(err) {
 			p.checkpoint.UnansweredCreate = new(metav1.NewTime(p.Clock.Now()))
 		}
 		return err
 	}
-	p.checkpoint = &kimv1.Checkpoint{UID: p.Runtime.UID, ShootUID: plan.Shoot.UID, SharedTenant: p.checkpoint.SharedTenant}
+	p.checkpoint = &kimv1.Checkpoint{UID: p.Runtime.UID, ShootUID: plan.Shoot.UID, SharedTenant: p.checkpoint.SharedTenant, SharedTenantSerial: p.checkpoint.SharedTenantSerial}
 	return p.wrote(plan.Shoot)
 }
 
+// patchShoot takes the Runtime's copy along.
 func (p *pass) patchShoot(ctx context.Context, desired *gardener.Shoot) error {
+	if len(shoot.Diff(p.Live, desired)) == 0 {
+		return nil
+	}
+	p.addCopy(desired)
+	return p.patchShootOnly(ctx, desired)
+}
+
+func (p *pass) patchShootOnly(ctx context.Context, desired *gardener.Shoot) error {
 	if len(shoot.Diff(p.Live, desired)) == 0 {
 		return nil
 	}
@@ -187,7 +230,9 @@ func (p *pass) patchShoot(ctx context.Context, desired *gardener.Shoot) error {
 // wrote lets the later steps see the Shoot that the garden answered with.
 func (p *pass) wrote(live *gardener.Shoot) error {
 	shoot.Slim(live)
-	if p.Live = live; p.Runtime.DeletionTimestamp != nil {
+	p.Garden.Written.Note(live)
+	p.Live = live
+	if p.judge(); p.Runtime.DeletionTimestamp != nil {
 		return nil
 	}
 	return p.readRecord()

@@ -43,6 +43,9 @@ func (p *pass) deriveStatus(ctx context.Context) {
 	case p.Runtime.DeletionTimestamp != nil:
 		overall = worst(p.outcomes, deprovisioned)
 		c.summarise(kimv1.StateTerminating, overall.reason, overall.message)
+	case p.outdated() != "" && worst(p.outcomes, provisioned).reason == kimv1.ReasonMayBeOutdated:
+		overall = worst(p.outcomes, provisioned)
+		c.summarise(kimv1.StatePending, overall.reason, overall.message)
 	case overall.severity == stalled:
 		c.summarise(kimv1.StateFailed, overall.reason, overall.message)
 	case overall.done() || p.settled:
@@ -55,13 +58,19 @@ func (p *pass) deriveStatus(ctx context.Context) {
 	for _, o := range p.outcomes {
 		c.setFrom(worst(p.outcomes, o.condition))
 	}
-	p.setShootStatus(ctx, c)
+	if p.status.ServedRequests = p.servedRequests(); p.tooLarge != nil {
+		shrink(&p.status)
+	} else {
+		p.setShootStatus(ctx, c)
+	}
 
 	// Only the old operator wrote conditions without a generation. Those that a step will take over may stay.
 	p.status.Conditions = slices.DeleteFunc(p.status.Conditions, func(c metav1.Condition) bool {
 		return c.ObservedGeneration == 0 && !slices.ContainsFunc(steps, func(s step) bool { return s.condition.name == c.Type })
 	})
-	if p.checkpoint.ShootUID != "" || p.checkpoint.UnansweredCreate != nil {
+	// A checkpoint is evidence of ownership, which a Runtime must not gain while it is held.
+	gainsEvidence := p.outdated() != "" && shoot.Checkpoint(p.Runtime).ShootUID == ""
+	if (p.checkpoint.ShootUID != "" || p.checkpoint.UnansweredCreate != nil) && !gainsEvidence {
 		p.status.Checkpoint = p.checkpoint
 	}
 }
@@ -87,18 +96,18 @@ func (p *pass) setShootStatus(ctx context.Context, c conditions) {
 		c.set(kimv1.ConditionShootHealthy, metav1.ConditionTrue, "NoErrors", "Gardener's latest operation has met no error")
 	}
 	// A review says little while work is under way, and nothing about a spec that cannot be read.
-	if state := p.status.State; p.Runtime.Spec.Unreadable == "" && (state == kimv1.StateReady || state == kimv1.StateFailed || p.unapplied) {
+	if state := p.status.State; p.Runtime.Spec.Unreadable == "" && p.outdated() == "" && (state == kimv1.StateReady || state == kimv1.StateFailed || p.unapplied) {
 		review := p.Builder.Review(p.Input)
 		c.setInSync(ctx, review)
 		c.setHonoured(slices.Concat(review.Notes, p.notes))
 	}
 }
 
-// announce marks a new state, a new reason to be Failed, or a held deletion, with a log line and an Event.
+// announce marks a new state, a new reason to be Failed, or a hold, with a log line and an Event.
 func (p *pass) announce(ctx context.Context, before *kimv1.RuntimeStatus) {
 	ready, was := meta.FindStatusCondition(p.status.Conditions, kimv1.ConditionReady), meta.FindStatusCondition(before.Conditions, kimv1.ConditionReady)
 	state, eventType := p.status.State, corev1.EventTypeNormal
-	warning := state == kimv1.StateFailed || isHold(ready.Reason)
+	warning := state == kimv1.StateFailed || slices.Contains(kimv1.DeletionHolds, ready.Reason) || ready.Reason == kimv1.ReasonMayBeOutdated
 	if state == before.State && (!warning || was != nil && was.Reason == ready.Reason) {
 		return
 	}

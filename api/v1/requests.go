@@ -1,0 +1,49 @@
+package v1
+
+import (
+	"slices"
+	"strings"
+)
+
+// Requests are the annotations that ask for something once. Each takes "true", and is then removed when it has been
+// served. Or it takes a token, which stays, and which the status echoes: applying the same manifest again asks for nothing.
+var Requests = []string{AnnotationForce, AnnotationRecreate, AnnotationRetry, AnnotationAdopt, AnnotationRotateCA}
+
+// ServedRequest is a request with a token that the operator has served.
+type ServedRequest struct {
+	// Annotation is the request.
+	Annotation string `json:"annotation"`
+	// Token is its value, cut at 128 bytes.
+	Token string `json:"token"`
+}
+
+const (
+	maxTokenSize = 128
+	// maxServedRequests is how many tokens are remembered. An older manifest may bring an earlier token back.
+	maxServedRequests = 20
+)
+
+// truthWords are no tokens. Somebody who writes "false" or "no" must not get all nodes rolled.
+var truthWords = []string{"", "0", "true", "false", "yes", "no", "y", "n", "on", "off", "none", "null", "enabled", "disabled"}
+
+// Token is that of a request, or empty if the annotation has none.
+func (r *Runtime) Token(request string) string {
+	value := r.Annotations[request]
+	if slices.Contains(truthWords, strings.ToLower(strings.TrimSpace(value))) {
+		return ""
+	}
+	return Shorten(value, maxTokenSize)
+}
+
+// Requested tells whether one of the Requests waits to be served.
+func (r *Runtime) Requested(request string) bool {
+	token := r.Token(request)
+	return r.Switched(request) || token != "" && !slices.Contains(r.Status.ServedRequests, ServedRequest{Annotation: request, Token: token})
+}
+
+// MergeServed returns the latest of the requests in two lists, each once.
+func MergeServed(earlier, later []ServedRequest) []ServedRequest {
+	merged := slices.DeleteFunc(slices.Clone(earlier), func(request ServedRequest) bool { return slices.Contains(later, request) })
+	merged = append(merged, later...)
+	return merged[max(0, len(merged)-maxServedRequests):]
+}

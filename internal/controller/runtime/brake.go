@@ -1,0 +1,189 @@
+package runtime
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+
+	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+	"sigs.k8s.io/controller-runtime/pkg/source"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/controller/fleet"
+	"github.com/kyma-project/kim/internal/deletion"
+	"github.com/kyma-project/kim/internal/kube"
+	"github.com/kyma-project/kim/internal/ownership"
+	"github.com/kyma-project/kim/internal/shoot"
+)
+
+// +kubebuilder:rbac:groups="",namespace=kcp-system,resources=configmaps,resourceNames=kim-deletions,verbs=get;patch
+
+// byLife indexes the Runtimes under the values terminating and living.
+const byLife, terminating, living = "life", "terminating", "living"
+
+func lifeOf(rt *kimv1.Runtime) string {
+	if rt.DeletionTimestamp != nil {
+		return terminating
+	}
+	return living
+}
+
+// A brake keeps the ConfigMap kim-deletions. Its callers take turns; against a second process, it writes under an optimistic lock.
+type brake struct {
+	fleet.Fleet
+	limit int
+
+	turn sync.Mutex
+	// last is what the ConfigMap held, so that deleting it neither releases the brake nor clears the count.
+	last deletion.Brake
+}
+
+// addToManager adds a controller that counts each deletion at once, also while all other workers wait for the garden.
+func (b *brake) addToManager(mgr manager.Manager) error {
+	count := func(queue kube.Queue) { kube.Enqueue(queue, deletion.ConfigMapName, kube.UnderWay, 0) }
+	return kube.AddController(mgr, "brake", kube.ControllerOptions(1),
+		reconcile.Func(func(ctx context.Context, _ reconcile.Request) (reconcile.Result, error) {
+			_, err := b.count(ctx, b.KCP.Client)
+			if isRace(err) {
+				return kube.UnderWay.After(retryAfterRace), nil
+			}
+			return reconcile.Result{}, err
+		}),
+		source.Func(func(_ context.Context, queue kube.Queue) error {
+			count(queue)
+			return nil
+		}),
+		kube.OnChange(b.KCP.Cache, &corev1.ConfigMap{}, func(_ context.Context, c kube.Change[*corev1.ConfigMap], queue kube.Queue) {
+			if c.Object.Name == deletion.ConfigMapName {
+				count(queue)
+			}
+		}),
+		kube.OnChange(b.KCP.Cache, &kimv1.Runtime{}, func(_ context.Context, c kube.Change[*kimv1.Runtime], queue kube.Queue) {
+			if c.Object.DeletionTimestamp != nil && (c.Before == nil || c.Before.DeletionTimestamp == nil) {
+				count(queue)
+			}
+		}),
+	)
+}
+
+// count brings the ConfigMap up to date with all Runtimes that are marked for deletion. It returns why the
+// brake holds deletions, which is empty if it does not.
+func (b *brake) count(ctx context.Context, configMaps client.Reader) (cause string, err error) {
+	b.turn.Lock()
+	defer b.turn.Unlock()
+	stored, err := kube.Find[corev1.ConfigMap](ctx, configMaps, kimv1.Namespace, deletion.ConfigMapName)
+	if err != nil {
+		return "", err
+	}
+	state, released := b.last, false
+	if stored != nil {
+		var damage error
+		if state, damage = deletion.ReadBrake(stored.Data); damage != nil {
+			return damage.Error(), nil //nolint:nilerr // A brake that cannot be read holds, and says why.
+		}
+		released = stored.Data[deletion.BrakeKey] == ""
+	}
+	if state.TrippedAt == nil {
+		facts, err := b.gather(ctx, state)
+		if err != nil {
+			return "", err
+		}
+		if released {
+			state = deletion.Release(facts)
+		}
+		if state = state.Count(facts); state.TrippedAt != nil {
+			log.FromContext(ctx).Info("The deletion brake has tripped", "cause", state.Cause)
+		}
+	}
+	if err := b.store(ctx, stored, state); err != nil {
+		return "", err
+	}
+	b.last = state
+	return state.HoldsFor(), nil
+}
+
+// gather looks closely only at the Runtimes that the brake has not counted yet. It reads the cache's own objects, and changes none.
+func (b *brake) gather(ctx context.Context, state deletion.Brake) (deletion.Facts, error) {
+	facts, counted := deletion.Facts{Limit: b.limit, Now: b.Clock.Now()}, sets.New[types.UID]()
+	for _, mark := range state.Marks {
+		counted.Insert(mark.UID)
+	}
+	var runtimes kimv1.RuntimeList
+	if err := b.KCP.Cache.List(ctx, &runtimes, client.MatchingFields{byLife: terminating}, client.UnsafeDisableDeepCopy); err != nil {
+		return facts, err
+	}
+	var news bool
+	for i := range runtimes.Items {
+		rt := &runtimes.Items[i]
+		deleted := deletion.Deleted{
+			Mark:        deletion.Mark{Shoot: rt.Spec.Shoot.Name, UID: rt.UID, Time: *rt.DeletionTimestamp},
+			HeldByBrake: rt.Deletion().HeldByBrake, HeldOtherwise: rt.Protected() || rt.DeletionHold() == kimv1.ReasonDeletionUnconfirmed,
+			Exempt: rt.Switched(kimv1.AnnotationConfirmDeletion) && !rt.Protected() || rt.Deletion().Phase == kimv1.DeletionStarted || !slices.Contains(rt.Finalizers, kimv1.Finalizer),
+		}
+		if !deleted.Exempt && !counted.Has(rt.UID) && b.limit > 0 {
+			if err := b.examine(ctx, rt, &deleted); err != nil {
+				return facts, err
+			}
+			news = news || !deleted.Exempt
+		}
+		facts.Deleted = append(facts.Deleted, deleted)
+	}
+	if !news {
+		return facts, nil
+	}
+	var others kimv1.RuntimeList
+	err := b.KCP.Cache.List(ctx, &others, client.MatchingFields{byLife: living}, client.UnsafeDisableDeepCopy)
+	for i := range others.Items {
+		facts.Living.Add(1, others.Items[i].Spec.Shoot.Purpose == gardener.ShootPurposeProduction)
+	}
+	return facts, err
+}
+
+func (b *brake) examine(ctx context.Context, rt *kimv1.Runtime, deleted *deletion.Deleted) error {
+	if !b.Garden.Cache.WaitForCacheSync(ctx) {
+		return errors.New("the garden's caches are not filled")
+	}
+	evidence, err := b.Evidence(ctx, rt, b.Garden.Cache)
+	if err != nil {
+		return err
+	}
+	live := evidence.Shoot
+	deleted.NotProduction = !shoot.Production(shoot.Input{Runtime: rt, Live: live})
+	deleted.Exempt = ownership.Decide(evidence).Verdict == ownership.Anothers || live != nil && live.DeletionTimestamp != nil ||
+		deletion.Situation{Runtime: rt, Shoot: live, Cluster: evidence.Cluster}.FailedOrder()
+	return nil
+}
+
+func (b *brake) store(ctx context.Context, stored *corev1.ConfigMap, state deletion.Brake) error {
+	data, err := state.Data(b.limit)
+	switch {
+	case err != nil:
+		return err
+	case stored == nil:
+		return b.KCP.Client.Create(ctx, &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: kimv1.Namespace, Name: deletion.ConfigMapName}, Data: data})
+	}
+	return kube.Edit(ctx, b.KCP.Client, stored, func() { stored.Data = data })
+}
+
+// brakeChanged brings a pass for each deleted Runtime when the brake trips, or when a person has edited it.
+func (r *Reconciler) brakeChanged(ctx context.Context, c kube.Change[*corev1.ConfigMap], queue kube.Queue) {
+	holds := func(stored *corev1.ConfigMap) bool {
+		if stored == nil {
+			return false
+		}
+		state, err := deletion.ReadBrake(stored.Data)
+		return err != nil || state.TrippedAt != nil
+	}
+	if c.Object.Name == deletion.ConfigMapName && !c.Initial && (holds(c.Before) || holds(c.After)) {
+		r.Enqueue(ctx, queue, byLife, terminating, 0)
+	}
+}

@@ -1,0 +1,116 @@
+package runtime
+
+import (
+	"context"
+	"slices"
+
+	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	"github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/runtimecopy"
+	"github.com/kyma-project/kim/internal/shoot"
+)
+
+// nextCopy is the header of the Runtime's copy for a Shoot that is about to be written.
+func (p *pass) nextCopy(desired *gardener.Shoot) runtimecopy.Header {
+	return runtimecopy.Next(p.Runtime, desired, p.status.Copy.Serial, runtimecopy.Records{
+		SharedTenant: p.checkpoint.SharedTenant, SharedTenantSerial: p.checkpoint.SharedTenantSerial,
+		SharedTenantUnknown: p.checkpoint.SharedTenant == "" && p.Runtime.UsesSharedTenant(),
+		ServedRequests:      p.servedRequests(),
+	})
+}
+
+// addCopy lets the copy ride on a write that happens anyway.
+func (p *pass) addCopy(desired *gardener.Shoot) {
+	if p.Runtime.Spec.Unreadable == "" {
+		runtimecopy.Put(desired, p.nextCopy(desired), runtimecopy.ContentOf(p.Runtime))
+	}
+}
+
+// keepCopy has the copy written on its own if no other write has brought it up to date. The pass does not wait for that.
+func keepCopy(ctx context.Context, p *pass) error {
+	if !p.mayCopy() {
+		return errSkip
+	}
+	desired := p.Live.DeepCopy()
+	if p.generationToRecord != nil {
+		desired = p.generationToRecord.DeepCopy()
+	} else if p.Applied.UID != "" && p.Applied.CheckSize() == nil {
+		desired = p.Builder.Stamp(p.Input)
+	}
+	next := p.nextCopy(desired)
+	stored, found := runtimecopy.Of(p.Live)
+	parts, err := p.Garden.CopyParts(ctx, p.Live.Name)
+	if err != nil {
+		return retryGarden("reading the Runtime's copy", err)
+	}
+	request := copyRequest{header: next, state: runtimecopy.State(p.Live), stamps: map[string]string{}}
+	switch {
+	case !found || !stored.SameContent(next) || p.generationToRecord != nil:
+		for _, key := range []string{kimv1.AnnotationShootRuntimeID, kimv1.AnnotationShootGeneration, kimv1.AnnotationShootApplied} {
+			if value, set := desired.Annotations[key]; set {
+				request.stamps[key] = value
+			}
+		}
+	case !slices.Equal(namesOf(parts), stored.PartNames()):
+		request.header, request.onlyParts = stored, true
+	default:
+		p.copier.forget(p.Runtime.Name)
+		return errSkip
+	}
+
+	// A change of the spec may be one of access, which a restore would undo until the garden knows of it.
+	edited := found && (stored.Revision.Digest != next.Revision.Digest || stored.SharedTenant != next.SharedTenant) || len(p.status.Copy.Revisions) > 1 && !found
+	if !edited && p.generationToRecord == nil && !p.mayCopyInBackground() {
+		return errSkip
+	}
+	if failure := p.copier.request(ctx, p.Runtime.Name, request, edited); failure != "" {
+		return warn(kimv1.ReasonGardenErr, "The garden's copy of the Runtime is not up to date: %s", failure)
+	}
+	return errSkip
+}
+
+func (p *pass) mayCopy() bool {
+	if p.Live == nil || p.Live.DeletionTimestamp != nil || p.owner.Conflict != "" || p.outdated() != "" || p.Runtime.Spec.Unreadable != "" || p.tooLarge != nil {
+		return false
+	}
+	// The Shoot's own write is about to be tried again, and brings the copy along.
+	write := worst(p.outcomes, provisioned)
+	return !p.unapplied || write.severity != busy && write.reason != kimv1.ReasonGardenErr
+}
+
+func (p *pass) mayCopyInBackground() bool {
+	// Any write to a Failed Shoot has Gardener take up a request for a retry that was left on it.
+	if shoot.Failed(p.Live) && p.Live.Annotations[constants.GardenerOperation] == constants.ShootOperationRetry {
+		return false
+	}
+	// After a takeover, the look at the cluster's shared tenant comes first, or the copy would be written twice.
+	_, tenantKnown := p.Builder.SharedTenant(p.Runtime, p.Live)
+	logins, looked := p.status.InCluster[kimv1.TaskLogins]
+	return tenantKnown || looked && logins.UID == p.Runtime.UID && (logins.LastError == nil || logins.LastError.Reason != kimv1.ReasonGrantsPending)
+}
+
+func namesOf(parts []corev1.ConfigMap) (names []string) {
+	for _, part := range parts {
+		names = append(names, part.Name)
+	}
+	slices.Sort(names)
+	return names
+}
+
+// removeCopyParts runs once the Shoot is gone.
+func removeCopyParts(ctx context.Context, p *pass) error {
+	return retryGarden("removing the Runtime's copy", p.copier.removeParts(ctx, p.Runtime.Spec.Shoot.Name, nil))
+}
+
+// withAnnotations returns a copy of a Shoot that has them.
+func withAnnotations(live *gardener.Shoot, annotations map[string]string) *gardener.Shoot {
+	desired := live.DeepCopy()
+	for key, value := range annotations {
+		metav1.SetMetaDataAnnotation(&desired.ObjectMeta, key, value)
+	}
+	return desired
+}

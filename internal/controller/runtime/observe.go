@@ -1,0 +1,95 @@
+package runtime
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+
+	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/kube"
+	"github.com/kyma-project/kim/internal/restore"
+	"github.com/kyma-project/kim/internal/runtimecopy"
+)
+
+// observe puts in a Runtime's status what has to be stored before anything is done for it, and tells whether that is
+// news. The Shoot is nil unless it is known to be the Runtime's.
+func (r *Reconciler) observe(rt *kimv1.Runtime, live *gardener.Shoot) (changed bool) {
+	status, before := &rt.Status, rt.Status
+	if rescued, found := rt.Rescued(); found && status.Copy == nil {
+		status.ServedRequests, status.History = rescued.ServedRequests, rescued.History
+	}
+	// A restore drops the tokens that were served, and Git still has them.
+	header, _ := runtimecopy.Stored(live)
+	onRuntime := slices.DeleteFunc(slices.Clone(header.ServedRequests), func(served kimv1.ServedRequest) bool {
+		return rt.Token(served.Annotation) != served.Token || !rt.Requested(served.Annotation)
+	})
+	status.ServedRequests = kimv1.MergeServed(kimv1.MergeServed(header.ServedRequests, status.ServedRequests), onRuntime)
+
+	status.Deletion = r.observeDeletion(rt)
+	status.Copy = new(restore.Observe(rt))
+	same := equality.Semantic.DeepEqual
+	return !same(before.Copy, status.Copy) || !same(before.Deletion, status.Deletion) || !same(before.ServedRequests, status.ServedRequests)
+}
+
+// observeDeletion remembers the protection of a deleted Runtime, which 'kubectl replace' would drop.
+func (r *Reconciler) observeDeletion(rt *kimv1.Runtime) *kimv1.DeletionStatus {
+	if rt.DeletionTimestamp == nil {
+		return nil
+	}
+	record := rt.Deletion()
+	record.Protected = rt.Protected()
+	// If the annotation has gone since we last saw the Runtime alive, it may have gone after the deletion.
+	_, annotated := rt.Annotations[kimv1.AnnotationProtection]
+	lifted, _ := r.unprotected.Load(rt.Name)
+	if seen := rt.Status.Copy; rt.Status.Deletion == nil && !annotated && lifted != rt.UID && seen != nil && len(seen.Revisions) > 0 {
+		record.Protected = record.Protected || seen.Revisions[len(seen.Revisions)-1].Protected
+	}
+	return &record
+}
+
+// noteProtection learns from the order of events that a Runtime lost its protection while it was alive.
+func (r *Reconciler) noteProtection(c kube.Change[*kimv1.Runtime]) {
+	switch {
+	case c.After == nil || c.After.Protected():
+		r.unprotected.Delete(c.Object.Name)
+	case c.Before != nil && c.Before.Protected() && c.After.DeletionTimestamp == nil:
+		r.unprotected.Store(c.After.Name, c.After.UID)
+	}
+}
+
+// maxRuntimeSize leaves room for a status, of the 1,536 KiB that etcd takes by default.
+const maxRuntimeSize = 1450 << 10
+
+// checkSize refuses a Runtime whose status could not be stored. KEB would go on reading the old one.
+func checkSize(rt *kimv1.Runtime) error {
+	withoutStatus := kimv1.Runtime{ObjectMeta: metav1.ObjectMeta{Labels: rt.Labels, Annotations: rt.Annotations}, Spec: rt.Spec}
+	withoutStatus.Spec.Unreadable = ""
+	text, err := json.Marshal(withoutStatus)
+	if size := len(text); err == nil && size > maxRuntimeSize {
+		return stall(kimv1.ReasonConversionErr, "the Runtime takes %d KiB, above the limit of %d KiB that leaves room for its status in etcd; make it smaller", size>>10, maxRuntimeSize>>10)
+	}
+	return err
+}
+
+// shrink makes the status of a Runtime that is too large smaller than the one which it replaces.
+func shrink(status *kimv1.RuntimeStatus) {
+	status.Shoot, status.ShootLastErrors = nil, nil
+	status.Conditions = slices.DeleteFunc(status.Conditions, func(c metav1.Condition) bool {
+		return !slices.Contains([]string{kimv1.ConditionReady, kimv1.ConditionStalled, kimv1.ConditionReconciling, kimv1.ConditionDeprovisioned}, c.Type)
+	})
+}
+
+// storeObservation takes the place of a pass. The pass follows, unless KCP has dropped what we wrote.
+func (r *Reconciler) storeObservation(ctx context.Context, rt *kimv1.Runtime) error {
+	if checkSize(rt) != nil {
+		return r.markPending(ctx, rt)
+	}
+	if err := kube.PatchStatus(ctx, r.KCP.Client, rt, &rt.Status); err != nil || rt.Status.Copy != nil {
+		return err
+	}
+	return errOldCRD
+}

@@ -1,0 +1,60 @@
+package kimctl
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+)
+
+func (a *app) suspendCommand() *cobra.Command {
+	return a.onRuntime(&cobra.Command{
+		Use:   "suspend NAME",
+		Short: "Hold back changes to a Runtime's Shoot and cluster",
+	}, func(ctx context.Context, rt *kimv1.Runtime) error {
+		if err := a.turnOn(ctx, rt, kimv1.AnnotationSuspend); err != nil {
+			return err
+		}
+		a.out.line("%s is suspended: changes wait until '%s resume %s'.", rt.Name, a.name, rt.Name)
+		a.out.line("Revoking access, kubeconfig rotation, deletion and what Gardener has begun still go on.")
+		return nil
+	})
+}
+
+func (a *app) resumeCommand() *cobra.Command {
+	r := &request{app: a}
+	return r.bind(a.onRuntime(&cobra.Command{
+		Use:   "resume NAME",
+		Short: "End a suspension, and apply the changes that have waited",
+		Long: "End a suspension, and apply the changes that have waited. The command shows them, and asks first if they delete\n" +
+			"a pool, roll nodes or remove the last administrator.\n\n" + waitCodes,
+	}, r.resume), defaultTimeout)
+}
+
+func (r *request) resume(ctx context.Context, rt *kimv1.Runtime) error {
+	switch {
+	case !rt.Switched(kimv1.AnnotationSuspend):
+		r.out.line("%s is not suspended.", rt.Name)
+		return nil
+	case isOutdated(rt):
+		return r.errOutdated(rt)
+	}
+	preview, err := r.nextUpdates(ctx, []kimv1.Runtime{*rt})
+	ask := r.showHarm(preview, err, hasWaitingUpdate(rt))
+	if e := rt.Status.InCluster[kimv1.TaskAdministrators].LastError; e != nil && e.Reason == kimv1.ReasonAccessNotRevoked {
+		r.out.line("%s, once these are bound: %s", red.of("The last administrator is removed"), someOf(rt.Spec.Security.Administrators, true))
+		ask = true
+	}
+	if ok, err := r.proceed(ctx, ask); !ok {
+		return err
+	}
+	shown := rt.Generation
+	if err := r.editShown(ctx, rt, func() bool { return rt.Generation == shown }, func() { delete(rt.Annotations, kimv1.AnnotationSuspend) }); err != nil {
+		return err
+	}
+	if r.out.line("%s is resumed.", rt.Name); !r.wait {
+		return nil
+	}
+	return r.follow(ctx, rt, r.timeout, settled)
+}
