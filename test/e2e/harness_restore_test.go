@@ -9,7 +9,6 @@ import (
 	. "github.com/onsi/gomega"
 	gomegatypes "github.com/onsi/gomega/types"
 	clientv3 "go.etcd.io/etcd/client/v3"
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -29,9 +28,9 @@ func loseKCP(fleet ...*kimv1.Runtime) {
 	GinkgoHelper()
 	for _, rt := range fleet {
 		lose(rt)
-	}
-	for _, kind := range []client.Object{&kimv1.GardenerCluster{}, &corev1.Secret{}} {
-		Expect(world.KCP.DeleteAllOf(ctx, kind, client.InNamespace(kimv1.Namespace))).To(Succeed())
+		for _, object := range []client.Object{gardenerClusterOf(rt), secretOf(rt)} {
+			Expect(client.IgnoreNotFound(world.KCP.Delete(ctx, object))).To(Succeed())
+		}
 	}
 }
 
