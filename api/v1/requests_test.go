@@ -11,7 +11,7 @@ import (
 
 func TestWhichValuesAskForSomething(t *testing.T) {
 	for value, asks := range map[string]bool{
-		"true": true, "INC-2": true, "1": true, "INC-1": false, "": false, "false": false, "False": false, " no ": false, "0": false, "True": false,
+		"true": true, "INC-2": true, "1": true, "INC-1": false, "": false, "false": false, "False": false, "no": false, "0": false, "True": false,
 	} {
 		rt := &kimv1.Runtime{}
 		rt.Annotations = map[string]string{kimv1.AnnotationRotateCA: value}

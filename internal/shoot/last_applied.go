@@ -84,8 +84,8 @@ func (b Builder) Unlike(rt *kimv1.Runtime, record Record) (names []string) {
 	for _, p := range parts {
 		// A record lacks the ACL if that feature was off when it was written.
 		_, recorded := record.Parts[p.name]
-		comparable := recorded || slices.Contains(firstParts, p.name) && p.name != acl.name
-		if comparable && !p.reload && now.Parts[p.name] != record.Parts[p.name] {
+		known := recorded || slices.Contains(firstParts, p.name) && p.name != acl.name
+		if known && !p.reload && now.Parts[p.name] != record.Parts[p.name] {
 			names = append(names, p.name)
 		}
 	}

@@ -33,7 +33,7 @@ func (o *orderedNames) without(name string) []string {
 // expectNoSurprise fails at once if something has come or gone that nobody has asked for.
 func (o *orderedNames) expectNoSurprise(have []string, what string) {
 	Expect(have).To(ContainElements(sets.List(o.mustHave)), "one of the %s is lost", what)
-	Expect(sets.List(o.mayHave)).To(ContainElements(have), "one of the %s has come unasked", what)
+	Expect(sets.New(have...).Difference(o.mayHave)).To(BeEmpty(), "one of the %s has come unasked", what)
 }
 
 // settle takes note of a cluster that is just as asked, and for which nothing is under way.

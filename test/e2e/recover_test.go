@@ -164,8 +164,8 @@ var _ = Describe("The garden's copy", func() {
 
 		lose(rt)
 		kimctl(0, "recover", rt.Name, "--yes", "--gardener-project-name=kyma")
-		Expect(*current(rt)().Spec.Shoot.Networking.VPCNetwork == *rt.Spec.Shoot.Networking.VPCNetwork).To(BeTrue())
+		Expect(current(rt)().Spec.Shoot.Networking.VPCNetwork).To(Equal(rt.Spec.Shoot.Networking.VPCNetwork))
 		deprovision(current(rt)())
-		Expect(len(parts())).To(BeZero())
+		Expect(parts()).To(BeEmpty())
 	})
 })

@@ -88,7 +88,7 @@ func (b *brake) count(ctx context.Context, configMaps client.Reader) (cause stri
 	if stored != nil {
 		var damage error
 		if state, damage = deletion.ReadBrake(stored.Data); damage != nil {
-			return damage.Error(), nil //nolint:nilerr // A brake that cannot be read holds, and says why.
+			return damage.Error(), nil // A brake that cannot be read holds, and says why.
 		}
 		released = stored.Data[deletion.BrakeKey] == ""
 	}
