@@ -2,7 +2,10 @@ package v1
 
 import (
 	"encoding/json"
+	"strconv"
+	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/types"
 )
@@ -55,6 +58,9 @@ type DeletionStatus struct {
 	Protected bool `json:"protected,omitempty"`
 	// HeldByBrake stays true until a person releases the brake or confirms the deletion.
 	HeldByBrake bool `json:"heldByBrake,omitempty"`
+	// ConfirmedInManifest says that the manifest which was last applied before the deletion had confirm-deletion.
+	// Applying it again confirms nothing.
+	ConfirmedInManifest bool `json:"confirmedInManifest,omitempty"`
 	// Phase is Starting or Started, and absent while the cluster can be rescued.
 	Phase DeletionPhase `json:"phase,omitempty"`
 }
@@ -92,7 +98,21 @@ func (r *Runtime) Deletion() DeletionStatus {
 	if reason == ReasonShootDeleting {
 		record.Phase = DeletionStarted
 	}
+	record.ConfirmedInManifest = reason == "" && strings.Contains(r.Annotations[corev1.LastAppliedConfigAnnotation], strconv.Quote(AnnotationConfirmDeletion))
 	return record
+}
+
+// Confirmation is the value of AnnotationConfirmDeletion with which a person lets the deletion go on.
+func (r *Runtime) Confirmation() string {
+	if r.Deletion().ConfirmedInManifest {
+		return string(r.UID)
+	}
+	return "true"
+}
+
+// DeletionConfirmed tells whether the Runtime has that value.
+func (r *Runtime) DeletionConfirmed() bool {
+	return r.Annotations[AnnotationConfirmDeletion] == r.Confirmation()
 }
 
 // Protected tells whether the Runtime has deletion protection. A mistyped value must not cost a cluster, so only

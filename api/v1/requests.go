@@ -19,7 +19,7 @@ type ServedRequest struct {
 
 const (
 	maxTokenSize = 128
-	// maxServedRequests is how many tokens are remembered. An older manifest may bring an earlier token back.
+	// maxServedRequests is how many tokens of each annotation are remembered. An older manifest may bring an earlier token back.
 	maxServedRequests = 20
 )
 
@@ -45,5 +45,13 @@ func (r *Runtime) Requested(request string) bool {
 func MergeServed(earlier, later []ServedRequest) []ServedRequest {
 	merged := slices.DeleteFunc(slices.Clone(earlier), func(request ServedRequest) bool { return slices.Contains(later, request) })
 	merged = append(merged, later...)
-	return merged[max(0, len(merged)-maxServedRequests):]
+	// One annotation's tokens must not push out another's, which is still on the Runtime and would be served again.
+	left := map[string]int{}
+	for _, request := range merged {
+		left[request.Annotation]++
+	}
+	return slices.DeleteFunc(merged, func(request ServedRequest) bool {
+		left[request.Annotation]--
+		return left[request.Annotation] >= maxServedRequests
+	})
 }

@@ -28,4 +28,6 @@ func TestTheLatestTokensAreRemembered(t *testing.T) {
 	g := NewWithT(t)
 	g.Expect(served).To(And(HaveLen(20), ContainElement(HaveField("Token", "10"))))
 	g.Expect(kimv1.MergeServed(served[:5], served)).To(Equal(served))
+	other := []kimv1.ServedRequest{{Annotation: kimv1.AnnotationRotateCA, Token: "leak"}}
+	g.Expect(kimv1.MergeServed(other, served)).To(And(HaveLen(21), ContainElement(other[0])))
 }

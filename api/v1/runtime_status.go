@@ -46,7 +46,7 @@ type RuntimeStatus struct {
 	Copy *CopyStatus `json:"copy,omitempty"`
 	// Deletion is what the guards remember once the Runtime is deleted.
 	Deletion *DeletionStatus `json:"deletion,omitempty"`
-	// ServedRequests echoes the last 20 tokens of requests that have been served, the oldest first.
+	// ServedRequests echoes the last 20 served tokens of each request, the oldest first.
 	ServedRequests []ServedRequest `json:"servedRequests,omitempty"`
 }
 

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/utils/ptr"
-
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/shoot"
 )
@@ -98,32 +96,4 @@ type Revocation struct {
 
 func (r Revocation) covers(who string) bool {
 	return !r.OnlyRemoved || r.Removed.has(who)
-}
-
-// KeepRemovals takes the access that edits of a held Runtime have removed or narrowed out of the Runtime that is to replace it.
-func KeepRemovals(held, next *kimv1.Runtime) {
-	removed := func(task kimv1.Task, now Listed) Listed {
-		return ParseListed(held.Status.InCluster[task].Listed).Without(now)
-	}
-	users := removed(kimv1.TaskAdministrators, AdministratorsOf(held).Listed())
-	next.Spec.Security.Administrators = slices.DeleteFunc(next.Spec.Security.Administrators, func(user string) bool { return users.has(shoot.Hash(user)) })
-
-	logins := removed(kimv1.TaskLogins, LoginsOf(held, kimv1.OIDCConfig{}).Listed(held))
-	own, server := held.Spec.Shoot.Kubernetes.KubeAPIServer.AdditionalOidcConfig, &next.Spec.Shoot.Kubernetes.KubeAPIServer
-	if next.UsesSharedTenant() {
-		if !held.UsesSharedTenant() && slices.ContainsFunc(logins, func(entry listedEntry) bool { return entry.how == sharedTenant }) {
-			server.AdditionalOidcConfig = own
-		}
-		return
-	}
-	edited := func(entry kimv1.AdditionalOIDCConfig) bool {
-		return logins.has(Login{IssuerURL: entry.IssuerURL, ClientID: entry.ClientID}.identity())
-	}
-	kept := slices.DeleteFunc(*server.AdditionalOidcConfig, edited)
-	for _, entry := range ptr.Deref(own, nil) {
-		if edited(entry) {
-			kept = append(kept, entry)
-		}
-	}
-	server.AdditionalOidcConfig = &kept
 }

@@ -111,7 +111,7 @@ type Deleted struct {
 // Facts are what the brake counts.
 type Facts struct {
 	Deleted []Deleted
-	// Living counts all other Runtimes.
+	// Living counts the other Runtimes that have a cluster.
 	Living Size
 	// Limit is 0 if nothing is to trip the brake.
 	Limit int
@@ -163,7 +163,13 @@ func (b Brake) Count(f Facts) Brake {
 		}
 	}
 
-	b.Marks = slices.Concat(b.Marks, added)
+	// A cluster that was rescued and is deleted again counts once.
+	addedShoots := sets.New[string]()
+	for _, mark := range added {
+		addedShoots.Insert(mark.Shoot)
+	}
+	earlier := slices.DeleteFunc(slices.Clone(b.Marks), func(m Mark) bool { return !present.Has(m.UID) && addedShoots.Has(m.Shoot) })
+	b.Marks = slices.Concat(earlier, added)
 	slices.SortStableFunc(b.Marks, func(first, second Mark) int { return first.Time.Compare(second.Time.Time) })
 	cause := excess(b.Marks, added, present, f)
 	b.Marks = slices.DeleteFunc(b.Marks, func(m Mark) bool { return !present.Has(m.UID) && f.Now.Sub(m.Time.Time) > window+clockAllowance })

@@ -32,7 +32,7 @@ func newFleet(t *testing.T, production, others, limit int) *fleet {
 func (f *fleet) mark(count int, production bool, traits ...func(*deletion.Deleted)) *fleet {
 	for range count {
 		f.serial++
-		deleted := deletion.Deleted{Mark: deletion.Mark{UID: types.UID(fmt.Sprint(f.serial)), Time: metav1.NewTime(f.Now), NotProduction: !production}}
+		deleted := deletion.Deleted{Mark: deletion.Mark{Shoot: fmt.Sprint(f.serial), UID: types.UID(fmt.Sprint(f.serial)), Time: metav1.NewTime(f.Now), NotProduction: !production}}
 		for _, add := range traits {
 			add(&deleted)
 		}
@@ -137,4 +137,13 @@ func TestTheBrakeTripsExactlyWhenAnHourHasMoreMarksThanTheLimit(t *testing.T) {
 func TestADamagedBrakeIsAnError(t *testing.T) {
 	_, err := deletion.ReadBrake(map[string]string{"brake": "off"})
 	NewWithT(t).Expect(err).To(MatchError(ContainSubstring("the key brake of the ConfigMap kim-deletions")))
+}
+
+func TestAClusterThatIsRescuedAndDeletedAgainCountsOnce(t *testing.T) {
+	var brake deletion.Brake
+	for _, uid := range []types.UID{"first", "second", "third"} {
+		deleted := deletion.Deleted{Mark: deletion.Mark{Shoot: "same", UID: uid, Time: metav1.NewTime(noon)}}
+		brake = brake.Count(deletion.Facts{Deleted: []deletion.Deleted{deleted}, Living: deletion.Size{All: 1, Production: 1}, Limit: 20, Now: noon})
+	}
+	NewWithT(t).Expect(brake).To(And(HaveField("TrippedAt", BeNil()), HaveField("Marks", HaveLen(1))))
 }

@@ -47,16 +47,16 @@ func Check(s Situation) *Hold {
 	switch {
 	case s.Shoot != nil && rt.Protected():
 		return hold(kimv1.ReasonDeletionProtected, "The cluster goes on running. To delete it, annotate the Runtime with %s=false; %s", kimv1.AnnotationProtection, orRescue)
-	case rt.Switched(kimv1.AnnotationConfirmDeletion):
+	case rt.DeletionConfirmed():
 		return nil
 	case s.Outdated != "":
-		return hold(kimv1.ReasonDeletionUnconfirmed, "The cluster goes on running, because the Runtime may be older than the cluster: %s. To delete it, annotate the Runtime with %s=true; %s",
-			s.Outdated, kimv1.AnnotationConfirmDeletion, orRescue)
+		return hold(kimv1.ReasonDeletionUnconfirmed, "The cluster goes on running, because the Runtime may be older than the cluster: %s. To delete it, annotate the Runtime with %s=%s; %s",
+			s.Outdated, kimv1.AnnotationConfirmDeletion, rt.Confirmation(), orRescue)
 	case s.FailedOrder():
 		return nil
 	case s.BrakeCause != "":
-		return hold(kimv1.ReasonDeletionHeld, "The deletion brake keeps the cluster: %s. To delete it, annotate the Runtime with %s=true or release the brake; %s",
-			s.BrakeCause, kimv1.AnnotationConfirmDeletion, orRescue)
+		return hold(kimv1.ReasonDeletionHeld, "The deletion brake keeps the cluster: %s. To delete it, annotate the Runtime with %s=%s or release the brake; %s",
+			s.BrakeCause, kimv1.AnnotationConfirmDeletion, rt.Confirmation(), orRescue)
 	case rt.Deletion().Phase != "", !s.Now.Before(s.DelayEnds):
 		return nil
 	}

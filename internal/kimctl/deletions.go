@@ -119,6 +119,9 @@ func (d *deletions) print(s *screen, _ bool) {
 		s.line("Next: '%s rescue' keeps a cluster. To delete it, run '%s unprotect' for %s, and otherwise '%s deletions confirm'.",
 			d.program, d.program, kimv1.ReasonDeletionProtected, d.program)
 	}
+	if slices.ContainsFunc(d.Deletions, func(d deletedRuntime) bool { return d.Reason == kimv1.ReasonDeletionUnconfirmed }) {
+		s.line("One with %s may be from a backup. '%s recover NAME' replaces it by the garden's copy.", kimv1.ReasonDeletionUnconfirmed, d.program)
+	}
 }
 
 func (d *deletions) printBrake(s *screen) {

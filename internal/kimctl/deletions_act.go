@@ -50,7 +50,7 @@ func (r *request) confirmDeletions(ctx context.Context, names []string) error {
 	}
 	err = forEach(targets, func(rt *kimv1.Runtime) error {
 		return client.IgnoreNotFound(r.editShown(ctx, rt, func() bool { return isDeleted(rt) && !rt.Protected() }, func() {
-			metav1.SetMetaDataAnnotation(&rt.ObjectMeta, kimv1.AnnotationConfirmDeletion, "true")
+			metav1.SetMetaDataAnnotation(&rt.ObjectMeta, kimv1.AnnotationConfirmDeletion, rt.Confirmation())
 		}))
 	})
 	if err != nil {

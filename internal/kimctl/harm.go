@@ -48,6 +48,15 @@ func (r *request) showHarm(preview *differences, previewErr error, mayChange boo
 	return false
 }
 
+// showLastAdministrator prints, and tells, that the only binding of a cluster waits to be replaced.
+func (r *request) showLastAdministrator(rt *kimv1.Runtime) (ask bool) {
+	if e := rt.Status.InCluster[kimv1.TaskAdministrators].LastError; e == nil || e.Reason != kimv1.ReasonAccessNotRevoked {
+		return false
+	}
+	r.out.line("%s from %s, once these are bound: %s", red.of("The last administrator is removed"), rt.Name, someOf(rt.Spec.Security.Administrators, true))
+	return true
+}
+
 // hasWaitingUpdate is false only if the operator has said, for this generation, that the Shoot has all it asks for.
 func hasWaitingUpdate(rt *kimv1.Runtime) bool {
 	return !rt.Holds(kimv1.ConditionProvisioned) || rt.Requested(kimv1.AnnotationForce)

@@ -43,7 +43,9 @@ func (r *request) protect(ctx context.Context, names []string) error {
 	}
 	// Those that are about to lose their clusters go first.
 	targets := slices.Concat(
-		where(chosen, func(rt *kimv1.Runtime) bool { return isDeleted(rt) && (!rt.Protected() || !rt.DeletionWaits()) }),
+		where(chosen, func(rt *kimv1.Runtime) bool {
+			return isDeleted(rt) && (!rt.Protected() || !rt.DeletionWaits() || rt.Annotations[kimv1.AnnotationProtection] == protectedForRescue)
+		}),
 		where(chosen, func(rt *kimv1.Runtime) bool { return !isDeleted(rt) && !rt.Protected() }))
 	if len(targets) == 0 {
 		r.out.line("Nothing to do: %s protected already.", count(len(chosen), "Runtime"))
@@ -84,7 +86,7 @@ func pastSaving(rt *kimv1.Runtime) bool {
 // protectionDecided tells whether the operator has said what comes of a deleted Runtime that is protected.
 func protectionDecided(rt *kimv1.Runtime) bool {
 	saved := rt.DeletionWaits() && rt.DeletionHold() == kimv1.ReasonDeletionProtected
-	return saved || pastSaving(rt) || rt.Verdict().Reason == kimv1.ReasonConflict || rt.Status.Shoot == nil && rt.DeletionWaits()
+	return saved || pastSaving(rt) || rt.Verdict().Reason == kimv1.ReasonConflict || rt.Status.ShootLastOperation == nil && rt.Status.Shoot == nil && rt.DeletionWaits()
 }
 
 // awaitProtection names each Runtime for which the protection came too late.
@@ -94,7 +96,7 @@ func (r *request) awaitProtection(ctx context.Context, deleted []kimv1.Runtime) 
 		saved[rt.Name] = protectionDecided(rt) && !pastSaving(rt)
 		return protectionDecided(rt)
 	})
-	if err != nil {
+	if err != nil || !r.wait {
 		return err
 	}
 	return tooLateFor(where(deleted, func(rt *kimv1.Runtime) bool { return !saved[rt.Name] }))

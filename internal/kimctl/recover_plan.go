@@ -273,7 +273,9 @@ func (r *recoverRequest) next(one recovery) *kimv1.Runtime {
 		next.Generation++
 	}
 	if held := one.held; held != nil && r.take != sideRuntime {
-		cluster.KeepRemovals(held, next)
+		if restore.MayBeNewer(held, one.header) != "" {
+			cluster.KeepRemovals(held, next)
+		}
 		if held.Protected() {
 			metav1.SetMetaDataAnnotation(&next.ObjectMeta, kimv1.AnnotationProtection, "true")
 		}

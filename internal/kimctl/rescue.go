@@ -22,6 +22,8 @@ type rescue struct {
 	kymas kymaCheck
 	// left counts the deleted Runtimes that are left out, although their clusters still run.
 	left int
+	// waiting are those of them that could be rescued later, and whose deletion no guard holds until then.
+	waiting []kimv1.Runtime
 
 	mu sync.Mutex
 	// lost are those for which the rescue has come too late.
@@ -61,12 +63,21 @@ func (r *rescue) run(ctx context.Context, names []string) error {
 }
 
 func (r *rescue) rescueAll(ctx context.Context, targets []kimv1.Runtime) error {
+	if len(r.waiting) > 0 {
+		r.out.line("Protecting these until they can be rescued, since nothing else holds their deletion: %s", r.namesOf(r.waiting))
+	}
 	if len(targets) == 0 {
 		r.out.line("Nothing to rescue.")
+	} else {
+		r.describe(ctx, targets)
+	}
+	if len(targets)+len(r.waiting) == 0 {
 		return nil
 	}
-	r.describe(ctx, targets)
-	if ok, err := r.proceed(ctx, true); !ok {
+	if ok, err := r.proceed(ctx, len(targets) > 0); !ok {
+		return err
+	}
+	if err := forEach(r.waiting, func(rt *kimv1.Runtime) error { return r.setProtection(ctx, rt, protectedForRescue) }); err != nil {
 		return err
 	}
 	// Once more, since the question may have stood for a long time.
@@ -94,7 +105,7 @@ func (r *rescue) rescueAll(ctx context.Context, targets []kimv1.Runtime) error {
 	if err := r.checkNewcomers(ctx, targets); err != nil {
 		return err
 	}
-	return r.await(ctx, targets, func(rt *kimv1.Runtime) bool { return atRest(rt) || isOutdated(rt) })
+	return errors.Join(r.awaitProtection(ctx, r.waiting), r.await(ctx, targets, func(rt *kimv1.Runtime) bool { return atRest(rt) || isOutdated(rt) }))
 }
 
 func (r *rescue) describe(ctx context.Context, targets []kimv1.Runtime) {
@@ -102,12 +113,19 @@ func (r *rescue) describe(ctx context.Context, targets []kimv1.Runtime) {
 	r.out.line("Each is saved in %s, let go and created again. Its Shoot and its kubeconfig are not touched.", r.files.dir)
 	r.out.line("%s. A KEB that is deprovisioning it then frees the cloud account\nand has it wiped, and nobody can cancel that. Rescue only what KEB has not deleted.", red.of("Each is NotFound for a moment"))
 	// The generation that the cluster's tasks have last completed tells of an edit without the garden.
-	edited := slices.ContainsFunc(targets, func(rt kimv1.Runtime) bool {
+	applied := where(targets, func(rt *kimv1.Runtime) bool { return rt.Status.Copy == nil || rt.Status.Copy.Outdated == "" })
+	edited := slices.ContainsFunc(applied, func(rt kimv1.Runtime) bool {
 		return rt.Status.InCluster[kimv1.TaskInfo].Generation != rt.SpecGeneration() || rt.Requested(kimv1.AnnotationForce)
 	})
 	if edited {
-		preview, err := r.nextUpdates(ctx, targets)
+		preview, err := r.nextUpdates(ctx, applied)
 		r.showHarm(preview, err, true)
+	}
+	for _, rt := range applied {
+		r.showLastAdministrator(&rt)
+	}
+	if len(applied) < len(targets) {
+		r.out.line("A Runtime that may be older than its cluster stays held afterwards, until '%s recover'.", r.name)
 	}
 	if unheld := where(targets, func(rt *kimv1.Runtime) bool { return rt.DeletionHold() == "" }); len(unheld) > 0 {
 		r.out.line("%s: %s. '%s protect' stops it.", red.of("Until the rescue, nothing holds the deletion of these"), r.namesOf(unheld), r.name)
@@ -157,6 +175,7 @@ func (r *rescue) find(ctx context.Context, names []string) ([]kimv1.Runtime, err
 	}
 	r.kymas.read(ctx, r.app)
 	var left causes
+	var unheld []kimv1.Runtime
 	rivals := claimantsOf(fleet)
 	for _, rt := range chosen {
 		objection := strings.NewReplacer("kimctl", r.name, "NAME", rt.Name).Replace(r.objection(&rt, rivals))
@@ -166,16 +185,22 @@ func (r *rescue) find(ctx context.Context, names []string) ([]kimv1.Runtime, err
 			r.lost = append(r.lost, rt)
 		case objection == "":
 			targets = append(targets, rt)
-		case len(names) > 0 && isDeleted(&rt):
-			return nil, fmt.Errorf("%s %s", rt.Name, objection)
 		case isDeleted(&rt):
 			r.left++
+			if rt.DeletionHold() == "" && !rt.Protected() && !rt.DeletionConfirmed() {
+				unheld = append(unheld, rt)
+			}
 			fallthrough
 		case len(names) > 0:
 			left.add(objection, &rt)
 		}
 	}
 	left.print(r.out, yellow.of("Left out"), true)
+	// What KEB deletes, a customer has most likely asked for.
+	r.waiting = where(unheld, func(rt *kimv1.Runtime) bool { return r.kymas.objection(rt) == "" })
+	if going := where(unheld, func(rt *kimv1.Runtime) bool { return r.kymas.objection(rt) != "" }); len(going) > 0 {
+		r.out.line("%s: %s. '%s protect' stops it.", red.of("Nothing holds the deletion of these"), r.namesOf(going), r.name)
+	}
 	return targets, nil
 }
 

@@ -15,7 +15,7 @@ func rescueObjection(rt *kimv1.Runtime) string {
 		return "is not being deleted"
 	case rt.Verdict().Reason == kimv1.ReasonConflict:
 		return "cannot be rescued while its Shoot is disputed; protect it, and run 'kimctl adopt NAME' first"
-	case !rt.Protected() && rt.Switched(kimv1.AnnotationConfirmDeletion):
+	case !rt.Protected() && rt.DeletionConfirmed():
 		return "has a deletion that somebody has confirmed; 'kimctl protect NAME' holds it, unless it has begun"
 	case len(others) > 0:
 		return "cannot be let go while it has the finalizer " + strings.Join(others, ", ")

@@ -145,10 +145,10 @@ func (r *rescue) letGo(ctx context.Context, name string, rivals claimants) error
 		err = r.kcp.Create(ctx, living, client.DryRunAll)
 	}
 	if err != nil && !apierrors.IsAlreadyExists(err) {
-		return fmt.Errorf("it could not be created again, so it stays as it is: %w", err)
+		return errors.Join(fmt.Errorf("it could not be created again, so it stays as it is: %w", err), r.keepHeld(ctx, rt))
 	}
 	if err := r.files.save(stored); err != nil {
-		return fmt.Errorf("it could not be saved, so it stays as it is: %w", err)
+		return errors.Join(fmt.Errorf("it could not be saved, so it stays as it is: %w", err), r.keepHeld(ctx, rt))
 	}
 	err = r.removeFinalizer(ctx, rt)
 	if apierrors.IsConflict(err) || apierrors.IsNotFound(err) {
@@ -156,6 +156,14 @@ func (r *rescue) letGo(ctx context.Context, name string, rivals claimants) error
 		return errors.Join(client.IgnoreNotFound(err), r.files.finish(name))
 	}
 	return err
+}
+
+// keepHeld protects a Runtime that could not be rescued, if only the delay keeps its cluster.
+func (r *rescue) keepHeld(ctx context.Context, rt *kimv1.Runtime) error {
+	if rt.DeletionHold() != "" {
+		return nil
+	}
+	return r.setProtection(ctx, rt, protectedForRescue)
 }
 
 // removeFinalizer lets this very version of a Runtime go, if its deletion is held. The admission policy asks for the annotation.

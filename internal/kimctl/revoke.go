@@ -26,7 +26,7 @@ func (r *request) revoke(ctx context.Context, rt *kimv1.Runtime) error {
 	case isDeleted(rt) && (rt.DeletionHold() == "" || rt.DeletionHold() == kimv1.ReasonDeletionUnconfirmed), rt.Verdict().Reason == kimv1.ReasonConflict, rt.Verdict().Reason == kimv1.ReasonShootLost:
 		return fmt.Errorf("%s is %s with %s. See '%s describe %s'", rt.Name, stateOf(rt), rt.Verdict().Reason, r.name, rt.Name)
 	}
-	underWay := rt.Requested(kimv1.AnnotationRotateCA)
+	underWay := rt.Requested(kimv1.AnnotationRotateCA) || shoot.Checkpoint(rt).CARotation != nil
 	if underWay {
 		r.out.line("A rotation of the certificate authorities of %s is under way already.", rt.Name)
 	} else {
@@ -62,11 +62,14 @@ func (r *request) awaitRevocation(ctx context.Context, rt *kimv1.Runtime) error 
 		if latest, err = r.reread(ctx, rt); err != nil || latest == nil {
 			return true, err
 		}
-		if progress := meta.FindStatusCondition(latest.Status.Conditions, kimv1.ConditionCARotated); progress != nil && progress.Message != shown {
+		ended := !latest.Requested(kimv1.AnnotationRotateCA) && shoot.Checkpoint(latest).CARotation == nil
+		// Until the end, a true condition is that of an earlier rotation.
+		progress := meta.FindStatusCondition(latest.Status.Conditions, kimv1.ConditionCARotated)
+		if progress != nil && progress.Message != shown && (ended || progress.Status != metav1.ConditionTrue) {
 			shown = progress.Message
 			r.out.line("%s  %s", faint.of(time.Now().Format(time.TimeOnly)), shown)
 		}
-		return !latest.Requested(kimv1.AnnotationRotateCA) && shoot.Checkpoint(latest).CARotation == nil, nil
+		return ended, nil
 	})
 	switch {
 	case errors.Is(err, errTimeout):

@@ -42,10 +42,7 @@ func (r *request) resume(ctx context.Context, rt *kimv1.Runtime) error {
 	}
 	preview, err := r.nextUpdates(ctx, []kimv1.Runtime{*rt})
 	ask := r.showHarm(preview, err, hasWaitingUpdate(rt))
-	if e := rt.Status.InCluster[kimv1.TaskAdministrators].LastError; e != nil && e.Reason == kimv1.ReasonAccessNotRevoked {
-		r.out.line("%s, once these are bound: %s", red.of("The last administrator is removed"), someOf(rt.Spec.Security.Administrators, true))
-		ask = true
-	}
+	ask = r.showLastAdministrator(rt) || ask
 	if ok, err := r.proceed(ctx, ask); !ok {
 		return err
 	}

@@ -58,6 +58,9 @@ func Judge(builder shoot.Builder, rt *kimv1.Runtime, live *gardener.Shoot) kimv1
 
 	header, hasCopy := runtimecopy.Of(live)
 	switch {
+	case hasCopy && rt.DeletionTimestamp != nil && header.UID != rt.UID && record.Serial > 0 && header.Serial > record.Serial:
+		// It may well match its copy, which says nothing of a deletion.
+		record.Outdated = "another object has taken its place since, as in a rescue"
 	case record.Accepted != "", hasCopy && Matches(latest(record), header.Revision):
 		record.Outdated = ""
 	case record.Outdated != "":

@@ -14,7 +14,7 @@ import (
 
 // Header is what the operator needs of a copy. The Shoot's annotation holds it as JSON, with the content under a last key.
 type Header struct {
-	// Serial rises whenever the revision changes.
+	// Serial rises whenever the revision or the UID changes.
 	Serial int64 `json:"serial"`
 	// Shoot and RuntimeID are what the copy counts for. A copied Shoot manifest brings the annotation along.
 	Shoot     string `json:"shoot"`
@@ -117,14 +117,14 @@ func Next(rt *kimv1.Runtime, desired *gardener.Shoot, knownSerial int64, records
 		next.ConfigMaps = (len(text) + partSize - 1) / partSize
 	}
 	earlier, _ := Stored(desired)
-	if next.Serial = max(earlier.Serial, knownSerial); earlier.Revision != next.Revision {
+	if next.Serial = max(earlier.Serial, knownSerial); earlier.Revision != next.Revision || earlier.UID != next.UID {
 		next.Serial++
 	}
 	return next
 }
 
-// SameContent tells whether two copies would bring back the same Runtime, whichever objects they were made from.
+// SameContent tells whether two copies are of one object, and would bring back the same Runtime.
 func (h Header) SameContent(other Header) bool {
-	return h.Revision == other.Revision && h.ContentDigest == other.ContentDigest &&
+	return h.UID == other.UID && h.Revision == other.Revision && h.ContentDigest == other.ContentDigest &&
 		h.SharedTenant == other.SharedTenant && h.SharedTenantUnknown == other.SharedTenantUnknown && slices.Equal(h.ServedRequests, other.ServedRequests)
 }

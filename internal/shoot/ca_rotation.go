@@ -25,6 +25,17 @@ func RequestCARotation(live *gardener.Shoot, token string) *kimv1.CARotationRequ
 	return &kimv1.CARotationRequest{After: CARotation(live).LastInitiationTime, Token: token}
 }
 
+// CARotationBegun tells whether Gardener has been asked for a rotation since the request, or has started one.
+func CARotationBegun(live *gardener.Shoot, request kimv1.CARotationRequest) bool {
+	return rotationAsked(live) || !CARotation(live).LastInitiationTime.Equal(request.After)
+}
+
+func rotationAsked(live *gardener.Shoot) bool {
+	return slices.ContainsFunc(helper.GetShootGardenerOperations(live.Annotations), func(operation string) bool {
+		return strings.HasPrefix(operation, "rotate-ca-") || strings.HasPrefix(operation, "rotate-credentials-")
+	})
+}
+
 // A RotationStep is what comes next in a rotation.
 type RotationStep struct {
 	// Done says that a rotation has begun and ended since the request.
@@ -39,9 +50,6 @@ type RotationStep struct {
 func NextOfCARotation(live *gardener.Shoot, request kimv1.CARotationRequest) RotationStep {
 	const preparing, completing = "Phase 1 of 2: Gardener brings in new certificate authorities, and rolls all nodes", "Phase 2 of 2: Gardener removes the old certificate authorities"
 	rotation := CARotation(live)
-	asked := slices.ContainsFunc(helper.GetShootGardenerOperations(live.Annotations), func(operation string) bool {
-		return strings.HasPrefix(operation, "rotate-ca-") || strings.HasPrefix(operation, "rotate-credentials-")
-	})
 	step := RotationStep{Operation: constants.OperationRotateCAStart, Message: preparing}
 	switch rotation.Phase {
 	case "", gardener.RotationCompleted:
@@ -62,7 +70,7 @@ func NextOfCARotation(live *gardener.Shoot, request kimv1.CARotationRequest) Rot
 		return RotationStep{Message: "Waiting for a retry of the Shoot's failed operation: " + Errors(live)}
 	case live.Status.IsHibernated || helper.HibernationIsEnabled(live):
 		return RotationStep{Message: "Waiting for the cluster to be woken up"}
-	case asked:
+	case rotationAsked(live):
 		step.Operation = ""
 	case step.Operation != "" && !Succeeded(live):
 		return RotationStep{Message: "Waiting for Gardener to finish its present operation"}

@@ -55,6 +55,9 @@ func (b Builder) LastApplied(in Input) (record Record, baseline bool) {
 	kept, inStatus := parseRecord(in.Checkpoint().Baseline)
 	switch {
 	case onShoot && record.UID == in.Runtime.UID:
+	case onShoot && inStatus && !kept.covers(record):
+		// The baseline was made from another record, so the garden has been restored since.
+		record, baseline = b.afterRestore(in, record), true
 	case inStatus && kept.UID == in.Runtime.UID:
 		record, baseline = kept, true
 	case inStatus:

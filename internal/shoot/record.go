@@ -60,6 +60,11 @@ func (r Record) samePools(other Record) bool {
 	return maps.EqualFunc(r.Pools, other.Pools, maps.Equal)
 }
 
+// covers tells whether a record has all the hashes of another.
+func (r Record) covers(other Record) bool {
+	return r.samePools(other) && maps.Equal(r.Parts, union(r.Parts, other.Parts))
+}
+
 func (r Record) equal(other Record) bool {
 	sameHashes := maps.Equal(r.Parts, other.Parts) && r.samePools(other)
 	r.Parts, r.Pools = other.Parts, other.Pools

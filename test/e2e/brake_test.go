@@ -145,6 +145,33 @@ var _ = Describe("The deletion brake", func() {
 		expectAllHeld(fleet[:2]...)
 	})
 
+	It("takes no failed order for a part of the fleet, no manifest for a confirmation, and no empty ConfigMap for a release", func() {
+		startOperator("--max-deletions-per-hour=20", "--deletion-delay=1h")
+		fleet := provisionFleet(3)
+		for range 3 {
+			Eventually(current(create(sample("no-seed"), production))).Should(be(kimv1.StateFailed, kimv1.ReasonSeedNotFound))
+		}
+		apply := func() {
+			update(fleet[0], annotate(kimv1.AnnotationConfirmDeletion, "true"),
+				annotate(corev1.LastAppliedConfigAnnotation, `{"metadata":{"annotations":{"`+kimv1.AnnotationConfirmDeletion+`":"true"}}}`))
+		}
+		apply()
+		Eventually(current(fleet[0])).Should(HaveField("Annotations", Not(HaveKey(kimv1.AnnotationConfirmDeletion))))
+		for _, rt := range fleet {
+			Expect(world.KCP.Delete(ctx, rt)).To(Succeed())
+		}
+		expectAllHeld(fleet...)
+
+		apply()
+		Expect(world.KCP.Update(ctx, brake.DeepCopy())).To(Succeed())
+		Eventually(func() map[string]string {
+			return find[corev1.ConfigMap](world.KCP, brake.Namespace, brake.Name).Data
+		}).Should(HaveKeyWithValue(deletion.BrakeKey, ContainSubstring("trippedAt")))
+		expectAllHeld(fleet...)
+		kimctl(0, "deletions", "confirm", fleet[0].Name, "--yes")
+		expectGone(fleet[0])
+	})
+
 	It("is not passed by an edit of the purpose, nor by a confirmation that was given long before, nor when it is damaged", func() {
 		startOperator(limit)
 		fleet := provisionFleet(3)

@@ -85,7 +85,8 @@ func awaitCopy(rt *kimv1.Runtime) {
 
 func isCopied(rt *kimv1.Runtime) bool {
 	header, _ := runtimecopy.Of(shootOf(rt))
-	return header.ContentDigest == runtimecopy.ContentOf(current(rt)()).Digest()
+	stored := current(rt)()
+	return header.UID == stored.UID && header.ContentDigest == runtimecopy.ContentOf(stored).Digest()
 }
 
 // dropCopy leaves a Shoot as an earlier release would have.

@@ -76,7 +76,7 @@ var _ = Describe("When KCP is lost", func() {
 		Expect(useKubeconfig(rich)).To(Succeed())
 		Expect(bindingsOf(rich)).To(Equal(bindings))
 		expectQuiet()
-		Expect(requests(isWrite, to(landscape.Garden))).To(HaveEach("garden POST shoots/adminkubeconfig"))
+		Expect(requests(isWrite, to(landscape.Garden))).To(HaveEach(BeElementOf("garden POST shoots/adminkubeconfig", "garden PATCH shoots")))
 		for _, rt := range fleet {
 			Expect(shootOf(rt).Generation).To(Equal(generations[rt.Name]))
 		}

@@ -66,8 +66,8 @@ var _ = Describe("kimctl rescue", func() {
 		kimctl(0, "rescue", rt.Name, "--yes", dir, "--as=on-call")
 		Eventually(current(rt)).Should(And(beReady(), HaveField("DeletionTimestamp", BeNil()), HaveField("Spec", held.Spec),
 			HaveField("Labels", held.Labels), HaveField("Annotations", held.Annotations)))
-		expectQuiet()
 		expectOnlyCopy(rt, live)
+		expectQuiet()
 		Expect(kubeconfigOf(rt)).To(Equal(kubeconfig))
 		Expect(bindingsOf(rt)).To(Equal(bindings))
 		Expect(os.ReadFile(filepath.Join(dir[len("--dir="):], rt.Name+".yaml"))).To(ContainSubstring(string(held.UID)))
@@ -105,6 +105,23 @@ var _ = Describe("kimctl rescue", func() {
 		kimctl(0, "adopt", rt.Name, "--yes")
 		kimctl(0, "rescue", rt.Name, "--yes", dir)
 		Expect(shootOf(rt).Generation).To(Equal(live.Generation))
+	})
+
+	It("rescues the others and stops the delay of one that it has to leave out, which protect then keeps", func() {
+		startOperator("--deletion-delay=1h")
+		blocked, other := provision(sample("aws"), onSharedCluster), provision(sample("aws"), onSharedCluster)
+		rival := create(rivalOf(blocked))
+		expectHeld(blocked, kimv1.ReasonDeletionDelayed)
+		expectHeld(other, kimv1.ReasonDeletionDelayed)
+		kimctl(1, "rescue", blocked.Name, other.Name, "--yes", dir)
+		Expect(current(blocked)()).To(be(kimv1.StateTerminating, kimv1.ReasonDeletionProtected))
+		Expect(current(other)()).To(beReady())
+
+		Expect(world.KCP.Delete(ctx, rival)).To(Succeed())
+		Eventually(current(rival)).Should(BeNil())
+		kimctl(0, "protect", blocked.Name)
+		kimctl(0, "rescue", blocked.Name, "--yes", dir)
+		Expect(current(blocked)().Annotations).To(HaveKeyWithValue(kimv1.AnnotationProtection, "true"))
 	})
 
 	It("lets go of no Runtime that KCP would not admit again", func() {
@@ -154,7 +171,7 @@ var _ = Describe("kimctl rescue", func() {
 				Expect(filepath.Glob(dir[len("--dir="):] + "/*")).To(ConsistOf(HaveSuffix(".yaml")))
 			}
 		}
-		Expect(shootOf(rt).ResourceVersion).To(Equal(live.ResourceVersion))
+		expectOnlyCopy(rt, live)
 	})
 
 	It("refuses a Runtime whose Kyma is gone or going, because KEB is deprovisioning it", func() {

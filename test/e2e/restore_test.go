@@ -141,6 +141,58 @@ var _ = Describe("After KCP is restored from a stale backup", func() {
 	})
 })
 
+var _ = Describe("A snapshot of etcd", func() {
+	It("does not repeat a deletion that was rescued since", func() {
+		operator := startOperator("--deletion-delay=1h")
+		rt := provision(sample("aws"), onSharedCluster)
+		expectHeld(rt, kimv1.ReasonDeletionDelayed)
+		restoreEtcd := snapshotOf(rt)
+		kimctl(0, "rescue", rt.Name, "--yes", "--dir", GinkgoT().TempDir())
+		awaitCopy(rt)
+		operator.Kill()
+		restoreEtcd()
+		startOperator()
+		Eventually(current(rt)).Should(be(kimv1.StateTerminating, kimv1.ReasonDeletionUnconfirmed))
+		expectSaved(rt)
+	})
+
+	It("does not finish a removal of access that was taken back since", func() {
+		Expect(world.PublishOperator(ctx)).To(Succeed())
+		operator := startOperator()
+		rt := provision(sample("aws"), administrators("first"))
+		update(rt, annotate(kimv1.AnnotationSuspend, "true"), administrators("second"))
+		Eventually(current(rt)).Should(haveCondition(kimv1.ConditionConfigured, false, kimv1.ReasonAccessNotRevoked))
+		Eventually(current(rt)).Should(HaveField("Status.Copy.Revisions", HaveLen(1)))
+		restoreEtcd := snapshotOf(rt)
+		update(rt, unannotate(kimv1.AnnotationSuspend), administrators("first", "second"))
+		Eventually(current(rt)).Should(beReady())
+		awaitCopy(rt)
+		operator.Kill()
+		restoreEtcd()
+		startOperator()
+		Eventually(current(rt)).Should(beOutdated())
+		Consistently(administratorsOf).WithArguments(rt).Should(ConsistOf("first", "second"))
+		kimctl(0, "recover", rt.Name, "--yes")
+		Expect(administratorsOf(rt)).To(ConsistOf("first", "second"))
+	})
+
+	It("of the garden is noticed for a Runtime that has been created again", func() {
+		operator := startOperator()
+		rt := provision(sample("aws"), onSharedCluster)
+		older := shootOf(rt)
+		update(rt, maximum(30))
+		Eventually(current(rt)).Should(beReady())
+		inject(landscape.Fault{Status: http.StatusServiceUnavailable}, to(landscape.Garden), isWrite)
+		rt = restore(current(rt)())
+		Eventually(current(rt)).Should(beReady())
+		operator.Kill()
+		world.Traffic.Inject(nil)
+		editShoot(rt, func(live *gardener.Shoot) { live.Annotations, live.Spec = older.Annotations, older.Spec })
+		startOperator()
+		Eventually(func() int32 { return shootOf(rt).Spec.Provider.Workers[0].Maximum }).Should(BeEquivalentTo(30))
+	})
+})
+
 var _ = Describe("The shared login tenant that a cluster was given", func() {
 	without := func() string { return configWith("defaultSharedIASTenant", "unknownKey") }
 	next := func() string { return configWith("kyma-shared", "kyma-next") }

@@ -232,11 +232,13 @@ var _ = Describe("Taking over", func() {
 })
 
 var _ = Describe("After KCP is restored from a backup", func() {
-	It("a current spec changes no Shoot", func() {
+	It("a current spec changes no Shoot's spec", func() {
 		rt := restore(current(fromEarlier())())
+		before := shootOf(rt)
 		startOperator()
 		Eventually(current(rt)).Should(And(beReady(), beSynced(), haveCondition(kimv1.ConditionShootInSync, true, "")))
-		Expect(requests(to(landscape.Garden), notWatch)).To(BeEmpty())
+		expectOnlyCopy(rt, before)
+		Expect(requests(to(landscape.Garden), notWatch)).To(ConsistOf("garden PATCH shoots"))
 	})
 
 	DescribeTable("a cluster that has gone since is not built again", func(forget func(*kimv1.Runtime)) {

@@ -122,6 +122,17 @@ var _ = Describe("Nothing happens unasked", func() {
 		Eventually(current(rt)).Should(served("INC-2"))
 		Expect(shootOf(rt).Generation).To(Equal(rotated + 2))
 	})
+
+	It("and a rotation that has begun ends, although an older manifest drops its request", func() {
+		rt := provision(sample("aws"), onSharedCluster)
+		play(rt, landscape.Script{Hold: true, SharedCluster: true})
+		update(rt, annotate(kimv1.AnnotationRotateCA, "INC-1"))
+		Eventually(func() any { return shoot.CARotation(shootOf(rt)).Phase }).ShouldNot(BeEmpty())
+		update(rt, unannotate(kimv1.AnnotationRotateCA))
+		awaitQuiet()
+		onSharedCluster(rt)
+		Eventually(current(rt)).Should(And(haveCondition(kimv1.ConditionCARotated, true, ""), HaveField("Status.ServedRequests", HaveLen(1))))
+	})
 })
 
 var _ = Describe("Ready is true of the main login", func() {

@@ -2590,6 +2590,11 @@ spec:
                 description: Deletion is what the guards remember once the Runtime
                   is deleted.
                 properties:
+                  confirmedInManifest:
+                    description: |-
+                      ConfirmedInManifest says that the manifest which was last applied before the deletion had confirm-deletion.
+                      Applying it again confirms nothing.
+                    type: boolean
                   heldByBrake:
                     description: HeldByBrake stays true until a person releases the
                       brake or confirms the deletion.
@@ -2719,8 +2724,8 @@ spec:
                   Ready.
                 type: boolean
               servedRequests:
-                description: ServedRequests echoes the last 20 tokens of requests
-                  that have been served, the oldest first.
+                description: ServedRequests echoes the last 20 served tokens of each
+                  request, the oldest first.
                 items:
                   description: ServedRequest is a request with a token that the operator
                     has served.
@@ -5469,6 +5474,11 @@ spec:
                 description: Deletion is what the guards remember once the Runtime
                   is deleted.
                 properties:
+                  confirmedInManifest:
+                    description: |-
+                      ConfirmedInManifest says that the manifest which was last applied before the deletion had confirm-deletion.
+                      Applying it again confirms nothing.
+                    type: boolean
                   heldByBrake:
                     description: HeldByBrake stays true until a person releases the
                       brake or confirms the deletion.
@@ -5598,8 +5608,8 @@ spec:
                   Ready.
                 type: boolean
               servedRequests:
-                description: ServedRequests echoes the last 20 tokens of requests
-                  that have been served, the oldest first.
+                description: ServedRequests echoes the last 20 served tokens of each
+                  request, the oldest first.
                 items:
                   description: ServedRequest is a request with a token that the operator
                     has served.

@@ -45,6 +45,7 @@ func (c Content) AddToManager(ctx context.Context, mgr manager.Manager, period t
 // AddToManager adds a controller with the watches that all tasks need, and the given ones. It waits
 // for none but KCP's Runtimes and Secrets, so that nothing else can hold up a revocation.
 func (r *Reconciler) AddToManager(mgr manager.Manager, name string, workers int, more ...source.Source) error {
+	r.started = r.Clock.Now()
 	r.background, r.startup = make(kube.Slots, backgroundSyncs), rate.NewLimiter(settledPerSecond, settledPerSecond)
 	sources := []source.Source{
 		kube.OnChange(r.KCP.Cache, &kimv1.Runtime{}, r.runtimeChanged),

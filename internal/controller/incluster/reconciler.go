@@ -25,11 +25,15 @@ import (
 	"github.com/kyma-project/kim/internal/kube"
 	"github.com/kyma-project/kim/internal/ownership"
 	"github.com/kyma-project/kim/internal/restore"
+	"github.com/kyma-project/kim/internal/runtimecopy"
 	"github.com/kyma-project/kim/internal/shoot"
 )
 
 // syncTimeout bounds the tasks of one reconcile. Each request has a deadline of its own.
 const syncTimeout = 5 * time.Minute
+
+// gardenPatience is how long after a start an unfinished revocation waits for the garden, which may show that its record is from a backup.
+const gardenPatience = 20 * time.Second
 
 var errOldCRD = errors.New("KCP has dropped status.inCluster: apply the Runtime CRD of this release")
 
@@ -58,6 +62,7 @@ type Reconciler struct {
 	// SyncAtStart does not trust the records of an earlier process.
 	SyncAtStart bool
 
+	started    time.Time
 	timers     timers
 	background kube.Slots
 	startup    *rate.Limiter
@@ -86,6 +91,9 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	resync := nextResync(rt.UID, r.Period, now)
 	seen := r.timers.update(rt.Name, func(t *timer) { t.observe(rt.Generation, resync, r.SyncAtStart) })
 	if due := s.due(tasks, seen, now); len(due) > 0 {
+		if !r.Garden.Synced() && now.Before(r.started.Add(gardenPatience)) && s.onlyRepeats(due) {
+			return kube.UnderWay.After(time.Second), nil
+		}
 		// A customer waits for the first attempts at something new, but not for a resync or a broken cluster.
 		if rt.Settled() || seen.failures >= 3 {
 			release, ok := r.background.Try()
@@ -126,6 +134,9 @@ func (r *Reconciler) gather(ctx context.Context, rt *kimv1.Runtime) (s situation
 		outdated = restore.Judge(r.Builder, rt, evidence.Shoot).Outdated != ""
 	}
 	s, allowed = assess(evidence, owner, hasKubeconfig, outdated)
+	if header, hasCopy := runtimecopy.Of(evidence.Shoot); outdated && hasCopy && restore.MayBeNewer(rt, header) == "" {
+		s.forgetRemovals()
+	}
 	return s, allowed, err
 }
 

@@ -74,6 +74,21 @@ func assess(e ownership.Evidence, owner ownership.Decision, hasKubeconfig, outda
 	return s, true
 }
 
+// forgetRemovals is for a restored Runtime that nobody has edited since. What its records say was removed may have been given back.
+func (s situation) forgetRemovals() {
+	for task, record := range s.records {
+		record.Listed = ""
+		s.records[task] = record
+	}
+}
+
+// onlyRepeats tells whether the tasks would take access away for an edit that an earlier process has worked on already.
+func (s situation) onlyRepeats(tasks []Task) bool {
+	return slices.ContainsFunc(tasks, s.touches) && !slices.ContainsFunc(tasks, func(task Task) bool {
+		return s.touches(task) && s.records[task.Name].Generation != s.rt.SpecGeneration()
+	})
+}
+
 // due returns the tasks to run now.
 func (s situation) due(tasks []Task, t timer, now time.Time) []Task {
 	return slices.DeleteFunc(slices.Clone(tasks), func(task Task) bool {

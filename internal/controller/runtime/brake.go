@@ -27,6 +27,9 @@ import (
 
 // +kubebuilder:rbac:groups="",namespace=kcp-system,resources=configmaps,resourceNames=kim-deletions,verbs=get;patch
 
+// annotationKept tells a ConfigMap from which a person has removed the brake from an empty one that has replaced it.
+const annotationKept = "infrastructuremanager.kyma-project.io/keeps-the-brake"
+
 // byLife indexes the Runtimes under the values terminating and living.
 const byLife, terminating, living = "life", "terminating", "living"
 
@@ -85,7 +88,7 @@ func (b *brake) count(ctx context.Context, configMaps client.Reader) (cause stri
 		return "", err
 	}
 	state, released := b.last, false
-	if stored != nil {
+	if stored != nil && (stored.Data[deletion.BrakeKey] != "" || metav1.HasAnnotation(stored.ObjectMeta, annotationKept)) {
 		var damage error
 		if state, damage = deletion.ReadBrake(stored.Data); damage != nil {
 			return damage.Error(), nil // A brake that cannot be read holds, and says why.
@@ -127,7 +130,7 @@ func (b *brake) gather(ctx context.Context, state deletion.Brake) (deletion.Fact
 		deleted := deletion.Deleted{
 			Mark:        deletion.Mark{Shoot: rt.Spec.Shoot.Name, UID: rt.UID, Time: *rt.DeletionTimestamp},
 			HeldByBrake: rt.Deletion().HeldByBrake, HeldOtherwise: rt.Protected() || rt.DeletionHold() == kimv1.ReasonDeletionUnconfirmed,
-			Exempt: rt.Switched(kimv1.AnnotationConfirmDeletion) && !rt.Protected() || rt.Deletion().Phase == kimv1.DeletionStarted || !slices.Contains(rt.Finalizers, kimv1.Finalizer),
+			Exempt: rt.DeletionConfirmed() && !rt.Protected() || rt.Deletion().Phase == kimv1.DeletionStarted || !slices.Contains(rt.Finalizers, kimv1.Finalizer),
 		}
 		if !deleted.Exempt && !counted.Has(rt.UID) && b.limit > 0 {
 			if err := b.examine(ctx, rt, &deleted); err != nil {
@@ -143,7 +146,10 @@ func (b *brake) gather(ctx context.Context, state deletion.Brake) (deletion.Fact
 	var others kimv1.RuntimeList
 	err := b.KCP.Cache.List(ctx, &others, client.MatchingFields{byLife: living}, client.UnsafeDisableDeepCopy)
 	for i := range others.Items {
-		facts.Living.Add(1, others.Items[i].Spec.Shoot.Purpose == gardener.ShootPurposeProduction)
+		// Failed orders and duplicates would make the deletion of every cluster look like that of a few.
+		if rt := &others.Items[i]; rt.Provisioned() && !slices.Contains([]string{kimv1.ReasonConflict, kimv1.ReasonShootLost}, rt.Verdict().Reason) {
+			facts.Living.Add(1, rt.Spec.Shoot.Purpose == gardener.ShootPurposeProduction)
+		}
 	}
 	return facts, err
 }
@@ -165,13 +171,19 @@ func (b *brake) examine(ctx context.Context, rt *kimv1.Runtime, deleted *deletio
 
 func (b *brake) store(ctx context.Context, stored *corev1.ConfigMap, state deletion.Brake) error {
 	data, err := state.Data(b.limit)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case stored == nil:
-		return b.KCP.Client.Create(ctx, &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: kimv1.Namespace, Name: deletion.ConfigMapName}, Data: data})
 	}
-	return kube.Edit(ctx, b.KCP.Client, stored, func() { stored.Data = data })
+	fill := func() {
+		stored.Data = data
+		metav1.SetMetaDataAnnotation(&stored.ObjectMeta, annotationKept, "true")
+	}
+	if stored != nil {
+		return kube.Edit(ctx, b.KCP.Client, stored, fill)
+	}
+	stored = &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: kimv1.Namespace, Name: deletion.ConfigMapName}}
+	fill()
+	return b.KCP.Client.Create(ctx, stored)
 }
 
 // brakeChanged brings a pass for each deleted Runtime when the brake trips, or when a person has edited it.

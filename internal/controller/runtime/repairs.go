@@ -75,26 +75,33 @@ var caRotated = condition{kimv1.ConditionCARotated, "CARotated", "No kubeconfig 
 // rotateCA drives both phases of Gardener's rotation of the cluster's certificate authorities. That takes access
 // away, so it does not wait for the end of a suspension. The Runtime's state is left alone.
 func rotateCA(ctx context.Context, p *pass) error {
-	if !p.Runtime.Requested(kimv1.AnnotationRotateCA) {
+	token, asked := p.Runtime.Token(kimv1.AnnotationRotateCA), p.checkpoint.CARotation
+	switch requested := p.Runtime.Requested(kimv1.AnnotationRotateCA); {
+	case requested && (asked == nil || asked.Token != token):
+		// Stored before anything is asked of Gardener, so that a restart can tell our rotation from an earlier one.
+		p.checkpoint.CARotation = shoot.RequestCARotation(p.Live, token)
+		p.wakeAt(p.Clock.Now())
+		return warn(kimv1.ReasonRotatingCA, "The operator has seen the request")
+	case requested:
+	// One that has begun goes on without its request, which an older manifest drops. Half of it would end no kubeconfig.
+	case asked == nil || p.Live == nil || !shoot.CARotationBegun(p.Live, *asked) || meta.IsStatusConditionTrue(p.status.Conditions, caRotated.name):
 		// A finished rotation stays in the condition, and one whose request was taken back leaves it.
 		if p.checkpoint.CARotation = nil; meta.IsStatusConditionTrue(p.status.Conditions, caRotated.name) {
 			return nil
 		}
 		return errSkip
 	}
-	token := p.Runtime.Token(kimv1.AnnotationRotateCA)
-	if p.checkpoint.CARotation == nil || p.checkpoint.CARotation.Token != token {
-		// Stored before anything is asked of Gardener, so that a restart can tell our rotation from an earlier one.
-		p.checkpoint.CARotation = shoot.RequestCARotation(p.Live, token)
-		p.wakeAt(p.Clock.Now())
-		return warn(kimv1.ReasonRotatingCA, "The operator has seen the request")
-	}
-	next := shoot.NextOfCARotation(p.Live, *p.checkpoint.CARotation)
+	next := shoot.NextOfCARotation(p.Live, *asked)
 	if next.Done {
 		p.event(corev1.EventTypeNormal, caRotated.reason, caRotated.message)
-		p.fulfilled = append(p.fulfilled, kimv1.AnnotationRotateCA)
-		if token != "" {
-			p.checkpoint.CARotation = nil // No annotation is removed, so no further pass would clear it.
+		if asked.Token != "" {
+			p.status.ServedRequests = kimv1.MergeServed(p.status.ServedRequests, []kimv1.ServedRequest{{Annotation: kimv1.AnnotationRotateCA, Token: asked.Token}})
+		}
+		// The record of a request with "true" stays until the annotation is gone, or a restart in between would rotate again.
+		if p.Runtime.Switched(kimv1.AnnotationRotateCA) {
+			p.fulfilled = append(p.fulfilled, kimv1.AnnotationRotateCA)
+		} else {
+			p.checkpoint.CARotation = nil
 		}
 		return nil
 	}
