@@ -19,17 +19,17 @@ func TestWhenADeletionMayStart(t *testing.T) {
 		return func(s *deletion.Situation) { s.Runtime.Annotations[key] = value }
 	}
 	var (
-		waited            = func(s *deletion.Situation) { s.Now = s.DelayEnds }
-		tripped           = func(s *deletion.Situation) { s.BrakeCause = "why" }
-		outdated          = func(s *deletion.Situation) { s.Outdated = "why" }
-		remembered        = func(s *deletion.Situation) { s.Runtime.Status.Deletion.Protected = true }
-		starting          = func(s *deletion.Situation) { s.Runtime.Status.Deletion.Phase = kimv1.DeletionStarting }
-		noShoot           = func(s *deletion.Situation) { s.Shoot = nil }
-		neverReady        = func(s *deletion.Situation) { s.Runtime.Status.ProvisioningCompleted = false }
-		unbuilt           = func(s *deletion.Situation) { s.Shoot.Status.LastOperation.State = gardener.LastOperationStateError }
-		silent            = func(s *deletion.Situation) { s.Shoot.Status.LastOperation = nil }
-		hasCluster change = func(s *deletion.Situation) { s.Cluster = &kimv1.GardenerCluster{} }
-		confirmed         = annotation(kimv1.AnnotationConfirmDeletion, "true")
+		waited     = func(s *deletion.Situation) { s.Now = s.DelayEnds }
+		tripped    = func(s *deletion.Situation) { s.BrakeCause = "why" }
+		outdated   = func(s *deletion.Situation) { s.Outdated = "why" }
+		remembered = func(s *deletion.Situation) { s.Runtime.Status.Deletion.Protected = true }
+		starting   = func(s *deletion.Situation) { s.Runtime.Status.Deletion.Phase = kimv1.DeletionStarting }
+		noShoot    = func(s *deletion.Situation) { s.Shoot = nil }
+		neverReady = func(s *deletion.Situation) { s.Runtime.Status.ProvisioningCompleted = false }
+		unbuilt    = func(s *deletion.Situation) { s.Shoot.Status.LastOperation.State = gardener.LastOperationStateError }
+		silent     = func(s *deletion.Situation) { s.Shoot.Status.LastOperation = nil }
+		hasCluster = func(s *deletion.Situation) { s.Cluster = &kimv1.GardenerCluster{} }
+		confirmed  = annotation(kimv1.AnnotationConfirmDeletion, "true")
 	)
 	for name, c := range map[string]struct {
 		changes []change
