@@ -104,6 +104,7 @@ var _ = Describe("Gardener's answer", func() {
 			forgetHistory()
 			update(rt, change)
 			Eventually(current(rt)).Should(be(kimv1.StatePending, kimv1.ReasonShootBusy, words))
+			awaitCopy(rt)
 			expectQuiet()
 
 			editShootStatus(rt, func(status *gardener.ShootStatus) { *status = before })

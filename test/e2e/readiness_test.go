@@ -105,8 +105,8 @@ var _ = Describe("Ready is true", func() {
 		rt = restore(current(rt)())
 		operator = startOperator(newerDefaults())
 		Eventually(current(rt)).Should(beReady())
-		expectQuiet()
 		expectOnlyCopy(rt, before)
+		expectQuiet()
 		operator.Kill()
 
 		rt = restore(stale)

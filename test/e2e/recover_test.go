@@ -75,6 +75,9 @@ var _ = Describe("When KCP is lost", func() {
 		Expect(current(rich)()).To(And(beReady(), HaveField("Spec", stored.Spec), HaveField("Labels", stored.Labels), HaveField("Annotations", stored.Annotations)))
 		Expect(useKubeconfig(rich)).To(Succeed())
 		Expect(bindingsOf(rich)).To(Equal(bindings))
+		for _, rt := range fleet {
+			awaitCopy(rt)
+		}
 		expectQuiet()
 		Expect(requests(isWrite, to(landscape.Garden))).To(HaveEach(BeElementOf("garden POST shoots/adminkubeconfig", "garden PATCH shoots")))
 		for _, rt := range fleet {

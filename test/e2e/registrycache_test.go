@@ -68,6 +68,7 @@ var _ = Describe("The registry cache", func() {
 
 		By("leaving a suspended Runtime alone")
 		update(rt, annotate(kimv1.AnnotationSuspend, "true"))
+		awaitCopy(rt)
 		expectQuiet()
 		Expect(module.Patch(ctx, module.kyma, merge(`{"spec":{"modules":[{"name":"istio"}]}}`))).To(Succeed())
 		notify(listener, rt)

@@ -203,6 +203,7 @@ var _ = Describe("The shared login tenant that a cluster was given", func() {
 		forget(rt)
 		startOperator(config())
 		Eventually(current(rt)).Should(And(beReady(), beSynced(), haveCondition(kimv1.ConditionShootInSync, false, kimv1.ReasonDiffers, "defaultSharedIASTenant")))
+		awaitCopy(rt)
 		expectQuiet()
 		Expect(providersOf(rt)).To(Equal(providers))
 	},

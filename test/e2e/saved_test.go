@@ -94,6 +94,7 @@ var _ = Describe("A hold", func() {
 		deprovision(lifted)
 		expectHeld(seen, kimv1.ReasonDeletionProtected)
 		update(seen, replace)
+		awaitCopy(seen)
 		expectQuiet()
 		expectSaved(seen)
 

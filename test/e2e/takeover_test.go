@@ -190,6 +190,7 @@ var _ = Describe("Taking over", func() {
 		Eventually(current(rt)).Should(And(be(state, reason), haveCondition(kimv1.ConditionShootHealthy, false, "", "ERR_INFRA_QUOTA_EXCEEDED")))
 		update(rt, administrators("next@example.org"))
 		Eventually(current(rt)).Should(beReady())
+		awaitCopy(rt)
 		expectQuiet()
 		Expect(shootOf(rt).Generation).To(Equal(generation))
 	}, Entry(nil, kimv1.StateFailed, kimv1.ReasonGardenerErr), Entry(nil, kimv1.StateReady, kimv1.ReasonReady))

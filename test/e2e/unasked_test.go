@@ -115,6 +115,7 @@ var _ = Describe("Nothing happens unasked", func() {
 		expectQuiet()
 		rt = restore(rt)
 		Eventually(current(rt)).Should(And(beReady(), served("INC-1")))
+		awaitCopy(rt)
 		expectQuiet()
 		Expect(shootOf(rt).Generation).To(Equal(rotated))
 

@@ -147,8 +147,8 @@ var _ = Describe("An update", func() {
 		before, login, info := shootOf(rt), loginOf(rt), infoOf(rt)
 		update(rt, machine("no-such-machine"), mainLogin(oidc("customer")))
 		Eventually(current(rt)).Should(be(kimv1.StateFailed, kimv1.ReasonUpdateErr, "machine.type"))
-		expectQuiet()
 		expectOnlyCopy(rt, before)
+		expectQuiet()
 		Expect(infoOf(rt)).To(Equal(info))
 
 		applyOnce(rt, machine("m6i.large"), mainLogin(kimv1.OIDCConfig{}))
@@ -231,8 +231,8 @@ var _ = Describe("An update", func() {
 		Eventually(administratorsOf).WithArguments(rt).Should(Equal([]string{"stays"}))
 		Eventually(loginsOf).WithArguments(rt).Should(Equal([]string{"stays"}))
 		Eventually(current(rt)).Should(haveCondition(kimv1.ConditionConfigured, false, kimv1.ReasonSuspended))
-		expectQuiet()
 		expectOnlyCopy(rt, before)
+		expectQuiet()
 
 		update(rt, unannotate(kimv1.AnnotationSuspend), annotate(kimv1.AnnotationExperimentalAuditPolicy, "true"))
 		Eventually(current(rt)).Should(beReady())
