@@ -144,6 +144,7 @@ var _ = Describe("The garden's copy", func() {
 	})
 
 	It("of a Runtime that no annotation could hold is in ConfigMaps, which go with it", func() {
+		allowForLargeObjects()
 		large := func(count int) edit {
 			return func(rt *kimv1.Runtime) {
 				rt.Spec.Shoot.Networking.VPCNetwork = new("")
@@ -159,9 +160,9 @@ var _ = Describe("The garden's copy", func() {
 			return list.Items
 		}
 		startOperator()
-		rt := provision(sample("aws"), onSharedCluster, large(1000))
+		rt := provision(sample("aws"), onSharedCluster, large(800))
 		Eventually(func() int { return len(parts()) }).Should(Equal(2))
-		update(rt, large(300))
+		update(rt, large(150))
 		awaitCopy(rt)
 		Eventually(func() int { return len(parts()) }).Should(Equal(1))
 

@@ -32,7 +32,7 @@ var (
 func TestEndToEnd(t *testing.T) {
 	RegisterFailHandler(Fail)
 	// Patience for a busy machine. How fast things happen is for the benchmarks to say.
-	SetDefaultEventuallyTimeout(45 * time.Second)
+	SetDefaultEventuallyTimeout(patience)
 	SetDefaultEventuallyPollingInterval(25 * time.Millisecond)
 	SetDefaultConsistentlyDuration(400 * time.Millisecond)
 	SetDefaultConsistentlyPollingInterval(25 * time.Millisecond)
@@ -108,4 +108,12 @@ func removeShoot(name string) {
 
 func merge(patch string) client.Patch {
 	return client.RawPatch(types.MergePatchType, []byte(patch))
+}
+
+const patience = 45 * time.Second
+
+// allowForLargeObjects is for a spec with a Runtime of a megabyte, on which each pass takes seconds under the race detector.
+func allowForLargeObjects() {
+	SetDefaultEventuallyTimeout(5 * time.Minute)
+	DeferCleanup(SetDefaultEventuallyTimeout, patience)
 }

@@ -189,6 +189,7 @@ var _ = Describe("A Runtime is refused at once", func() {
 	})
 
 	It("for a size that leaves no room for its status in etcd", func() {
+		allowForLargeObjects()
 		startOperator()
 		rt := provision(sample("aws"), onSharedCluster)
 		awaitQuiet()
