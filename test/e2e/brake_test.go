@@ -61,8 +61,8 @@ var _ = Describe("With no flag set", func() {
 		operator.Kill()
 		operator = startWithDefaults()
 		deleteFleet()
-		expectAllHeld(fleet...)
 		Eventually(current(failedOrder)).Should(BeNil())
+		expectAllHeld(fleet...)
 
 		operator.Kill()
 		kubectlInKCP("patch", "configmap", deletion.ConfigMapName, "-p", `{"data":{"brake":"{}"}}`)

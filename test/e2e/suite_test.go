@@ -31,7 +31,6 @@ var (
 
 func TestEndToEnd(t *testing.T) {
 	RegisterFailHandler(Fail)
-	// Patience for a busy machine. How fast things happen is for the benchmarks to say.
 	SetDefaultEventuallyTimeout(patience)
 	SetDefaultEventuallyPollingInterval(25 * time.Millisecond)
 	SetDefaultConsistentlyDuration(400 * time.Millisecond)
@@ -110,6 +109,7 @@ func merge(patch string) client.Patch {
 	return client.RawPatch(types.MergePatchType, []byte(patch))
 }
 
+// patience is for a busy machine. How fast things happen is for the benchmarks to say.
 const patience = 45 * time.Second
 
 // allowForLargeObjects is for a spec with a Runtime of a megabyte, on which each pass takes seconds under the race detector.
