@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -136,14 +137,20 @@ func inject(fault landscape.Fault, filters ...func(landscape.Request) bool) {
 // awaitQuiet waits until the operator has made no write for a moment.
 func awaitQuiet() {
 	GinkgoHelper()
-	count := func() int { return len(world.Traffic.Requests(isWrite)) }
-	Eventually(func(g Gomega) { g.Consistently(count, "200ms").Should(Equal(count())) }, "10s").Should(Succeed())
+	awaitQuietFor(200 * time.Millisecond)
 }
 
-// expectQuiet waits for the operator's last writes, and then expects no more.
+func awaitQuietFor(moment time.Duration) {
+	GinkgoHelper()
+	count := func() int { return len(world.Traffic.Requests(isWrite)) }
+	Eventually(func(g Gomega) { g.Consistently(count, moment).Should(Equal(count())) }, "10s").Should(Succeed())
+}
+
+// expectQuiet waits for the operator's last writes, and then expects no more. The garden's copy and the
+// status that notes it come from other queues, and so a little after the rest.
 func expectQuiet() {
 	GinkgoHelper()
-	awaitQuiet()
+	awaitQuietFor(700 * time.Millisecond)
 	before := len(requests(isWrite))
 	Consistently(func() []string { return requests(isWrite)[before:] }, "300ms").Should(BeEmpty())
 }
