@@ -89,6 +89,21 @@ var _ = Describe("When KCP is lost", func() {
 		Expect(shootOf(suspended).Spec.Provider.Workers[0].Maximum).To(BeEquivalentTo(30))
 	})
 
+	It("a recovered Runtime retries no failed operation, even if its first pass ends early", func() {
+		rt := provision(sample("aws"), onSharedCluster)
+		failMaintenance(rt)
+		before := shootOf(rt)
+		operator.Kill()
+		loseKCP(rt)
+		startOperator()
+		inject(landscape.Fault{Status: http.StatusServiceUnavailable}, func(r landscape.Request) bool { return r.Write() && r.Resource == "runtimes" })
+		create(fromGit(rt))
+		Eventually(current(rt)).Should(be(kimv1.StatePending, kimv1.ReasonKCPErr))
+		world.Traffic.Inject(nil)
+		Eventually(current(rt)).Should(be(kimv1.StateFailed, kimv1.ReasonGardenerErr))
+		Expect(shootOf(rt).Generation).To(Equal(before.Generation))
+	})
+
 	It("a copy that the old operator has left behind is taken only on request, and a file can be compared with the Shoot", func() {
 		rt := provision(sample("aws"), onSharedCluster, pools(pool("batch", "eu-central-1a")))
 		operator.Kill()

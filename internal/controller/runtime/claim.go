@@ -69,5 +69,7 @@ func (p *pass) takeShoot(evidence ownership.Evidence) {
 		p.Live = evidence.Shoot
 		shoot.Slim(p.Live)
 	}
-	p.checkpoint = p.Checkpoint()
+	if p.checkpoint = p.Checkpoint(); p.Live != nil {
+		p.noteFailureBeforeRestore()
+	}
 }

@@ -32,21 +32,27 @@ func holdOutdated(_ context.Context, p *pass) error {
 		return nil
 	}
 	p.fulfilled = append(p.fulfilled, kimv1.AnnotationAccept)
-	record, onShoot := shoot.RecordOn(p.Live)
 	if cause := p.outdated(); cause != "" {
-		if p.settled = false; onShoot {
+		p.settled = false
+		if _, onShoot := shoot.RecordOn(p.Live); onShoot {
 			p.checkpoint.Baseline = "" // It is from the backup, and the Shoot's own record is later.
 		}
 		return wait(kimv1.ReasonMayBeOutdated, "Nothing is changed, because the Runtime may be older than its cluster: %s. Run 'kimctl recover %s'. To apply the Runtime as it is, annotate it with %s=%s",
 			cause, p.Runtime.Name, kimv1.AnnotationAccept, restore.Token(p.Runtime, p.Live))
 	}
-	// The checkpoint that said whether the failure is of our operation or of Gardener's own is lost.
+	return nil
+}
+
+// noteFailureBeforeRestore keeps a restored Runtime from retrying an operation that may be Gardener's own: the
+// checkpoint that could tell is lost. It is no step, since a pass that ends early stores the new checkpoint too.
+func (p *pass) noteFailureBeforeRestore() {
+	record, onShoot := shoot.RecordOn(p.Live)
 	_, rescued := p.Runtime.Rescued()
 	newObject := record.UID != p.Runtime.UID && shoot.Checkpoint(p.Runtime).ShootUID == "" && !rescued
-	if wasHeld := p.Runtime.Status.Copy.Outdated != ""; onShoot && shoot.Failed(p.Live) && (wasHeld || newObject) {
+	wasHeld := p.Runtime.Status.Copy != nil && p.Runtime.Status.Copy.Outdated != ""
+	if onShoot && shoot.Failed(p.Live) && (wasHeld || newObject) {
 		p.checkpoint.FailedBeforeRestore = record.Operation
 	}
-	return nil
 }
 
 // runHeld keeps a cluster within reach while its Runtime or its deletion is held.
