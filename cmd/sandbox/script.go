@@ -2,8 +2,11 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -17,9 +20,18 @@ import (
 
 // The annotations of a Runtime that script the gardenlet.
 const (
-	annotationDelay     = "sandbox.kyma-project.io/delay"
-	annotationFail      = "sandbox.kyma-project.io/fail"
-	annotationUnhealthy = "sandbox.kyma-project.io/unhealthy"
+	annotationPrefix = "sandbox.kyma-project.io/"
+
+	annotationDelay           = annotationPrefix + "delay"
+	annotationProgressUpdates = annotationPrefix + "progress-updates"
+	annotationFail            = annotationPrefix + "fail"
+	annotationKeepTrying      = annotationPrefix + "keep-trying"
+	annotationUnhealthy       = annotationPrefix + "unhealthy"
+	annotationOnlyOnVersion   = annotationPrefix + "only-on-version"
+	annotationCheckDelay      = annotationPrefix + "check-delay"
+	annotationDown            = annotationPrefix + "gardenlet-down"
+	annotationReconcileEvery  = annotationPrefix + "reconcile-every"
+	annotationMaintainEvery   = annotationPrefix + "maintain-every"
 )
 
 // scripts reads the gardenlet's scripts off the Runtimes.
@@ -46,19 +58,40 @@ func (s *scripts) of(ctx context.Context, live *gardener.Shoot) landscape.Script
 }
 
 func (s *scripts) read(rt *kimv1.Runtime) landscape.Script {
-	script := landscape.Script{Delay: s.delay, Fail: gardener.ErrorCode(rt.Annotations[annotationFail])}
+	script := landscape.Script{Delay: s.delay, Fail: gardener.ErrorCode(rt.Annotations[annotationFail]), OnlyOnVersion: rt.Annotations[annotationOnlyOnVersion]}
+	const duration, truth = "a duration such as 30s", "true or false"
+	err := errors.Join(
+		parse(rt, annotationDelay, duration, time.ParseDuration, &script.Delay),
+		parse(rt, annotationCheckDelay, duration, time.ParseDuration, &script.CheckDelay),
+		parse(rt, annotationReconcileEvery, duration, time.ParseDuration, &script.ReconcileEvery),
+		parse(rt, annotationMaintainEvery, duration, time.ParseDuration, &script.MaintainEvery),
+		parse(rt, annotationProgressUpdates, "a count such as 150", strconv.Atoi, &script.ProgressUpdates),
+		parse(rt, annotationKeepTrying, truth, strconv.ParseBool, &script.KeepTrying),
+		parse(rt, annotationDown, truth, strconv.ParseBool, &script.Down),
+	)
 	script.Unhealthy = gardener.ConditionType(rt.Annotations[annotationUnhealthy])
 	if script.Unhealthy != "" && !slices.Contains(shoot.HealthConditions, script.Unhealthy) {
-		return landscape.Script{Fail: gardener.ErrorConfigurationProblem, Cause: fmt.Sprintf("%s: %q is not one of %v", annotationUnhealthy, script.Unhealthy, shoot.HealthConditions)}
+		err = errors.Join(err, fmt.Errorf("%s: %q is not one of %v", annotationUnhealthy, script.Unhealthy, shoot.HealthConditions))
 	}
-	if text, set := rt.Annotations[annotationDelay]; set {
-		var err error
-		if script.Delay, err = time.ParseDuration(text); err != nil || script.Delay < 0 {
-			// The Runtime's status is where a test's author will look.
-			return landscape.Script{Fail: gardener.ErrorConfigurationProblem, Cause: fmt.Sprintf("%s: %q is not a duration such as 30s", annotationDelay, text)}
-		}
+	if err != nil {
+		// The Runtime's status is where a test's author will look.
+		return landscape.Script{Fail: gardener.ErrorConfigurationProblem, Cause: err.Error()}
 	}
 	return script
+}
+
+// parse leaves the field alone if the annotation is not set. No value may be negative.
+func parse[T any](rt *kimv1.Runtime, annotation, wanted string, read func(string) (T, error), field *T) error {
+	text, set := rt.Annotations[annotation]
+	if !set {
+		return nil
+	}
+	value, err := read(text)
+	if err != nil || strings.HasPrefix(text, "-") {
+		return fmt.Errorf("%s: %q is not %s", annotation, text, wanted)
+	}
+	*field = value
+	return nil
 }
 
 // changed tells whether the gardenlet has to look again, as when a long delay is taken back.

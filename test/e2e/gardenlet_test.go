@@ -52,7 +52,7 @@ var _ = Describe("The stand-in gardenlet", func() {
 			return types
 		}
 		Expect(status().Conditions).To(HaveLen(len(shoot.HealthConditions)))
-		Expect(unhealthy()).To(BeEmpty())
+		Eventually(unhealthy).Should(BeEmpty())
 		play(rt, landscape.Script{Unhealthy: gardener.ShootEveryNodeReady})
 		Eventually(unhealthy).Should(ConsistOf(gardener.ShootEveryNodeReady))
 		Expect(shootOf(rt)).To(Satisfy(shoot.Succeeded))
@@ -64,6 +64,35 @@ var _ = Describe("The stand-in gardenlet", func() {
 		play(rt, landscape.Script{})
 		awaitShoot(rt)
 		Expect(status().LastErrors).To(BeEmpty())
+	})
+
+	It("leaves the health Progressing after a success, and Unknown while it is down or deletes the cluster", func() {
+		health := func(wanted gardener.ConditionStatus) OmegaMatcher {
+			return HaveField("Conditions", HaveEach(HaveField("Status", wanted)))
+		}
+		play(rt, landscape.Script{CheckDelay: time.Hour})
+		operate(rt, constants.GardenerOperationReconcile)
+		awaitShoot(rt)
+		Consistently(status).Should(health(gardener.ConditionProgressing))
+		play(rt, landscape.Script{Down: true})
+		Eventually(status).Should(health(gardener.ConditionUnknown))
+		play(rt, landscape.Script{Hold: true})
+		Eventually(status).Should(health(gardener.ConditionTrue))
+		editShoot(rt, func(live *gardener.Shoot) { live.Annotations[constants.ConfirmationDeletion] = "true" })
+		Expect(world.Garden.Delete(ctx, shootOf(rt))).To(Succeed())
+		Eventually(status).Should(health(gardener.ConditionUnknown))
+	})
+
+	It("reconciles as a routine, with many reports of its progress, and has maintenance run idle", func() {
+		generation := shootOf(rt).Generation
+		play(rt, landscape.Script{ReconcileEvery: time.Millisecond, ProgressUpdates: 20, Delay: time.Second})
+		Eventually(status).Should(HaveField("LastOperation.Description", MatchRegexp(`tasks: 1\d`)))
+		Expect(shootOf(rt).Generation).To(Equal(generation))
+		play(rt, landscape.Script{MaintainEvery: time.Second})
+		Eventually(status).Should(HaveField("LastMaintenance", Not(BeNil())))
+		first := status().LastMaintenance
+		Eventually(status).Should(HaveField("LastMaintenance.TriggeredTime.Time", BeTemporally(">", first.TriggeredTime.Time)))
+		Expect(status().LastMaintenance.LastUpdateTime).To(Equal(first.LastUpdateTime))
 	})
 
 	It("takes the certificate authorities through the phases of a rotation", func() {

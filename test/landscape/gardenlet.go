@@ -21,30 +21,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/source"
 )
 
-// Script says how the gardenlet treats a Shoot. The zero value succeeds at once.
-type Script struct {
-	// Ignore leaves the Shoot and its status alone.
-	Ignore bool
-	// Hold keeps an operation in Processing.
-	Hold bool
-	// Delay is how long an operation takes.
-	Delay time.Duration
-	// Fail ends each operation, a deletion too, with this code.
-	Fail gardener.ErrorCode
-	// Cause is the text of that failure, if the usual one will not do.
-	Cause string
-	// KeepTrying shows that failure as the state Error, in which the gardenlet goes on, instead of Failed.
-	// The real one does so for 12 hours, unless the code is one that it does not retry.
-	KeepTrying bool
-	// Unhealthy is a health condition that is false, whatever the operations do.
-	Unhealthy gardener.ConditionType
-	// SharedCluster gives the Shoot the one API server that all such Shoots have in common.
-	SharedCluster bool
-}
-
-// ScriptSource finds the script for a Shoot.
-type ScriptSource func(context.Context, *gardener.Shoot) Script
-
 // Gardenlet stands in for the one on a Seed. It builds no machines: it gives a Shoot an empty API server,
 // publishes what Gardener needs to issue kubeconfigs for that, and reports progress as the real one does.
 //
@@ -56,8 +32,10 @@ type Gardenlet struct {
 
 	mu      sync.Mutex
 	scripts map[string]Script
-	began   map[string]time.Time
-	logins  map[string]string
+	// began is when each Shoot's latest operation began, and reported is when the gardenlet last reported on that.
+	// The times in a status have only whole seconds.
+	began, reported map[string]time.Time
+	logins          map[string]string
 }
 
 func (l *Landscape) startGardenlet(ctx context.Context) error {
@@ -67,7 +45,7 @@ func (l *Landscape) startGardenlet(ctx context.Context) error {
 	}
 	l.Gardenlet = &Gardenlet{
 		landscape: l, client: mgr.GetClient(), wake: make(chan event.GenericEvent),
-		scripts: map[string]Script{}, began: map[string]time.Time{}, logins: map[string]string{},
+		scripts: map[string]Script{}, began: map[string]time.Time{}, reported: map[string]time.Time{}, logins: map[string]string{},
 	}
 	err = builder.ControllerManagedBy(mgr).For(&gardener.Shoot{}).
 		WatchesRawSource(source.Channel(l.Gardenlet.wake, &handler.EnqueueRequestForObject{})).
@@ -113,9 +91,9 @@ func (g *Gardenlet) scriptOf(ctx context.Context, live *gardener.Shoot) Script {
 	script, own := g.scripts[live.Name]
 	g.mu.Unlock()
 	if fallback := g.landscape.options.Script; !own && fallback != nil {
-		return fallback(ctx, live)
+		script = fallback(ctx, live)
 	}
-	return script
+	return script.forVersionsOf(live)
 }
 
 // Publish gives a Shoot its cluster, stores that cluster's authorities in the garden, and puts its address in the status.
