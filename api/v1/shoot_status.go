@@ -18,10 +18,13 @@ const (
 	HealthProgressing Health = "Progressing"
 	HealthHealthy     Health = "Healthy"
 	HealthHibernated  Health = "Hibernated"
+	// HealthMigrating and HealthDeleting say that Gardener takes the control plane down on purpose.
+	HealthMigrating Health = "Migrating"
+	HealthDeleting  Health = "Deleting"
 )
 
 // Healths lists the values of Health.
-var Healths = []Health{HealthUnhealthy, HealthUnknown, HealthProgressing, HealthHealthy, HealthHibernated}
+var Healths = []Health{HealthUnhealthy, HealthUnknown, HealthProgressing, HealthHealthy, HealthHibernated, HealthMigrating, HealthDeleting}
 
 // Sick tells whether a person should look at the cluster.
 func (h Health) Sick() bool {
@@ -40,7 +43,7 @@ type ShootStatus struct {
 	Images []Image `json:"images,omitempty"`
 	// Hibernated is true while the cluster sleeps.
 	Hibernated bool `json:"hibernated,omitempty"`
-	// Health is Unhealthy, Unknown, Progressing, Healthy or Hibernated. It is empty until Gardener has checked the cluster.
+	// Health is Unhealthy, Unknown, Progressing, Healthy, Hibernated, Migrating or Deleting. It is empty until Gardener has checked the cluster.
 	Health Health `json:"health,omitempty"`
 	// Conditions are Gardener's health conditions.
 	Conditions []HealthCondition `json:"conditions,omitempty"`

@@ -1,4 +1,5 @@
-# What the operator needs in the garden. Replace garden-kyma by your project's namespace.
+# What the operator needs in the garden. Replace garden-kyma by your project's namespace. A project's admin can apply this.
+# The operator also reads Seeds and CloudProfiles, which Gardener allows every authenticated user.
 apiVersion: v1
 kind: ServiceAccount
 metadata:
@@ -17,10 +18,14 @@ rules:
   - apiGroups: [core.gardener.cloud]
     resources: [shoots/adminkubeconfig]
     verbs: [create]
-  # The Shoots' authentication ConfigMaps.
+  # The versions on offer for a Shoot that somebody has moved to one.
+  - apiGroups: [core.gardener.cloud]
+    resources: [namespacedcloudprofiles]
+    verbs: [list, watch]
+  # The Shoots' authentication ConfigMaps. When spec.resources changes, Gardener demands "get" on the ConfigMaps listed there.
   - apiGroups: [""]
     resources: [configmaps]
-    verbs: [list, watch, create, update, delete]
+    verbs: [get, list, watch, create, update, delete]
   # Gardener lets a Shoot refer only to Secrets that its author may read, such as the audit log's.
   - apiGroups: [""]
     resources: [secrets]
@@ -36,23 +41,5 @@ metadata:
   name: kim
   namespace: garden-kyma
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: kim}
-subjects:
-  - {kind: ServiceAccount, name: kim, namespace: garden-kyma}
----
-# Most gardens grant this to every user already.
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRole
-metadata:
-  name: kim
-rules:
-  - apiGroups: [core.gardener.cloud]
-    resources: [seeds, cloudprofiles]
-    verbs: [list, watch]
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRoleBinding
-metadata:
-  name: kim
-roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: kim}
 subjects:
   - {kind: ServiceAccount, name: kim, namespace: garden-kyma}

@@ -82,7 +82,7 @@ spec:
         - record: kim:runtimes_sick
           expr: sum without (health) (max by (provider, region, seed, health) (infrastructure_manager_im_runtimes_by_health{health=~"Unhealthy|Unknown"}))
         - record: kim:runtimes_awake
-          expr: sum without (health) (max by (provider, region, seed, health) (infrastructure_manager_im_runtimes_by_health{health!="Hibernated"}))
+          expr: sum without (health) (max by (provider, region, seed, health) (infrastructure_manager_im_runtimes_by_health{health!~"Hibernated|Migrating|Deleting"}))
         - record: kim:seed_outage
           expr: sum by (seed) (kim:runtimes_sick) >= 3 >= sum by (seed) (kim:runtimes_awake) / 2
         - record: kim:region_outage

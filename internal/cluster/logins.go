@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"reflect"
 	"regexp"
 	"slices"
 	"strconv"
 
+	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -18,6 +20,7 @@ import (
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/kube"
+	"github.com/kyma-project/kim/internal/shoot"
 )
 
 const loginPrefix = "kyma-oidc-"
@@ -110,9 +113,29 @@ func (j JWKS) check(index int) error {
 		`%s[%d].jwks: want a JSON key set such as {"keys":[…]}, encoded in base64 once`, loginsField, index)}
 }
 
-// Apply follows Revoke, so each provider that it finds is still wanted. Providers are named by their position.
+var errNoLoginAPI = fmt.Errorf("the cluster's OpenIDConnect API is %w", errNotYet)
+
+// Hash also changes when a Shoot gets the extension that brings the API, so that the providers are then written.
+func (l Logins) Hash(live *gardener.Shoot) string {
+	if !shoot.HasOIDCExtension(live) {
+		return shoot.Hash(l) + "-without-extension"
+	}
+	return shoot.Hash(l)
+}
+
+// ApplyFor does not wait for an API that the Shoot does not ask for.
+func (l Logins) ApplyFor(live *gardener.Shoot) func(context.Context, *Connection) error {
+	return func(ctx context.Context, c *Connection) error {
+		if err := l.apply(ctx, c); !errors.Is(err, errNoLoginAPI) || shoot.HasOIDCExtension(live) {
+			return err
+		}
+		return nil
+	}
+}
+
+// apply follows Revoke, so each provider that it finds is still wanted. Providers are named by their position.
 // One that has to make way for another, or is left over, goes only after all other writes have worked.
-func (l Logins) Apply(ctx context.Context, c *Connection) error {
+func (l Logins) apply(ctx context.Context, c *Connection) error {
 	if slices.ContainsFunc(l, Login.incomplete) {
 		return nil
 	}
@@ -198,7 +221,7 @@ func (l Login) write(ctx context.Context, c *Connection, object *unstructured.Un
 		err = c.Patch(ctx, object, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{}))
 	default:
 		if err = c.Create(ctx, object); apierrors.IsNotFound(err) {
-			return fmt.Errorf("the cluster's OpenIDConnect API is %w", errNotYet)
+			return errNoLoginAPI
 		}
 	}
 	if err != nil {

@@ -58,6 +58,8 @@ type KubeAPIServer struct {
 // ACL names the ConfigMap in KCP with the addresses that every ACL admits.
 type ACL struct {
 	ConfigMapName string `json:"configMapName"`
+	// MaxRanges is how many ranges the garden's ACL extension takes, those of the operators and KCP included.
+	MaxRanges uint16 `json:"maxRanges"`
 }
 
 // Kubelet configures the Shoots' kubelets.

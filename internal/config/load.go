@@ -86,11 +86,12 @@ func (c *Config) setDefaults() {
 		*retries = intstr.FromInt32(2)
 	}
 	fill(&c.Kubernetes.KubeAPIServer.MaxTokenExpiration, "720h")
+	fill(&c.Kubernetes.KubeAPIServer.ACL.MaxRanges, 50)
 	if c.EUAccess.PlatformRegions == nil {
 		c.EUAccess.PlatformRegions = []string{"cf-eu11", "cf-ch20", "cf-eu01", "cf-eu02", "cf-eu31"}
 	}
 }
 
-func fill[T ~string](setting *T, fallback T) {
+func fill[T comparable](setting *T, fallback T) {
 	*setting = cmp.Or(*setting, fallback)
 }

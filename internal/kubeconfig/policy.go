@@ -52,6 +52,8 @@ func (s Situation) Unusable() string {
 		return ""
 	case s.Authority == "" && !s.Origin.IsOf(s.Shoot):
 		return "it is for another cluster"
+	case s.preparing() && s.Origin.IsOf(s.Shoot):
+		return ""
 	case s.Authority != "" && s.Authority != Authority(s.Shoot), s.Authority == "" && s.Issued.Before(lastChange(shoot.CARotation(s.Shoot))):
 		return "the cluster's certificate authority has changed"
 	}
@@ -69,10 +71,27 @@ func (p Policy) Decide(s Situation) Decision {
 	// Each kubeconfig draws its moment from a window that opens at RotateAfter: 60 to 80% by default.
 	window := min(p.RotateAfter/3, (1-p.RotateAfter)/2)
 	due := s.at(p.RotateAfter + window*s.lot())
+	urgent := s.at((1 + p.RotateAfter + window) / 2)
+	if s.preparing() {
+		due = urgent
+	}
 	if s.Now.Before(due) {
 		return Decision{Next: due}
 	}
-	return Decision{Cause: "it is due for rotation", Urgent: !s.Now.Before(s.at((1 + p.RotateAfter + window) / 2))}
+	return Decision{Cause: "it is due for rotation", Urgent: !s.Now.Before(urgent)}
+}
+
+// preparing is true in the first phase of a rotation of the certificate authorities. Gardener signs with the new
+// one from its start, which the API server trusts only some time later, while the stored kubeconfig still works.
+func (s Situation) preparing() bool {
+	if s.Shoot == nil {
+		return false
+	}
+	rotation := shoot.CARotation(s.Shoot)
+	if ended := rotation.LastCompletionTime; ended != nil && s.Issued.Before(ended.Time) {
+		return false // An earlier rotation may have ended it.
+	}
+	return rotation.Phase == gardener.RotationPreparing || rotation.Phase == gardener.RotationPreparingWithoutWorkersRollout
 }
 
 // at is when this share of the lifetime has passed.

@@ -44,6 +44,9 @@ func TestWhenAKubeconfigIsDue(t *testing.T) {
 		}}
 		return live
 	}
+	preparing := rotatedAt(-time.Minute)
+	rotation := preparing.Status.Credentials.Rotation.CertificateAuthorities
+	rotation.Phase, rotation.LastInitiationTime = gardener.RotationPreparing, new(metav1.NewTime(issued.Add(time.Minute)))
 	for name, c := range map[string]struct {
 		kubeconfig.Situation
 		age         time.Duration
@@ -58,6 +61,8 @@ func TestWhenAKubeconfigIsDue(t *testing.T) {
 		"of another Shoot":                 {kubeconfig.Situation{Stored: stored, Shoot: shootAt("b", origin.Server)}, 0, true, true},
 		"of another address":               {kubeconfig.Situation{Stored: stored, Shoot: shootAt("a", "https://api.b.example.org")}, 0, true, true},
 		"inherited, from before a new CA":  {kubeconfig.Situation{Stored: stored, Shoot: rotatedAt(time.Minute)}, time.Hour, true, true},
+		"past its window, in Preparing":    {kubeconfig.Situation{Stored: stored, Shoot: preparing}, 8 * time.Hour, false, false},
+		"near its expiry, in Preparing":    {kubeconfig.Situation{Stored: stored, Shoot: preparing}, 9*time.Hour + time.Minute, true, true},
 		"inherited, from after the new CA": {kubeconfig.Situation{Stored: stored, Shoot: rotatedAt(-time.Minute)}, time.Hour, false, false},
 	} {
 		c.Now = issued.Add(c.age)

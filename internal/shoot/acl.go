@@ -1,7 +1,9 @@
 package shoot
 
 import (
+	"encoding/json"
 	"errors"
+	"slices"
 
 	"k8s.io/utils/ptr"
 
@@ -10,6 +12,8 @@ import (
 
 // ErrOperatorCIDRs holds back an ACL that would lock KCP out of the cluster.
 var ErrOperatorCIDRs = errors.New("the ACL waits for the addresses of KCP and the operators: check the ConfigMap named by converter.kubernetes.kubeApiServer.acl.configMapName")
+
+const aclField = "spec.shoot.kubernetes.kubeAPIServer.acl"
 
 type aclConfig struct {
 	Rule aclRule `json:"rule"`
@@ -31,19 +35,18 @@ var acl = part{
 		return AllowedCIDRs(b.Runtime)
 	},
 	apply: func(b *build) error {
-		const field = "spec.shoot.kubernetes.kubeAPIServer.acl"
 		asked, live := ptr.Deref(b.spec.Kubernetes.KubeAPIServer.ACL, kimv1.ACL{}).AllowedCIDRs, findExtension(b.shoot, "acl")
 		switch {
 		case b.enforcesACL():
 			return b.setACL()
 		case b.ACL:
 			if b.disableExtension("acl"); len(asked) > 0 {
-				b.note(kimv1.ReasonFeatureUnavailable, "%s is not enforced: %s has no ACL", field, b.spec.Provider.Type)
+				b.note(kimv1.ReasonFeatureUnavailable, "%s is not enforced: %s has no ACL", aclField, b.spec.Provider.Type)
 			}
 		case live != nil && !ptr.Deref(live.Disabled, false):
-			b.note(kimv1.ReasonFeatureUnavailable, "%s is not applied, and the Shoot keeps its ACL: --api-server-acl-enabled is off", field)
+			b.note(kimv1.ReasonFeatureUnavailable, "%s is not applied, and the Shoot keeps its ACL: --api-server-acl-enabled is off", aclField)
 		case len(asked) > 0:
-			b.note(kimv1.ReasonFeatureUnavailable, "%s is not enforced: --api-server-acl-enabled is off", field)
+			b.note(kimv1.ReasonFeatureUnavailable, "%s is not enforced: --api-server-acl-enabled is off", aclField)
 		}
 		return nil
 	},
@@ -87,10 +90,44 @@ func (b *build) setACL() error {
 	if b.OperatorCIDRs == nil {
 		return ErrOperatorCIDRs
 	}
+	ranges, err := b.aclRanges()
+	if err != nil {
+		return err
+	}
 	extension := b.extension("acl")
 	extension.Disabled = new(false)
-	extension.ProviderConfig = mergeConfig(extension.ProviderConfig, aclConfig{
-		Rule: aclRule{Action: "ALLOW", Type: "remote_ip", CIDRs: distinct(AllowedCIDRs(b.Runtime), b.OperatorCIDRs)},
-	})
+	extension.ProviderConfig = mergeConfig(extension.ProviderConfig, aclConfig{Rule: aclRule{Action: "ALLOW", Type: "remote_ip", CIDRs: ranges}})
 	return nil
+}
+
+// aclRanges refuses a Runtime's new list that leaves no room for the operators' ranges. If it is the operators' list that
+// has grown, the last of those are left out: the customer has asked for nothing, and KCP must keep its access.
+func (b *build) aclRanges() ([]string, error) {
+	asked := AllowedCIDRs(b.Runtime)
+	ranges, limit := distinct(asked, b.OperatorCIDRs), b.aclLimit()
+	excess := len(ranges) - limit
+	if excess <= 0 {
+		return ranges, nil
+	}
+	kcp := b.OperatorCIDRs[len(b.OperatorCIDRs)-1]
+	operators := slices.DeleteFunc(slices.Clone(ranges), func(cidr string) bool { return cidr == kcp || slices.Contains(asked, cidr) })
+	if b.Applied.Parts["acl"] != Hash(asked) || excess > len(operators) {
+		return nil, invalid(aclField+".allowedCIDRs", "with those of the operators and KCP, there are %d ranges, and the garden takes %d; remove %d", len(ranges), limit, excess)
+	}
+	leftOut := operators[len(operators)-excess:]
+	b.note(kimv1.ReasonFeatureUnavailable, "%s: the garden takes %d ranges, so %d of the operators' are left out, from %s on", aclField, limit, excess, leftOut[0])
+	return slices.DeleteFunc(ranges, func(cidr string) bool { return slices.Contains(leftOut, cidr) }), nil
+}
+
+// aclLimit takes a longer list on the live Shoot as evidence that the garden allows more than the configuration says.
+func (b *build) aclLimit() int {
+	limit := int(b.Config.Kubernetes.KubeAPIServer.ACL.MaxRanges)
+	if b.creating() {
+		return limit
+	}
+	var live aclConfig
+	if extension := findExtension(b.Live, "acl"); extension != nil && extension.ProviderConfig != nil && json.Unmarshal(extension.ProviderConfig.Raw, &live) == nil {
+		return max(limit, len(live.Rule.CIDRs))
+	}
+	return limit
 }

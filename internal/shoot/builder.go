@@ -5,6 +5,7 @@ package shoot
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	corev1 "k8s.io/api/core/v1"
@@ -17,6 +18,8 @@ import (
 // on Shoots, and so is the hash of its inputs: changing either applies the part to the whole fleet.
 var parts = []part{
 	foundation,
+	cleanupGrace,
+	sshAccess,
 	accounts,
 	licence,
 	purpose,
@@ -80,7 +83,7 @@ type Input struct {
 	// Force applies every part.
 	Force bool
 
-	// OperatorCIDRs are admitted by every ACL. They are nil while they are not known.
+	// OperatorCIDRs are admitted by every ACL. The last is KCP's. They are nil while they are not known.
 	OperatorCIDRs []string
 	// CacheSecrets names the garden Secret with each registry cache's credentials, by the cache's UID.
 	CacheSecrets map[string]string
@@ -121,7 +124,9 @@ type Note struct {
 }
 
 func (b *build) note(reason, format string, args ...any) {
-	b.notes = append(b.notes, Note{Reason: reason, Message: fmt.Sprintf(format, args...)})
+	if note := (Note{Reason: reason, Message: fmt.Sprintf(format, args...)}); !slices.Contains(b.notes, note) {
+		b.notes = append(b.notes, note)
+	}
 }
 
 // Invalid is the error of a Runtime that cannot become a Shoot until it or the configuration changes.

@@ -141,11 +141,11 @@ func TestSubnetsNeverMoveOrOverlap(t *testing.T) {
 				wanted[zone] = true
 				provider.AdditionalWorkers = append(provider.AdditionalWorkers, kimv1.Worker{Name: fmt.Sprint("pool", name), Zones: []string{zone}})
 			}
-			if provider.Type == kimv1.ProviderAWS && nodes.Bits() > 22 && len(wanted) > 3 {
-				s.Expect(s.step()).To(MatchError(ContainSubstring("is too small for zone")), "history %d", n)
-				continue
+			room := 8
+			if provider.Type == kimv1.ProviderAWS && nodes.Bits() > 22 {
+				room = map[int]int{23: 5, 24: 4}[nodes.Bits()]
 			}
-			if len(wanted) > 8 {
+			if len(wanted) > room {
 				s.Expect(s.step()).To(MatchError(ContainSubstring("has no room for zone")), "history %d", n)
 				continue
 			}

@@ -31,11 +31,10 @@ func TestSubnetSizesOfANewShoot(t *testing.T) {
 		{"aws", 16, 8, ""},
 		{"aws", 22, 8, ""},
 		{"aws", 22, 9, "has no room for zone 9"},
-		{"aws", 23, 3, ""},
-		{"aws", 23, 4, "spec.shoot.networking.nodes: 10.250.0.0/23 is too small for zone 4: it would get a /29, and no subnet on aws can be smaller than a /28. " +
-			"Keep to the zones 1, 2, 3, or create a new Runtime whose range is a /22 or larger"},
-		{"aws", 24, 3, ""},
-		{"aws", 24, 4, "it would get a /30, and no subnet on aws can be smaller than a /28. Keep to the zones 1, 2, 3, or create a new Runtime whose range is a /22"},
+		{"aws", 23, 5, ""},
+		{"aws", 23, 6, "10.250.0.0/23 has no room for zone 6: 5 zones hold subnets, which never move and are kept when no pool uses them. Keep to the zones 1, 2, 3, 4, 5"},
+		{"aws", 24, 4, ""},
+		{"aws", 24, 5, "has no room for zone 5"},
 		{"aws", 25, 1, "must be from 16 to 24"},
 		{"azure", 24, 8, ""},
 		{"azure", 25, 1, "must be from 16 to 24"},
@@ -59,7 +58,7 @@ func TestSubnetSizesOfANewShoot(t *testing.T) {
 	}
 }
 
-func TestAShootWithTooSmallSubnetsWorksUntilItNeedsAnother(t *testing.T) {
+func TestAShootWithTooSmallSubnetsKeepsThem(t *testing.T) {
 	s := newStory(t, "aws")
 	s.Runtime.Spec.Shoot.Networking.Nodes = "10.250.0.0/23"
 	pool := &s.Runtime.Spec.Shoot.Provider.Workers[0]
@@ -75,7 +74,8 @@ func TestAShootWithTooSmallSubnetsWorksUntilItNeedsAnother(t *testing.T) {
 	s.Expect(s.Review(s.Input)).To(BeZero())
 
 	pool.Zones = append(pool.Zones, "e")
-	s.Expect(s.step()).To(beRefused("too small for zone e"))
+	s.Expect(s.step()).To(Succeed())
+	s.Expect(zonesIn(s)[4]).To(And(HaveKeyWithValue("workers", "10.250.1.176/28"), HaveKeyWithValue("internal", "10.250.1.208/28")))
 }
 
 func TestAlicloudKeepsARangeForItself(t *testing.T) {

@@ -5,6 +5,8 @@ import (
 	"strconv"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
 )
 
 // The providers' own modules bring whole cloud SDKs, so the few fields that we write are declared here.
@@ -45,7 +47,7 @@ func foundVPC(b *build, nodes netip.Prefix) {
 }
 
 var aws = cloud{volumeType: "gp3", found: foundVPC, subnets: &subnetPlan{
-	// The first three zones take a quarter each, and five smaller ones share the last quarter.
+	// The first three zones take a quarter each, and five smaller ones share the last quarter, or fewer if their subnets would be too small.
 	slots: func(nodes netip.Prefix, _ int) ([][]netip.Prefix, error) {
 		if err := checkSize(nodes); err != nil {
 			return nil, err
@@ -55,8 +57,10 @@ var aws = cloud{volumeType: "gp3", found: foundVPC, subnets: &subnetPlan{
 			quarter := block(nodes, 2, i)
 			slots = append(slots, []netip.Prefix{block(quarter, 1, 0), block(quarter, 2, 2), block(quarter, 2, 3)})
 		}
-		for i, last := 0, block(nodes, 2, 3); i < 15; i += 3 {
-			slots = append(slots, []netip.Prefix{block(last, 4, i), block(last, 4, i+1), block(last, 4, i+2)})
+		last := block(nodes, 2, 3)
+		extraBits := min(4, smallestSubnet[kimv1.ProviderAWS]-last.Bits())
+		for i := 0; i+3 <= 1<<extraBits; i += 3 {
+			slots = append(slots, []netip.Prefix{block(last, extraBits, i), block(last, extraBits, i+1), block(last, extraBits, i+2)})
 		}
 		return slots, nil
 	},

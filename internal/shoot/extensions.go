@@ -90,11 +90,23 @@ var certificates = part{name: "certificates", apply: func(b *build) error {
 	return nil
 }}
 
+const oidcService = "shoot-oidc-service"
+
 // oidcExtension brings the OpenIDConnect API into the cluster.
 var oidcExtension = part{name: "oidc", apply: func(b *build) error {
-	b.extension("shoot-oidc-service").Disabled = new(false)
+	asked := ptr.Deref(b.spec.Kubernetes.KubeAPIServer.AdditionalOidcConfig, nil)
+	if !b.creating() && !HasOIDCExtension(b.Live) && len(asked) > 0 && !b.Runtime.UsesSharedTenant() {
+		b.note(kimv1.ReasonFeatureUnavailable, "spec.shoot.kubernetes.kubeAPIServer.additionalOidcConfig needs the extension %s, which the Shoot gets with a forced update", oidcService)
+	}
+	b.extension(oidcService).Disabled = new(false)
 	return nil
 }}
+
+// HasOIDCExtension is false for an old Shoot whose cluster may never get the OpenIDConnect API.
+func HasOIDCExtension(live *gardener.Shoot) bool {
+	extension := findExtension(live, oidcService)
+	return extension != nil && !ptr.Deref(extension.Disabled, false)
+}
 
 var nvidiaOpenshell = part{
 	name:   "nvidia",

@@ -25,11 +25,6 @@ var foundation = part{name: "foundation", apply: func(b *build) error {
 		b.shoot.Spec.SeedSelector = nil
 	}
 	b.shoot.Name = b.spec.Name
-	b.shoot.Annotations = map[string]string{
-		constants.AnnotationShootCleanupWebhooksFinalizeGracePeriodSeconds:            "60",
-		constants.AnnotationShootCleanupExtendedAPIsFinalizeGracePeriodSeconds:        "120",
-		constants.AnnotationShootCleanupKubernetesResourcesFinalizeGracePeriodSeconds: "120",
-	}
 	networking := b.spec.Networking
 	b.shoot.Spec.Networking = &gardener.Networking{
 		Type:     new(cmp.Or(ptr.Deref(networking.Type, ""), "calico")),
@@ -37,7 +32,21 @@ var foundation = part{name: "foundation", apply: func(b *build) error {
 		Pods:     optional(string(networking.Pods)),
 		Services: optional(string(networking.Services)),
 	}
-	b.shoot.Spec.Provider.WorkersSettings = &gardener.WorkersSettings{SSHAccess: &gardener.SSHAccess{Enabled: false}}
+	return nil
+}}
+
+// cleanupGrace keeps a customer's finalizers from holding up the deletion of the cluster for long.
+var cleanupGrace = part{name: "cleanupGrace", apply: func(b *build) error {
+	b.shoot.Annotations = union(b.shoot.Annotations, map[string]string{
+		constants.AnnotationShootCleanupWebhooksFinalizeGracePeriodSeconds:            "60",
+		constants.AnnotationShootCleanupExtendedAPIsFinalizeGracePeriodSeconds:        "120",
+		constants.AnnotationShootCleanupKubernetesResourcesFinalizeGracePeriodSeconds: "120",
+	})
+	return nil
+}}
+
+var sshAccess = part{name: "sshAccess", apply: func(b *build) error {
+	ensure(&b.shoot.Spec.Provider.WorkersSettings).SSHAccess = &gardener.SSHAccess{Enabled: false}
 	return nil
 }}
 

@@ -37,8 +37,8 @@ func NoteChange(desired *gardener.Shoot, operation kimv1.Operation) {
 	metav1.SetMetaDataAnnotation(&desired.ObjectMeta, kimv1.AnnotationShootLastChange, string(encode(operation)))
 }
 
-// HistoryOf adds to the history in a Runtime's status what a slimmed Shoot shows. Gardener's daily reconciliation
-// is left out unless it fails, or it would push out all else within three weeks.
+// HistoryOf adds to the history in a Runtime's status what a slimmed Shoot shows. Gardener's hourly reconciliation
+// is left out unless it fails, or it would push out all else within a day.
 func HistoryOf(live *gardener.Shoot, before *kimv1.RuntimeStatus, now time.Time) []kimv1.Operation {
 	h := history(slices.Clone(before.History))
 	last := ptr.Deref(live.Status.LastOperation, gardener.LastOperation{})
@@ -48,13 +48,8 @@ func HistoryOf(live *gardener.Shoot, before *kimv1.RuntimeStatus, now time.Time)
 	if own, found := lastChange(live); found {
 		begun = append(begun, own)
 	}
-	if maintenance := live.Status.LastMaintenance; maintenance != nil {
-		operation := kimv1.Operation{StartTime: maintenance.TriggeredTime, Cause: kimv1.CauseMaintenance, Changes: maintenance.Description}
-		// One from before we looked has an end that nobody knows any more.
-		if maintenance.State == gardener.LastOperationStateFailed || before.Shoot == nil && maintenance.State == gardener.LastOperationStateSucceeded {
-			operation.Result, operation.Message = string(maintenance.State), ptr.Deref(maintenance.FailureReason, "")
-		}
-		begun = append(begun, operation)
+	if maintenance, found := newMaintenance(live, before); found {
+		begun = append(begun, maintenance)
 	}
 	slices.SortStableFunc(begun, func(a, b kimv1.Operation) int { return a.StartTime.Compare(b.StartTime.Time) })
 	for _, operation := range begun {
@@ -83,6 +78,31 @@ func HistoryOf(live *gardener.Shoot, before *kimv1.RuntimeStatus, now time.Time)
 		}
 	}
 	return h
+}
+
+// newMaintenance is the last run of Gardener's maintenance that has changed the Shoot or has failed, unless the history has it.
+// Maintenance runs every day. It stamps TriggeredTime each time, and LastUpdateTime only with a change.
+func newMaintenance(live *gardener.Shoot, before *kimv1.RuntimeStatus) (operation kimv1.Operation, found bool) {
+	run := ptr.Deref(live.Status.LastMaintenance, gardener.LastMaintenance{})
+	var listed kimv1.Operation
+	for _, entry := range before.History {
+		if entry.Cause == kimv1.CauseMaintenance {
+			listed = entry
+		}
+	}
+	operation = kimv1.Operation{Cause: kimv1.CauseMaintenance, Changes: run.Description}
+	switch {
+	case run.State == gardener.LastOperationStateFailed:
+		operation.StartTime, operation.Result, operation.Message = run.TriggeredTime, kimv1.ResultFailed, ptr.Deref(run.FailureReason, "")
+		repeated := listed.Result == operation.Result && listed.Changes == operation.Changes && listed.Message == operation.Message
+		return operation, !repeated
+	case run.LastUpdateTime == nil:
+		return operation, false
+	case run.State == gardener.LastOperationStateSucceeded && (before.Shoot == nil || run.LastUpdateTime.Before(&run.TriggeredTime)):
+		operation.Result = kimv1.ResultSucceeded // It was before we looked, so nobody knows its end any more.
+	}
+	operation.StartTime = *run.LastUpdateTime
+	return operation, listed.StartTime.Before(&operation.StartTime)
 }
 
 // later allows for Gardener's clock being behind ours.

@@ -2,6 +2,7 @@ package shoot
 
 import (
 	"cmp"
+	"strings"
 	"time"
 
 	"github.com/Masterminds/semver/v3"
@@ -70,7 +71,8 @@ func (b *build) raise(field, live, asked, fallback string) string {
 	if liveErr != nil || wantedErr != nil || wantedVersion.GreaterThan(liveVersion) {
 		return wanted
 	}
-	if asked != "" && wantedVersion.LessThan(liveVersion) {
+	// A version without its last numbers, such as 1.34, asks for any that begins so.
+	if asked != "" && wantedVersion.LessThan(liveVersion) && !strings.HasPrefix(live, strings.TrimPrefix(asked, "v")+".") {
 		b.note(kimv1.ReasonVersionAhead, "%s is %s, but the Shoot stays at %s, because versions cannot go back", field, asked, live)
 	}
 	return live

@@ -132,6 +132,11 @@ func RetryDeletionAt(live *gardener.Shoot, delay time.Duration) time.Time {
 	return failedAt.Add(min(max(failedAt.Sub(live.DeletionTimestamp.Time), delay), 30*time.Minute))
 }
 
+// RetryWaitsForWrite tells whether any write to a Failed Shoot would have Gardener take up the request for a retry that is on it.
+func RetryWaitsForWrite(live *gardener.Shoot) bool {
+	return Failed(live) && live.Annotations[constants.GardenerOperation] == constants.ShootOperationRetry
+}
+
 // requestOperation makes Gardener reconcile a Shoot whose spec does not change.
 func requestOperation(shoot *gardener.Shoot) {
 	last := shoot.Status.LastOperation
@@ -145,8 +150,10 @@ func requestOperation(shoot *gardener.Shoot) {
 }
 
 // WithOperation returns a copy of the Shoot that asks for an operation, beside those that others have asked for.
+// Gardener leaves a request for a retry on a Shoot that has not failed, and refuses any other beside it, so that one is dropped.
 func WithOperation(live *gardener.Shoot, operation string) *gardener.Shoot {
-	desired, operations := live.DeepCopy(), distinct(helper.GetShootGardenerOperations(live.Annotations), []string{operation})
+	others := helper.RemoveOperation(helper.GetShootGardenerOperations(live.Annotations), constants.ShootOperationRetry)
+	desired, operations := live.DeepCopy(), distinct(others, []string{operation})
 	metav1.SetMetaDataAnnotation(&desired.ObjectMeta, constants.GardenerOperation, strings.Join(operations, constants.GardenerOperationsSeparator))
 	return desired
 }

@@ -70,6 +70,10 @@ func imagesOf(live *gardener.Shoot) (images []kimv1.Image) {
 
 // updateHealth takes a new message alone for a heartbeat: Gardener's messages count nodes and seconds.
 func updateHealth(status *kimv1.ShootStatus, live *gardener.Shoot, now time.Time) (due time.Time) {
+	if health := takenDown(live); health != "" {
+		status.Health, status.Conditions = health, nil
+		return time.Time{}
+	}
 	var conditions []kimv1.HealthCondition
 	for _, c := range live.Status.Conditions {
 		conditions = append(conditions, kimv1.HealthCondition{Type: c.Type, Status: c.Status, Reason: c.Reason, Message: c.Message, Codes: c.Codes})
@@ -79,6 +83,8 @@ func updateHealth(status *kimv1.ShootStatus, live *gardener.Shoot, now time.Time
 	})
 	switch last := status.HealthUpdateTime; {
 	case unchanged:
+	case awaitsCheck(live) && now.Before(live.Status.LastOperation.LastUpdateTime.Add(healthInterval)):
+		due = live.Status.LastOperation.LastUpdateTime.Add(healthInterval)
 	case last != nil && now.Before(last.Add(healthInterval)):
 		due = last.Add(healthInterval)
 	case len(status.Conditions) == 0:
@@ -106,6 +112,26 @@ func updateHealth(status *kimv1.ShootStatus, live *gardener.Shoot, now time.Time
 		status.Health = ""
 	}
 	return due
+}
+
+// takenDown is empty unless the cluster is being deleted or migrated, in which time its conditions say nothing.
+func takenDown(live *gardener.Shoot) kimv1.Health {
+	switch last := live.Status.LastOperation; {
+	case live.DeletionTimestamp != nil || last.Type == gardener.LastOperationTypeDelete:
+		return kimv1.HealthDeleting
+	case last.Type == gardener.LastOperationTypeMigrate, last.Type == gardener.LastOperationTypeRestore && last.State != gardener.LastOperationStateSucceeded:
+		return kimv1.HealthMigrating
+	}
+	return ""
+}
+
+// awaitsCheck recognises the conditions as the gardenlet leaves them with each success: Progressing unless they are false.
+// Its next check follows within seconds, so to show them would double the writes to KCP and tell nobody anything.
+func awaitsCheck(live *gardener.Shoot) bool {
+	has := func(statuses ...gardener.ConditionStatus) bool {
+		return slices.ContainsFunc(live.Status.Conditions, func(c gardener.Condition) bool { return slices.Contains(statuses, c.Status) })
+	}
+	return live.Status.LastOperation.State == gardener.LastOperationStateSucceeded && has(gardener.ConditionProgressing) && !has(gardener.ConditionTrue, gardener.ConditionUnknown)
 }
 
 // Symptoms puts the health conditions that are not true in one line.

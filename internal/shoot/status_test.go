@@ -131,8 +131,8 @@ func TestWhatTheHistoryLists(t *testing.T) {
 	o.operation(reconcile, failed)
 	o.write(kimv1.CauseRetry, "c")
 	o.operation(reconcile, succeeded)
-	o.operation(reconcile, succeeded) // The daily one.
-	o.live.Status.LastMaintenance = &gardener.LastMaintenance{TriggeredTime: metav1.NewTime(o.now), State: succeeded, Description: "d"}
+	o.operation(reconcile, succeeded) // A routine one.
+	o.live.Status.LastMaintenance = &gardener.LastMaintenance{TriggeredTime: metav1.NewTime(o.now), LastUpdateTime: new(metav1.NewTime(o.now)), State: succeeded, Description: "d"}
 	o.operation(reconcile, succeeded)
 	o.operation(reconcile, failed)
 	o.look()
@@ -153,4 +153,47 @@ func TestWhatTheHistoryLists(t *testing.T) {
 	o.write(kimv1.CauseSpec, strings.Repeat("long ", 1000))
 	o.look()
 	o.Expect(len(o.status.History[19].Changes)).To(BeNumerically("<=", 300))
+}
+
+func TestDailyMaintenancePushesNothingOutOfTheHistory(t *testing.T) {
+	o := newObserver(t)
+	run := &gardener.LastMaintenance{State: gardener.LastOperationStateSucceeded, Description: "no changes required"}
+	o.live.Status.LastMaintenance = run
+	for day := range 60 {
+		o.now = o.now.Add(24 * time.Hour)
+		run.TriggeredTime = metav1.NewTime(o.now)
+		switch day {
+		case 5:
+			run.Description, run.LastUpdateTime = "raised", new(metav1.NewTime(o.now))
+		case 30:
+			run.Description, run.State, run.FailureReason = "refused", gardener.LastOperationStateFailed, new("no version")
+		case 55:
+			run.Description, run.State, run.FailureReason = "Maintenance succeeded", gardener.LastOperationStateSucceeded, nil
+		}
+		o.operation(gardener.LastOperationTypeReconcile, gardener.LastOperationStateSucceeded)
+	}
+	o.Expect(o.history()).To(Equal([]string{"Maintenance raised: Succeeded 1m0s", "Maintenance refused: Failed no version"}))
+}
+
+func TestAClusterThatIsTakenDownOnPurposeIsNotSick(t *testing.T) {
+	for kind, want := range map[gardener.LastOperationType]kimv1.Health{
+		gardener.LastOperationTypeDelete: kimv1.HealthDeleting, gardener.LastOperationTypeMigrate: kimv1.HealthMigrating,
+		gardener.LastOperationTypeRestore: kimv1.HealthMigrating, gardener.LastOperationTypeReconcile: kimv1.HealthUnknown,
+	} {
+		o := newObserver(t)
+		o.live.Status.Conditions[0].Status = gardener.ConditionUnknown
+		o.operation(kind, gardener.LastOperationStateProcessing)
+		o.Expect(o.status.Shoot.Health).To(Equal(want), string(kind))
+		o.Expect(want.Sick()).To(Equal(kind == gardener.LastOperationTypeReconcile))
+	}
+}
+
+func TestHealthWaitsForTheCheckAfterASuccess(t *testing.T) {
+	o := newObserver(t)
+	o.live.Status.Conditions[0].Status = gardener.ConditionProgressing
+	o.operation(gardener.LastOperationTypeReconcile, gardener.LastOperationStateSucceeded)
+	o.Expect(o.status.Shoot.Health).To(Equal(kimv1.HealthHealthy))
+	o.now = o.look()
+	o.look()
+	o.Expect(o.status.Shoot.Health).To(Equal(kimv1.HealthProgressing))
 }

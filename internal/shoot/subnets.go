@@ -6,8 +6,6 @@ import (
 	"net/netip"
 	"slices"
 	"strings"
-
-	kimv1 "github.com/kyma-project/kim/api/v1"
 )
 
 // A subnetPlan cuts the nodes range into slots, one for each zone.
@@ -31,14 +29,14 @@ func (p *subnetPlan) addZones(b *build, nodes netip.Prefix) (err error) {
 		if len(missing) == 0 || p.zoneless && len(entries) == 0 && !b.creating() {
 			return
 		}
-		if entries, err = p.extend(entries, missing, nodes, b.spec.Provider.Type); err == nil {
+		if entries, err = p.extend(entries, missing, nodes); err == nil {
 			overlay(config, tree{"networks": tree{"zones": entries}})
 		}
 	})
 	return err
 }
 
-func (p *subnetPlan) extend(entries []any, zones []string, nodes netip.Prefix, provider kimv1.ProviderType) ([]any, error) {
+func (p *subnetPlan) extend(entries []any, zones []string, nodes netip.Prefix) ([]any, error) {
 	count := len(entries)
 	if count == 0 {
 		count = len(zones)
@@ -53,14 +51,9 @@ func (p *subnetPlan) extend(entries []any, zones []string, nodes netip.Prefix, p
 			return !slices.ContainsFunc(slot, func(subnet netip.Prefix) bool { return slices.ContainsFunc(taken, subnet.Overlaps) })
 		})
 		if free < 0 {
-			return nil, invalid(zonesField, "%s has no room for zone %s: %d zones hold subnets, which never move and are kept when no pool uses them",
-				nodes, name, len(entries))
-		}
-		if bits, limit := longestPrefix(slots[free]), smallestSubnet[provider]; limit > 0 && bits > limit {
 			_, names := namedItems(entries)
-			return nil, invalid(nodesField, "%s is too small for zone %s: it would get a /%d, and no subnet on %s can be smaller than a /%d. "+
-				"Keep to the zones %s, or create a new Runtime whose range is a /%d or larger",
-				nodes, name, bits, provider, limit, strings.Join(names, ", "), nodes.Bits()-(bits-limit))
+			return nil, invalid(zonesField, "%s has no room for zone %s: %d zones hold subnets, which never move and are kept when no pool uses them. Keep to the zones %s",
+				nodes, name, len(entries), strings.Join(names, ", "))
 		}
 		entry, err := p.zone(name, slots[free])
 		if err != nil {
@@ -69,14 +62,6 @@ func (p *subnetPlan) extend(entries []any, zones []string, nodes netip.Prefix, p
 		entries = append(slices.Clip(entries), toTree(entry))
 	}
 	return entries, nil
-}
-
-func longestPrefix(subnets []netip.Prefix) int {
-	bits := 0
-	for _, subnet := range subnets {
-		bits = max(bits, subnet.Bits())
-	}
-	return bits
 }
 
 // rangesIn finds the ranges of zone entries under any key, since the keys differ between providers.

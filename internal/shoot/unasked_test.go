@@ -80,3 +80,13 @@ func TestTheDigestOfTheConfigurationIsThatOfFormat2(t *testing.T) {
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(shoot.Builder{Config: settings, Features: config.Features{AuditLogMandatory: true, NetworkRestriction: true}}.Digest()).To(Equal("dUgB2xRP"))
 }
+
+func TestAVersionWithoutAPatchIsHonouredByAnyPatch(t *testing.T) {
+	for asked, honoured := range map[string]bool{"1.34": true, "1.34.5": true, "1.34.0": false, "1.33": false, "1.3": false} {
+		s := newStory(t, "aws")
+		s.Runtime.Spec.Shoot.Kubernetes.Version = &asked
+		s.Expect(s.step()).To(Succeed())
+		s.Live.Spec.Kubernetes.Version = "1.34.5"
+		s.Expect(s.Review(s.Input).Notes).To(WithTransform(func(notes []shoot.Note) bool { return len(notes) == 0 }, Equal(honoured)), asked)
+	}
+}

@@ -53,12 +53,14 @@ var _ = Describe("Deletion", func() {
 		deprovision(rt)
 	})
 
-	It("shows what blocks it, and keeps trying", func() {
+	It("shows what blocks it, and keeps trying, also if a request for a retry was left on the Shoot", func() {
 		startOperator()
 		rt := provision(sample("aws"))
+		operate(rt, "retry")
 		play(rt, landscape.Script{Fail: gardener.ErrorInfraDependencies})
 		Expect(world.KCP.Delete(ctx, rt)).To(Succeed())
 		Eventually(current(rt)).Should(be(kimv1.StateTerminating, kimv1.ReasonGardenerErr, "ERR_INFRA_DEPENDENCIES"))
+		Eventually(current(rt)).Should(HaveField("Status.Shoot.Health", kimv1.HealthDeleting))
 		play(rt, landscape.Script{})
 		expectGone(rt)
 	})

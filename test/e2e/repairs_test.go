@@ -175,6 +175,8 @@ var _ = Describe("An SRE's repair", func() {
 			session := startKimctl("y\n", "rotate", rt.Name, "--revoke")
 			Eventually(session).Should(gbytes.Say("Phase 1 of 2"))
 			Eventually(phase).WithArguments(rt).Should(Equal(gardener.RotationPreparing))
+			expectQuiet()
+			Expect(kubeconfigOf(rt)).To(Equal(leaked), "the API server does not trust a new one yet")
 			operator.Kill()
 			play(rt, landscape.Script{})
 			startOperator()
@@ -183,6 +185,14 @@ var _ = Describe("An SRE's repair", func() {
 			Expect(kubeconfigOf(rt)).NotTo(Equal(leaked))
 			Expect(useKubeconfig(rt)).To(Succeed())
 			Expect(statesOf(rt)).To(Equal([]kimv1.State{kimv1.StateReady}))
+		})
+
+		It("is not blocked by a request for a retry that was left on the Shoot", func() {
+			startOperator()
+			rt := provision(sample("aws"), onSharedCluster)
+			operate(rt, "retry")
+			kimctl(0, "rotate", rt.Name, "--revoke", "--yes", "--timeout=30s")
+			Expect(phase(rt)).To(Equal(gardener.RotationCompleted))
 		})
 
 		It("does not settle for a rotation that began before the request", func() {

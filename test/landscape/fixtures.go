@@ -9,6 +9,7 @@ import (
 	securityv1alpha1 "github.com/gardener/gardener/pkg/apis/security/v1alpha1"
 	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -69,9 +70,23 @@ var clouds = []cloud{
 	{"gdch", "cat", []string{"n3-standard-4"}, nil, []region{lettered("gdc-west1", "gdch-west", "-", "a", "b", "c")}},
 }
 
+// globalReadAccess is what gardener-operator grants in every garden.
+func globalReadAccess() []client.Object {
+	name := metav1.ObjectMeta{Name: "gardener.cloud:system:read-global-resources"}
+	return []client.Object{
+		&rbacv1.ClusterRole{ObjectMeta: name, Rules: []rbacv1.PolicyRule{{
+			APIGroups: []string{gardener.GroupName}, Resources: []string{"cloudprofiles", "controllerregistrations", "exposureclasses", "seeds"}, Verbs: []string{"get", "list", "watch"},
+		}}},
+		&rbacv1.ClusterRoleBinding{
+			ObjectMeta: name, RoleRef: rbacv1.RoleRef{APIGroup: rbacv1.GroupName, Kind: "ClusterRole", Name: name.Name},
+			Subjects: []rbacv1.Subject{{APIGroup: rbacv1.GroupName, Kind: rbacv1.GroupKind, Name: "system:authenticated"}},
+		},
+	}
+}
+
 // populateGarden creates a project with an account, a CloudProfile and Seeds for each provider.
 func populateGarden(ctx context.Context, garden *Server, forKEB bool) error {
-	objects := projectObjects()
+	objects := append(projectObjects(), globalReadAccess()...)
 	var (
 		seeds    []*gardener.Seed
 		accounts []client.Object

@@ -2783,8 +2783,9 @@ spec:
                       or a webhook.
                     type: boolean
                   health:
-                    description: Health is Unhealthy, Unknown, Progressing, Healthy
-                      or Hibernated. It is empty until Gardener has checked the cluster.
+                    description: Health is Unhealthy, Unknown, Progressing, Healthy,
+                      Hibernated, Migrating or Deleting. It is empty until Gardener
+                      has checked the cluster.
                     type: string
                   healthUpdateTime:
                     description: HealthUpdateTime is when they last changed here.
@@ -5667,8 +5668,9 @@ spec:
                       or a webhook.
                     type: boolean
                   health:
-                    description: Health is Unhealthy, Unknown, Progressing, Healthy
-                      or Hibernated. It is empty until Gardener has checked the cluster.
+                    description: Health is Unhealthy, Unknown, Progressing, Healthy,
+                      Hibernated, Migrating or Deleting. It is empty until Gardener
+                      has checked the cluster.
                     type: string
                   healthUpdateTime:
                     description: HealthUpdateTime is when they last changed here.

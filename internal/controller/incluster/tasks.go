@@ -54,7 +54,7 @@ func (c Content) Tasks(ctx context.Context, rt *kimv1.Runtime, live *gardener.Sh
 func (c Content) logins(rt *kimv1.Runtime, live *gardener.Shoot) Task {
 	tenant, known := c.Builder.SharedTenant(rt, live)
 	logins := cluster.LoginsOf(rt, tenant)
-	task := Task{Name: kimv1.TaskLogins, Hash: shoot.Hash(logins), Listed: logins.Listed(rt), Apply: logins.Apply, Revoke: logins.Revoke}
+	task := Task{Name: kimv1.TaskLogins, Hash: logins.Hash(live), Listed: logins.Listed(rt), Apply: logins.ApplyFor(live), Revoke: logins.Revoke}
 	// What was found stays in the record until the checkpoint has it.
 	if earlier := rt.Status.InCluster[kimv1.TaskLogins]; earlier.UID == rt.UID && rt.UsesSharedTenant() && shoot.Checkpoint(rt).SharedTenant == "" {
 		task.SharedTenant = &earlier.SharedTenant
@@ -73,7 +73,7 @@ func (c Content) logins(rt *kimv1.Runtime, live *gardener.Shoot) Task {
 			return err
 		}
 		*task.SharedTenant = shoot.EncodeTenant(found)
-		return cluster.LoginsOf(rt, found).Apply(ctx, connection)
+		return cluster.LoginsOf(rt, found).ApplyFor(live)(ctx, connection)
 	}
 	return task
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
-	"github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -83,8 +82,7 @@ func (p *pass) mayCopy() bool {
 }
 
 func (p *pass) mayCopyInBackground() bool {
-	// Any write to a Failed Shoot has Gardener take up a request for a retry that was left on it.
-	if shoot.Failed(p.Live) && p.Live.Annotations[constants.GardenerOperation] == constants.ShootOperationRetry {
+	if shoot.RetryWaitsForWrite(p.Live) {
 		return false
 	}
 	// After a takeover, the look at the cluster's shared tenant comes first, or the copy would be written twice.

@@ -28,7 +28,7 @@ func awaitConfiguration(ctx context.Context, p *pass) error {
 	recorded.Status.Checkpoint = p.checkpoint
 	tenant, _ := p.Builder.SharedTenant(&recorded, p.Live)
 	logins := cluster.LoginsOf(p.Runtime, tenant)
-	errs := []error{p.awaitTask(kimv1.TaskAdministrators, ""), p.awaitTask(kimv1.TaskLogins, cmp.Or(shoot.Hash(logins), cluster.NoContent))}
+	errs := []error{p.awaitTask(kimv1.TaskAdministrators, ""), p.awaitTask(kimv1.TaskLogins, cmp.Or(logins.Hash(p.Live), cluster.NoContent))}
 	// The info describes what has been built, not what was asked for and may yet be refused.
 	if built := worst(p.outcomes, provisioned); built.done() {
 		info, err := p.Info(ctx, p.Runtime, p.Live)

@@ -143,6 +143,8 @@ func (p *pass) sendUnlessRefused(ctx context.Context, plan shoot.Plan) error {
 			return retryGarden("writing the Shoot", err)
 		case p.blameCaches(err):
 			return writeShoot(ctx, p)
+		case plan.Reload:
+			result = wait(kimv1.ReasonUpdateErr, "Gardener refuses a change that nobody has asked for in the Runtime: %v", err)
 		case p.Live == nil:
 			result = stall(kimv1.ReasonCreationErr, "Gardener refuses the Shoot: %v", err)
 		default:
@@ -217,8 +219,9 @@ func (p *pass) patchShoot(ctx context.Context, desired *gardener.Shoot) error {
 	return p.patchShootOnly(ctx, desired)
 }
 
+// patchShootOnly sends an empty patch only for a request for a retry that is on the Shoot already: Gardener takes that up with a write.
 func (p *pass) patchShootOnly(ctx context.Context, desired *gardener.Shoot) error {
-	if len(shoot.Diff(p.Live, desired)) == 0 {
+	if len(shoot.Diff(p.Live, desired)) == 0 && !shoot.RetryWaitsForWrite(desired) {
 		return nil
 	}
 	if err := p.Garden.Client.Patch(ctx, desired, client.RawPatch(types.JSONPatchType, shoot.Patch(p.Live, desired))); err != nil {
