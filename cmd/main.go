@@ -74,7 +74,7 @@ func run(ctx context.Context, f *flags) error {
 	// The garden's watches are not the manager's. It would start them only after KCP's caches are filled or,
 	// if it took them for a cache, start no controller until the garden answers.
 	both, running := errgroup.WithContext(ctx)
-	both.Go(func() error { return gardenServer.Cache.Start(running) })
+	both.Go(func() error { return gardenServer.Start(running) })
 	both.Go(func() error { return mgr.Start(running) })
 	err = both.Wait()
 	if cause := context.Cause(ctx); errors.Is(cause, kube.ErrRewound) {
@@ -101,7 +101,7 @@ func addControllers(ctx context.Context, mgr ctrl.Manager, f *flags, shared flee
 		err = (&registrycache.Controller{Fleet: shared, Builder: builder}).AddToManager(ctx, mgr, f.features.cachePeriod, address)
 	}
 	if err == nil && !f.dryRun {
-		err = (&rolloutcontroller.Reconciler{Fleet: shared, Builder: builder}).AddToManager(mgr)
+		err = (&rolloutcontroller.Reconciler{Fleet: shared, Builder: builder}).AddToManager(ctx, mgr)
 	}
 	return errors.Join(err,
 		ctrlmetrics.Registry.Register(metrics.Rollouts{KCP: shared.KCP.Cache}),

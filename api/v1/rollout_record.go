@@ -10,6 +10,7 @@ import (
 )
 
 // AnnotationRolloutPrefix and a rollout's name are the annotation of a Runtime that holds a RolloutRecord as JSON.
+// The Shoot gets a copy of it with the change. On the rollout itself, the annotation holds the rollout's first UID.
 const AnnotationRolloutPrefix = "rollout.operator.kyma-project.io/"
 
 // AnnotationSkipRolloutPrefix and a rollout's name are the annotation with which a person takes a Runtime out of
@@ -23,7 +24,7 @@ const AnnotationForceConfiguration = "operator.kyma-project.io/force-with-config
 // RolloutState says how far a Runtime has come in a rollout.
 type RolloutState string
 
-// The states. Only the last four are stored.
+// The states. Waiting is stored only for a Runtime whose update is to start again.
 const (
 	RolloutWaiting  RolloutState = "Waiting"
 	RolloutUpdating RolloutState = "Updating"
@@ -33,26 +34,34 @@ const (
 )
 
 // RolloutRecord is first written in the same patch as the change, so that no crash can part the two.
-// +kubebuilder:object:generate=false
 type RolloutRecord struct {
 	// UID is the rollout's.
-	UID   types.UID    `json:"uid"`
-	Stage string       `json:"stage"`
+	UID types.UID `json:"uid"`
+	// Change is a digest of the rollout's change.
+	Change string `json:"change,omitempty"`
+	// Serial counts the updates that the rollout has started.
+	Serial int64 `json:"serial,omitempty"`
+	// Stage is the one that has started the update.
+	Stage string `json:"stage"`
+	// State says how far the update has come.
 	State RolloutState `json:"state"`
 	// StartTime is when the update began.
 	StartTime metav1.Time `json:"startTime"`
 	// Generation is the Runtime's, with the change.
 	Generation int64 `json:"generation"`
-	// UnhealthyBefore lists the health conditions that were not true at the start.
+	// Pools are those whose versions the update raises.
+	Pools []string `json:"pools,omitempty"`
+	// UnhealthyBefore lists the health conditions that were false at the start.
 	UnhealthyBefore []gardener.ConditionType `json:"unhealthyBefore,omitempty"`
-	// Reason says why the Runtime has failed. Message gives the cause of that, or of a skip.
-	Reason  string `json:"reason,omitempty"`
+	// Reason says why the Runtime has failed.
+	Reason string `json:"reason,omitempty"`
+	// Message gives the cause of a failure or of a skip.
 	Message string `json:"message,omitempty"`
 }
 
-// RolloutRecords returns the Runtime's records by the rollouts' names. They may be of earlier rollouts with those names.
-func (r *Runtime) RolloutRecords() (records map[string]RolloutRecord) {
-	for key, value := range r.Annotations {
+// RolloutRecords returns the records of a Runtime or a Shoot by the rollouts' names. They may be of earlier rollouts with those names.
+func RolloutRecords(object metav1.Object) (records map[string]RolloutRecord) {
+	for key, value := range object.GetAnnotations() {
 		name, ok := strings.CutPrefix(key, AnnotationRolloutPrefix)
 		if record := (RolloutRecord{}); ok && json.Unmarshal([]byte(value), &record) == nil && record.UID != "" {
 			if records == nil {
@@ -71,7 +80,7 @@ func (r *Runtime) InRollout() bool {
 
 // UpdatingRollout is the name of that rollout, or empty.
 func (r *Runtime) UpdatingRollout() string {
-	for name, record := range r.RolloutRecords() {
+	for name, record := range RolloutRecords(r) {
 		if record.State == RolloutUpdating && record.Generation == r.Generation {
 			return name
 		}

@@ -3,6 +3,7 @@ package v1
 import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/ptr"
 )
 
@@ -21,7 +22,7 @@ const (
 
 // Reasons of a rollout's conditions. In the other phases, the reason is the phase.
 const (
-	// Waiting.
+	// Waiting, beside ReasonGardenErr.
 	ReasonWindow       = "MaintenanceWindow"
 	ReasonSoak         = "Soak"
 	ReasonApproval     = "Approval"
@@ -31,6 +32,8 @@ const (
 	ReasonCheckFailed          = "CheckFailed"
 	ReasonTooManyFailures      = "TooManyFailures"
 	ReasonConfigurationChanged = "ConfigurationChanged"
+	ReasonRestored             = "Restored"
+	ReasonNothingUpdated       = "NothingUpdated"
 )
 
 // Reasons for which a Runtime fails in a rollout. The last is also one of its condition ShootHealthy.
@@ -40,7 +43,7 @@ const (
 	ReasonUnhealthy    = "Unhealthy"
 )
 
-// RuntimeRolloutStatus has the same size for any fleet. Each Runtime's own progress is in an annotation of that Runtime.
+// RuntimeRolloutStatus does not grow with the fleet. Each Runtime's own progress is in an annotation of that Runtime.
 type RuntimeRolloutStatus struct {
 	// Phase sums the rollout up. The condition Ready has the reason and the message.
 	Phase RolloutPhase `json:"phase,omitempty"`
@@ -55,6 +58,15 @@ type RuntimeRolloutStatus struct {
 	// Failed is the count that maxFailures bounds.
 	// +optional
 	Failed int `json:"failed"`
+	// Lacking counts the selected Runtimes whose Shoots do not have all of the change.
+	// +optional
+	Lacking int `json:"lacking"`
+	// Started counts the updates that have been started. A record with a higher serial shows that this status was restored.
+	Started int64 `json:"started,omitempty"`
+	// EarlierUIDs are those that the rollout had before it was restored or created again.
+	EarlierUIDs []types.UID `json:"earlierUIDs,omitempty"`
+	// Recheck echoes spec.recheck once the failures have been judged again.
+	Recheck string `json:"recheck,omitempty"`
 	// SkippedOnRequest counts the Runtimes that a person has taken out of the rollout.
 	SkippedOnRequest int `json:"skippedOnRequest,omitempty"`
 	// WaitingUntil is when the next window opens, or the soak ends.
@@ -65,7 +77,9 @@ type RuntimeRolloutStatus struct {
 	LastProgressTime *metav1.Time `json:"lastProgressTime,omitempty"`
 	// Stages are in the order of the spec.
 	Stages []RolloutStageStatus `json:"stages,omitempty"`
-	// Failures are the first 20.
+	// Updates are those under way, at most 1,000. They are kept here too, since 'kubectl replace' drops a Runtime's record.
+	Updates []RolloutUpdate `json:"updates,omitempty"`
+	// Failures are the first 1,000. The first 20 have a message.
 	Failures []RolloutFailure `json:"failures,omitempty"`
 	// Problems are the first 20 things that the check objects to.
 	Problems []RuntimeGroup `json:"problems,omitempty"`
@@ -87,7 +101,7 @@ type RolloutStageStatus struct {
 	Updating int `json:"updating"`
 	// Done counts those that are.
 	Done int `json:"done"`
-	// Failed counts those that have failed, also if they have recovered since.
+	// Failed counts those that have failed, also if they have recovered since, until they are judged again.
 	Failed int `json:"failed"`
 	// Skipped counts those that need no update, or cannot get one.
 	Skipped int `json:"skipped"`
@@ -97,12 +111,30 @@ type RolloutStageStatus struct {
 	LastRuntime string `json:"lastRuntime,omitempty"`
 	// StartTime is when the stage was opened.
 	StartTime *metav1.Time `json:"startTime,omitempty"`
+	// BlockedSince is set while the stage has only Runtimes left on which no update can start. After the timeout, it leaves them out.
+	BlockedSince *metav1.Time `json:"blockedSince,omitempty"`
 	// SoakEndTime is set when the last update is over. No further one starts in the stage.
 	SoakEndTime *metav1.Time `json:"soakEndTime,omitempty"`
+	// GardenAnswersSince is when the garden was first seen to answer after the soak, with no error since.
+	GardenAnswersSince *metav1.Time `json:"gardenAnswersSince,omitempty"`
+	// SoakCheckTime is when the Shoots' health was first judged after the soak.
+	SoakCheckTime *metav1.Time `json:"soakCheckTime,omitempty"`
+	// Unconfirmed are the first 1,000 Runtimes that have not been seen healthy since then.
+	Unconfirmed []string `json:"unconfirmed,omitempty"`
 	// EndTime is when the stage ended.
 	EndTime *metav1.Time `json:"endTime,omitempty"`
 	// Proven says that the stage ended with a Runtime that it had updated and that was healthy. Otherwise the next needs an approval.
 	Proven bool `json:"proven,omitempty"`
+}
+
+// RolloutUpdate is an update under way.
+type RolloutUpdate struct {
+	// Runtime is its name.
+	Runtime string `json:"runtime"`
+	// Shoot is the name of its Shoot.
+	Shoot string `json:"shoot"`
+
+	RolloutRecord `json:",inline"`
 }
 
 // RolloutFailure says why a Runtime has failed.
@@ -114,7 +146,7 @@ type RolloutFailure struct {
 	// Reason is UpdateFailed, Timeout or Unhealthy.
 	Reason string `json:"reason"`
 	// Message names the cause.
-	Message string `json:"message"`
+	Message string `json:"message,omitempty"`
 }
 
 // RuntimeGroup counts the Runtimes that have something in common.

@@ -40,7 +40,7 @@ type RuntimeRolloutList struct {
 	Items []RuntimeRollout `json:"items"`
 }
 
-// RuntimeRolloutSpec says what changes where, and how fast. Only paused, maxFailures and approvals can be edited.
+// RuntimeRolloutSpec says what changes where, and how fast. Only paused, maxFailures, approvals and recheck can be edited.
 // +kubebuilder:validation:XValidation:rule="!has(self.approvals) || self.approvals.all(name, self.stages.exists(stage, stage.name == name))",message="each approval must name a stage"
 type RuntimeRolloutSpec struct {
 	// Selector picks among the Runtimes that exist when the rollout is created. An empty one picks all.
@@ -68,6 +68,9 @@ type RuntimeRolloutSpec struct {
 	// +kubebuilder:validation:items:MaxLength=63
 	// +listType=set
 	Approvals []string `json:"approvals,omitempty"`
+	// Recheck is a token. With each new one, the failed Runtimes are judged again, and those that have recovered count as done.
+	// +kubebuilder:validation:MaxLength=128
+	Recheck string `json:"recheck,omitempty"`
 	// Stages run one after the other. A Runtime belongs to the first that selects it and has room.
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=50
@@ -77,16 +80,31 @@ type RuntimeRolloutSpec struct {
 }
 
 // RolloutChange is an upgrade of versions, or a forced update.
-// +kubebuilder:validation:XValidation:rule="(has(self.kubernetesVersion) || has(self.imageVersion)) != (has(self.pendingDifferences) && self.pendingDifferences)",message="set kubernetesVersion, imageVersion or both, or else pendingDifferences alone"
+// +kubebuilder:validation:XValidation:rule="(has(self.kubernetesVersion) || has(self.poolKubernetesVersion) || has(self.imageVersion)) != (has(self.pendingDifferences) && self.pendingDifferences)",message="set kubernetesVersion, poolKubernetesVersion, imageVersion or several of them, or else pendingDifferences alone"
+// +kubebuilder:validation:XValidation:rule="!has(self.imageName) || has(self.imageVersion)",message="imageName needs imageVersion"
+// +kubebuilder:validation:XValidation:rule="!(has(self.fromVersion) || has(self.cloudProfile)) || !(has(self.pendingDifferences) && self.pendingDifferences)",message="fromVersion and cloudProfile narrow an upgrade, and cannot be combined with pendingDifferences"
 type RolloutChange struct {
 	// KubernetesVersion is set in each Runtime whose Shoot is below it. It has three numbers, such as 1.35.2.
 	// +kubebuilder:validation:MaxLength=64
 	// +kubebuilder:validation:XValidation:rule=`self.matches(r'^(0|[1-9]\d{0,8})(\.(0|[1-9]\d{0,8})){2}([-+][0-9A-Za-z.+-]+)?$')`,message="must be a version of three numbers, such as 1.35.2"
 	KubernetesVersion string `json:"kubernetesVersion,omitempty"`
-	// ImageVersion is set in each pool that runs the configuration's default image in a lower version.
+	// PoolKubernetesVersion is set in each pool that has a lower Kubernetes version of its own.
+	// +kubebuilder:validation:MaxLength=64
+	// +kubebuilder:validation:XValidation:rule=`self.matches(r'^(0|[1-9]\d{0,8})(\.(0|[1-9]\d{0,8})){2}([-+][0-9A-Za-z.+-]+)?$')`,message="must be a version of three numbers, such as 1.35.2"
+	PoolKubernetesVersion string `json:"poolKubernetesVersion,omitempty"`
+	// ImageName is the image that ImageVersion is for. The default is the configuration's default image.
+	// +kubebuilder:validation:MaxLength=253
+	ImageName string `json:"imageName,omitempty"`
+	// ImageVersion is set in each pool that runs the image in a lower version.
 	// +kubebuilder:validation:MaxLength=64
 	// +kubebuilder:validation:XValidation:rule=`self.matches(r'^(0|[1-9]\d{0,8})(\.(0|[1-9]\d{0,8})){2}([-+][0-9A-Za-z.+-]+)?$')`,message="must be a version of three numbers, such as 1877.10.0"
 	ImageVersion string `json:"imageVersion,omitempty"`
+	// FromVersion narrows an upgrade to the Shoots and pools that run exactly this version.
+	// +kubebuilder:validation:MaxLength=64
+	FromVersion string `json:"fromVersion,omitempty"`
+	// CloudProfile narrows an upgrade to the Shoots of this CloudProfile. A NamespacedCloudProfile is written as NAMESPACE/NAME.
+	// +kubebuilder:validation:MaxLength=317
+	CloudProfile string `json:"cloudProfile,omitempty"`
 	// PendingDifferences forces an update of each Runtime whose Shoot differs from it or from the configuration.
 	PendingDifferences bool `json:"pendingDifferences,omitempty"`
 }

@@ -35,10 +35,12 @@ func (h Health) Sick() bool {
 type ShootStatus struct {
 	// Seed hosts the control plane.
 	Seed string `json:"seed,omitempty"`
-	// CloudProfile offers the versions.
+	// CloudProfile offers the versions. A NamespacedCloudProfile is written as NAMESPACE/NAME.
 	CloudProfile string `json:"cloudProfile,omitempty"`
 	// KubernetesVersion is that of Gardener's last successful operation. The spec may ask for another.
 	KubernetesVersion string `json:"kubernetesVersion,omitempty"`
+	// PoolKubernetesVersions are those that pools had of their own in that operation, each once.
+	PoolKubernetesVersions []string `json:"poolKubernetesVersions,omitempty"`
 	// Images are those of the pools in that operation, each once.
 	Images []Image `json:"images,omitempty"`
 	// Hibernated is true while the cluster sleeps.
@@ -59,6 +61,8 @@ type Image struct {
 	Name string `json:"name"`
 	// Version includes the flavour.
 	Version string `json:"version"`
+	// Requires lists the architectures and the additional container runtimes of the pools that run it.
+	Requires []string `json:"requires,omitempty"`
 }
 
 // HealthCondition is one of a Shoot's conditions, without its times.

@@ -202,7 +202,7 @@ Try this in another terminal:
   kimctl get -o wide
   kimctl describe demo-gcp
   kimctl versions
-  kimctl rollout --all --kubernetes-version 1.34.5 --wave-size 2
+  kimctl rollout --all --kubernetes-version 1.34.5 --wave-size 2 --respect-maintenance-windows=false
   kimctl history demo-aws
   kubectl -n kcp-system get runtimes
   kubectl --kubeconfig $GARDENER_KUBECONFIG -n garden-kyma get shoots

@@ -120,6 +120,7 @@ rules:
   - runtimerollouts
   verbs:
   - list
+  - patch
   - watch
 - apiGroups:
   - infrastructuremanager.kyma-project.io

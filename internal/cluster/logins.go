@@ -116,8 +116,9 @@ func (j JWKS) check(index int) error {
 var errNoLoginAPI = fmt.Errorf("the cluster's OpenIDConnect API is %w", errNotYet)
 
 // Hash also changes when a Shoot gets the extension that brings the API, so that the providers are then written.
+// The Shoot is nil while access is revoked without the garden.
 func (l Logins) Hash(live *gardener.Shoot) string {
-	if !shoot.HasOIDCExtension(live) {
+	if live != nil && !shoot.HasOIDCExtension(live) {
 		return shoot.Hash(l) + "-without-extension"
 	}
 	return shoot.Hash(l)

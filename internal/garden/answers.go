@@ -100,3 +100,8 @@ func Unanswered(err error) bool {
 	_, answered := errors.AsType[*apierrors.StatusError](err)
 	return !answered || apierrors.IsTimeout(err) || apierrors.IsServerTimeout(err)
 }
+
+// WithoutName is an error's text without the name of the object that it is about, so that equal causes can be counted together.
+func WithoutName(err error, name string) string {
+	return strings.ReplaceAll(err.Error(), ` "`+name+`"`, "")
+}

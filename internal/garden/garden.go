@@ -12,6 +12,7 @@ import (
 	authenticationv1alpha1 "github.com/gardener/gardener/pkg/apis/authentication/v1alpha1"
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
+	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -40,7 +41,7 @@ type Options struct {
 	RequestTimeout time.Duration
 }
 
-// Garden is the connection to one Gardener project. Its watches begin when its Cache is started.
+// Garden is the connection to one Gardener project. Its watches begin with Start.
 type Garden struct {
 	kube.Server
 	// Namespace is the project's.
@@ -49,6 +50,7 @@ type Garden struct {
 	// Reloads has one slot less than Shoot writes may be in flight, so a customer never waits behind them.
 	Rotations, Reloads kube.Slots
 	Written            Written
+	NamespacedProfiles NamespacedProfiles
 
 	project string
 	usage   usage
@@ -71,7 +73,7 @@ func New(ctx context.Context, options Options, project config.Gardener, dryRun b
 		Scheme:     scheme,
 		HTTPClient: &http.Client{Transport: newBudget(options, kube.WithDeadline(file, options.RequestTimeout))},
 		Mapper: kube.StaticMapper(
-			[]schema.GroupVersionKind{own.WithKind("Shoot"), core.WithKind("ConfigMap"), core.WithKind("Secret")},
+			[]schema.GroupVersionKind{own.WithKind("Shoot"), own.WithKind("NamespacedCloudProfile"), core.WithKind("ConfigMap"), core.WithKind("Secret")},
 			[]schema.GroupVersionKind{own.WithKind("Seed"), own.WithKind("CloudProfile")}),
 	}
 	// The transport fills in the address, and limits the rate.
@@ -81,19 +83,21 @@ func New(ctx context.Context, options Options, project config.Gardener, dryRun b
 	if err != nil {
 		return nil, err
 	}
-	watched, err := cache.New(restConfig, cache.Options{
+	cacheOptions := cache.Options{
 		Scheme: scheme, HTTPClient: clientOptions.HTTPClient, Mapper: clientOptions.Mapper,
 		DefaultNamespaces:           map[string]cache.Config{project.Namespace(): {}},
 		DefaultTransform:            slim,
 		NewInformer:                 newInformer,
 		SyncPeriod:                  new(time.Duration(0)),
 		ReaderFailOnMissingInformer: true,
-		ByObject: map[client.Object]cache.ByObject{
-			&corev1.ConfigMap{}: {Label: labels.NewSelector().Add(*notGardeners)},
-			&corev1.Secret{}:    {Label: labels.SelectorFromSet(labels.Set{LabelManagedBy: kimv1.Manager})},
-		},
-	})
-	if err != nil {
+	}
+	profiles, profilesErr := cache.New(restConfig, cacheOptions)
+	cacheOptions.ByObject = map[client.Object]cache.ByObject{
+		&corev1.ConfigMap{}: {Label: labels.NewSelector().Add(*notGardeners)},
+		&corev1.Secret{}:    {Label: labels.SelectorFromSet(labels.Set{LabelManagedBy: kimv1.Manager})},
+	}
+	watched, err := cache.New(restConfig, cacheOptions)
+	if err := errors.Join(err, profilesErr); err != nil {
 		return nil, err
 	}
 	g := &Garden{Namespace: project.Namespace(), project: project.ProjectName, Rotations: make(kube.Slots, 8), Reloads: make(kube.Slots, 3)}
@@ -107,7 +111,15 @@ func New(ctx context.Context, options Options, project config.Gardener, dryRun b
 		}
 		g.synced = append(g.synced, informer.HasSynced)
 	}
-	return g, errors.Join(g.usage.follow(ctx, watched), kube.Index(ctx, watched, &corev1.ConfigMap{}, byCopiedShoot, copiedShootOf))
+	return g, errors.Join(g.usage.follow(ctx, watched), g.NamespacedProfiles.watch(ctx, profiles), kube.Index(ctx, watched, &corev1.ConfigMap{}, byCopiedShoot, copiedShootOf))
+}
+
+// Start runs the watches until the context ends.
+func (g *Garden) Start(ctx context.Context) error {
+	both, running := errgroup.WithContext(ctx)
+	both.Go(func() error { return g.Cache.Start(running) })
+	both.Go(func() error { return g.NamespacedProfiles.cache.Start(running) })
+	return both.Wait()
 }
 
 // LabelManagedBy marks the Secrets that we put in the garden. No others are ever cached.

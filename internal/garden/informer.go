@@ -5,10 +5,12 @@ import (
 	"time"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	toolscache "k8s.io/client-go/tools/cache"
 	"k8s.io/client-go/tools/pager"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/kyma-project/kim/internal/shoot"
 )
@@ -49,4 +51,22 @@ func listShoots(ctx context.Context, source toolscache.ListerWithContext) (runti
 		return page, err
 	}).ListWithAlloc(ctx, metav1.ListOptions{Limit: shootsPerPage})
 	return all, err
+}
+
+// ListShoots reads the project's Shoots from the garden itself, for a decision that must not rest on a cache. They are slimmed, and by name.
+func (g *Garden) ListShoots(ctx context.Context) (map[string]*gardener.Shoot, error) {
+	all, err := listShoots(ctx, &toolscache.ListWatch{ListWithContextFunc: func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
+		page := &gardener.ShootList{}
+		return page, g.Direct.List(ctx, page, client.InNamespace(g.Namespace), client.Limit(options.Limit), client.Continue(options.Continue))
+	}})
+	if err != nil {
+		return nil, err
+	}
+	shoots := map[string]*gardener.Shoot{}
+	return shoots, meta.EachListItem(all, func(item runtime.Object) error {
+		if live, ok := item.(*gardener.Shoot); ok {
+			shoots[live.Name] = live
+		}
+		return nil
+	})
 }

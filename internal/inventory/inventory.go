@@ -10,6 +10,7 @@ import (
 
 	"github.com/gardener/gardener/pkg/api/core/v1beta1/helper"
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	"k8s.io/utils/ptr"
 
 	"github.com/kyma-project/kim/internal/seed"
 )
@@ -19,8 +20,10 @@ const (
 	ConfigMapName = "kim-inventory"
 	configMapKey  = "inventory.json"
 
-	// Kubernetes is the component of a version that is not an image's.
-	Kubernetes = "Kubernetes"
+	// Kubernetes is the component of a control plane's version, and PoolKubernetes that of a version which a pool has of its own.
+	// Every other component is the name of an image.
+	Kubernetes     = "Kubernetes"
+	PoolKubernetes = "PoolKubernetes"
 )
 
 // Inventory is what the operator last saw. It changes only with the garden, never with the time.
@@ -49,6 +52,10 @@ type Seed struct {
 type Offer struct {
 	Version   string                    `json:"version"`
 	Lifecycle []gardener.LifecycleStage `json:"lifecycle"`
+	// Supports lists an image's architectures and additional container runtimes.
+	Supports []string `json:"supports,omitempty"`
+	// Kubelets is an image's constraint on the version of the kubelet, or empty.
+	Kubelets string `json:"kubelets,omitempty"`
 }
 
 // OfferOf takes a version with either of Gardener's ways to say its lifecycle.
@@ -80,7 +87,27 @@ func (o Offer) Expiry() time.Time {
 	return time.Time{}
 }
 
-// Of describes the garden.
+func imageOfferOf(version gardener.MachineImageVersion, profile gardener.CloudProfileSpec) Offer {
+	offer := OfferOf(version.ExpirableVersion)
+	offer.Supports = slices.Clone(helper.GetArchitecturesFromImageVersion(version, profile.MachineCapabilities))
+	for _, cri := range version.CRI {
+		for _, runtime := range cri.ContainerRuntimes {
+			offer.Supports = append(offer.Supports, runtime.Type)
+		}
+	}
+	offer.Kubelets = ptr.Deref(version.KubeletVersionConstraint, "")
+	return offer
+}
+
+// offers is nil for a CloudProfile that is not known.
+func (i Inventory) offers(cloudProfile, component string) []Offer {
+	if component == PoolKubernetes {
+		component = Kubernetes
+	}
+	return i.Offers[cloudProfile][component]
+}
+
+// Of describes the garden. The world's profiles may include NamespacedCloudProfiles.
 func Of(world seed.World, operatorVersion string) Inventory {
 	inventory := Inventory{OperatorVersion: operatorVersion, Offers: map[string]map[string][]Offer{}}
 	for i := range world.Seeds {
@@ -94,7 +121,7 @@ func Of(world seed.World, operatorVersion string) Inventory {
 		}
 		for _, image := range profile.MachineImages {
 			for _, version := range image.Versions {
-				offers[image.Name] = append(offers[image.Name], OfferOf(version.ExpirableVersion))
+				offers[image.Name] = append(offers[image.Name], imageOfferOf(version, profile))
 			}
 		}
 		inventory.Offers[name] = offers

@@ -25,6 +25,11 @@ type Version struct {
 	Version      string `json:"version"`
 }
 
+// IsImage is false for a version of Kubernetes.
+func (v Version) IsImage() bool {
+	return v.Component != Kubernetes && v.Component != PoolKubernetes
+}
+
 // Usage is a version that clusters run.
 type Usage struct {
 	Version
@@ -42,12 +47,6 @@ func (u Usage) Due(now time.Time) bool {
 	return u.Classification == NotOffered || !u.Expiry.IsZero() && u.Expiry.Sub(now) < Notice
 }
 
-// AlsoUpgrades tells whether a rollout to Next would change a Runtime that does not run this version.
-func (u Usage) AlsoUpgrades(rt *kimv1.Runtime) bool {
-	versions := versionsOf(rt)
-	return !slices.Contains(versions, u.Version) && slices.ContainsFunc(versions, func(v Version) bool { return v.Component == u.Component && Compare(v.Version, u.Next) < 0 })
-}
-
 func versionsOf(rt *kimv1.Runtime) (versions []Version) {
 	running := rt.Status.Shoot
 	if running == nil || running.KubernetesVersion == "" {
@@ -55,6 +54,9 @@ func versionsOf(rt *kimv1.Runtime) (versions []Version) {
 	}
 	for _, image := range running.Images {
 		versions = append(versions, Version{running.CloudProfile, image.Name, image.Version})
+	}
+	for _, version := range running.PoolKubernetesVersions {
+		versions = append(versions, Version{running.CloudProfile, PoolKubernetes, version})
 	}
 	return append(versions, Version{running.CloudProfile, Kubernetes, running.KubernetesVersion})
 }
@@ -72,8 +74,8 @@ func (c Counts) Add(rt *kimv1.Runtime) {
 // Classify returns a Usage without Runtimes.
 func (i Inventory) Classify(version Version, now time.Time) Usage {
 	usage := Usage{Version: version}
-	if profile, known := i.Offers[version.CloudProfile]; known {
-		usage.classify(profile[version.Component], now)
+	if _, known := i.Offers[version.CloudProfile]; known {
+		usage.classify(i.offers(version.CloudProfile, version.Component), now)
 	}
 	return usage
 }
@@ -107,10 +109,17 @@ func (u Usage) deadline() time.Time {
 	return cmp.Or(u.Expiry, never)
 }
 
+func find(offers []Offer, version string) (offer Offer, found bool) {
+	if n := slices.IndexFunc(offers, func(o Offer) bool { return o.Version == version }); n >= 0 {
+		return offers[n], true
+	}
+	return Offer{}, false
+}
+
 func (u *Usage) classify(offers []Offer, now time.Time) {
 	u.Classification = NotOffered
-	if n := slices.IndexFunc(offers, func(o Offer) bool { return o.Version == u.Version.Version }); n >= 0 {
-		u.Classification, u.Expiry = offers[n].Classification(now), offers[n].Expiry()
+	if offer, found := find(offers, u.Version.Version); found {
+		u.Classification, u.Expiry = offer.Classification(now), offer.Expiry()
 	}
 	if u.deadline().Equal(never) {
 		return
@@ -143,7 +152,7 @@ func (u Usage) distanceTo(version string) int {
 	switch {
 	case fromErr != nil || toErr != nil || !to.GreaterThan(from) || fromFlavour != toFlavour:
 		return -1
-	case u.Component != Kubernetes || to.Major() == from.Major() && to.Minor() == from.Minor():
+	case u.IsImage() || to.Major() == from.Major() && to.Minor() == from.Minor():
 		return 0
 	case to.Major() == from.Major() && to.Minor() == from.Minor()+1:
 		return 1

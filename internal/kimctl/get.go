@@ -19,29 +19,31 @@ import (
 
 // A listed is one Runtime in a list.
 type listed struct {
-	Name          string        `json:"name"`
-	State         kimv1.State   `json:"state"`
-	Reason        string        `json:"reason"`
-	Health        kimv1.Health  `json:"health"`
-	Symptoms      string        `json:"symptoms,omitempty"`
-	CustomerError bool          `json:"customerError"`
-	Provider      string        `json:"provider"`
-	Region        string        `json:"region"`
-	Seed          string        `json:"seed"`
-	Kubernetes    string        `json:"kubernetesVersion"`
-	Images        []kimv1.Image `json:"images"`
-	Shoot         string        `json:"shoot"`
-	Plan          string        `json:"plan"`
-	Account       string        `json:"globalAccount"`
-	Subaccount    string        `json:"subaccount"`
-	Created       time.Time     `json:"created"`
+	Name           string        `json:"name"`
+	State          kimv1.State   `json:"state"`
+	Reason         string        `json:"reason"`
+	Health         kimv1.Health  `json:"health"`
+	Symptoms       string        `json:"symptoms,omitempty"`
+	CustomerError  bool          `json:"customerError"`
+	Provider       string        `json:"provider"`
+	Region         string        `json:"region"`
+	Seed           string        `json:"seed"`
+	Kubernetes     string        `json:"kubernetesVersion"`
+	PoolKubernetes []string      `json:"poolKubernetesVersions,omitempty"`
+	Images         []kimv1.Image `json:"images"`
+	Shoot          string        `json:"shoot"`
+	Plan           string        `json:"plan"`
+	Account        string        `json:"globalAccount"`
+	Subaccount     string        `json:"subaccount"`
+	Created        time.Time     `json:"created"`
 }
 
 func listedOf(rt *kimv1.Runtime) listed {
 	running := cmp.Or(rt.Status.Shoot, &kimv1.ShootStatus{})
 	return listed{
 		Name: rt.Name, State: stateOf(rt), Reason: rt.Verdict().Reason, Health: running.Health, Symptoms: shoot.Symptoms(running), CustomerError: running.CustomerError,
-		Provider: string(rt.Spec.Shoot.Provider.Type), Region: rt.Spec.Shoot.Region, Seed: running.Seed, Kubernetes: running.KubernetesVersion, Images: running.Images,
+		Provider: string(rt.Spec.Shoot.Provider.Type), Region: rt.Spec.Shoot.Region, Seed: running.Seed,
+		Kubernetes: running.KubernetesVersion, PoolKubernetes: running.PoolKubernetesVersions, Images: running.Images,
 		Shoot: rt.Spec.Shoot.Name, Plan: rt.Labels[kimv1.LabelPlanName], Account: rt.Labels[kimv1.LabelGlobalAccountID], Subaccount: rt.Labels[kimv1.LabelSubaccountID],
 		Created: rt.CreationTimestamp.UTC(),
 	}
@@ -63,7 +65,7 @@ const sickFilter = "sick"
 
 var filters = []filter{
 	{"state", "Ready, Pending, Failed or Terminating", []string{"Ready", "Pending", "Failed", "Terminating"}, func(l listed, w string) bool { return equalsAny(w, string(l.State)) }},
-	{"health", "Healthy, Progressing, Unhealthy, Unknown, Hibernated, or sick for Unhealthy and Unknown", append(texts(kimv1.Healths), sickFilter),
+	{"health", "Healthy, Progressing, Unhealthy, Unknown, Hibernated, Migrating, Deleting, or sick for Unhealthy and Unknown", append(texts(kimv1.Healths), sickFilter),
 		func(l listed, w string) bool {
 			return equalsAny(w, string(l.Health)) || equalsAny(w, sickFilter) && l.Health.Sick()
 		}},
@@ -72,12 +74,12 @@ var filters = []filter{
 	{"plan", "The name of KEB's plan", nil, func(l listed, w string) bool { return equalsAny(w, l.Plan) }},
 	{"account", "A global account or a subaccount", nil, func(l listed, w string) bool { return equalsAny(w, l.Account, l.Subaccount) }},
 	{"seed", "The Seed that hosts the control plane", nil, func(l listed, w string) bool { return equalsAny(w, l.Seed) }},
-	{"version", "A version of Kubernetes or of an image, or its beginning, such as 1.34", nil, func(l listed, w string) bool {
+	{"version", "A version of Kubernetes, also a pool's own, or of an image, or its beginning, such as 1.34", nil, func(l listed, w string) bool {
 		w = strings.TrimPrefix(w, "v")
 		runs := func(version string) bool {
 			return version == w || strings.HasPrefix(version, w+".") || strings.HasPrefix(version, w+"-")
 		}
-		return runs(l.Kubernetes) || slices.ContainsFunc(l.Images, func(image kimv1.Image) bool { return runs(image.Version) })
+		return runs(l.Kubernetes) || slices.ContainsFunc(l.PoolKubernetes, runs) || slices.ContainsFunc(l.Images, func(image kimv1.Image) bool { return runs(image.Version) })
 	}},
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/csv"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -60,11 +61,17 @@ func printListed(s *screen, list []listed, wide bool, now time.Time) (printRow f
 
 func (l listed) row(wide bool, now time.Time) []any {
 	const none = "<none>"
-	row := []any{l.Name, paintState(l.State), paintHealth(l.Health), l.Provider, l.Region, cmp.Or(l.Seed, none), cmp.Or(l.Kubernetes, none), span(l.Created, now)}
+	row := []any{l.Name, paintState(l.State), paintHealth(l.Health), l.Provider, l.Region, cmp.Or(l.Seed, none), cmp.Or(l.kubernetes(), none), span(l.Created, now)}
 	if wide {
 		row = append(row, cmp.Or(l.images(), none), l.Shoot, cmp.Or(l.Plan, none), cmp.Or(l.Account, none), cmp.Or(l.Reason, none), l.Symptoms)
 	}
 	return row
+}
+
+// kubernetes has the control plane's version first, and then the others that pools run.
+func (l listed) kubernetes() string {
+	others := slices.DeleteFunc(slices.Clone(l.PoolKubernetes), func(version string) bool { return version == l.Kubernetes })
+	return strings.Join(append([]string{l.Kubernetes}, others...), ",")
 }
 
 func (l listed) images() string {
@@ -89,7 +96,7 @@ var csvHeader = strings.Fields("name state reason health customerError provider 
 
 func (l listed) record() []string {
 	record := []string{
-		l.Name, string(l.State), l.Reason, string(l.Health), "", l.Provider, l.Region, l.Seed, l.Kubernetes, l.images(), l.Shoot, l.Plan, l.Account, l.Subaccount, l.Symptoms,
+		l.Name, string(l.State), l.Reason, string(l.Health), "", l.Provider, l.Region, l.Seed, l.kubernetes(), l.images(), l.Shoot, l.Plan, l.Account, l.Subaccount, l.Symptoms,
 	}
 	for i, cell := range record {
 		record[i] = asText(cell)

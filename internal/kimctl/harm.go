@@ -97,7 +97,7 @@ func (a *app) remainingUpdates(ctx context.Context, subject *kimv1.RuntimeRollou
 	}
 	result, change := &differences{}, rollout.Change{RolloutChange: subject.Spec.Change, Builder: builder}
 	for _, in := range inputs {
-		if incomparable(in) != "" || in.Runtime.RolloutRecords()[subject.Name].UID == subject.UID {
+		if incomparable(in) != "" || kimv1.RolloutRecords(in.Runtime)[subject.Name].UID == subject.UID {
 			continue
 		}
 		changes, err := change.Preview(in)

@@ -2,8 +2,6 @@ package kimctl
 
 import (
 	"encoding/json"
-	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -93,30 +91,6 @@ var _ = Describe("Reports", func() {
 			Expect(parsed.Message).To(Equal(text))
 		}
 	}, Entry(nil, formatWide), Entry(nil, formatJSON), Entry(nil, formatYAML))
-
-	It("suggest a rollout that changes only the Runtimes of its version, or say that it cannot", func() {
-		fleetOf := func(counts map[string]int) (fleet []kimv1.Runtime) {
-			for version, n := range counts {
-				for i := range n {
-					rt := runtimeIn(fmt.Sprint("on-", version, "-", i), kimv1.StateReady, 1, kimv1.ConditionConfigured, "", "")
-					rt.Status.Shoot = &kimv1.ShootStatus{KubernetesVersion: version}
-					fleet = append(fleet, *rt)
-				}
-			}
-			return fleet
-		}
-		suggest := func(counts map[string]int) string {
-			fleet := fleetOf(counts)
-			usages := inventory.Inventory{}.Usage(fleet, now)
-			usage := usages[slices.IndexFunc(usages, func(u inventory.Usage) bool { return u.Version.Version == "1.34.3" })]
-			usage.Next = "1.35.2"
-			return fmt.Sprintln(targetOf(usage, fleet, ""))
-		}
-		const byPlan = "-l 'kyma-project.io/broker-plan-name in (aws),kyma-project.io/region in (eu-central-1)"
-		Expect(suggest(map[string]int{"1.34.3": 2, "1.33.5": 1})).To(Equal("-l 'kyma-project.io/runtime-id in (on-1.34.3-0,on-1.34.3-1)' 0\n"))
-		Expect(suggest(map[string]int{"1.34.3": 11, "1.33.5": 1, "1.35.2": 20})).To(Equal(byPlan + ",kyma-project.io/runtime-id notin (on-1.33.5-0)' 0\n"))
-		Expect(suggest(map[string]int{"1.34.3": 11, "1.33.5": 12})).To(Equal(byPlan + "' 12\n"))
-	})
 
 	It("keep text as text in a spreadsheet", func() {
 		for _, text := range []string{"=1+1", "+1", "-1", "@SUM(A1)", " =1", "007", "1e23456", "1.10", "12-3", "2026-01-02", "mar1", "1-Mar", "March-1", "1.2.25", "TRUE", "'quoted"} {

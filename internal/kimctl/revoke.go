@@ -82,5 +82,6 @@ func (r *request) awaitRevocation(ctx context.Context, rt *kimv1.Runtime) error 
 		return errors.New("somebody has taken the request back before the rotation ended, so the leaked kubeconfig may still work")
 	}
 	r.out.line("Bindings, tokens and workloads that were made with the leaked kubeconfig are still there: read the cluster's audit log.")
+	r.out.line("Have Lifecycle Manager restarted: it keeps its client for this cluster for a day, and that no longer works.")
 	return nil
 }

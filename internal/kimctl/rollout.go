@@ -16,7 +16,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
-	"github.com/kyma-project/kim/internal/kube"
 )
 
 // A rolloutRequest makes a RuntimeRollout from flags or from a file, shows what it would do, creates it, and follows it.
@@ -36,7 +35,7 @@ func (a *app) rolloutCommand() *cobra.Command {
 		Long: `Apply pending differences, or with a version flag, upgrade and change nothing else.
 
 The command creates a RuntimeRollout and follows it. The operator does the work, and goes on if the command is
-stopped. Only Ready Runtimes are touched, and a failure halts the rollout. Run the same command again to go on.
+stopped; run it again to follow. Only Ready Runtimes are touched, each in its maintenance window, and a failure halts the rollout.
 For several stages, write the RuntimeRollout in a file. The command 'rollouts' lists and steers those that exist.
 
 Exit code: 0 done, 2 a Runtime failed, 4 a Runtime timed out, 1 any other error.`,
@@ -53,7 +52,7 @@ Exit code: 0 done, 2 a Runtime failed, 4 a Runtime timed out, 1 any other error.
 	r.rolloutFlags.bind(command.Flags())
 	command.Flags().Lookup("timeout").Usage = "How long one Runtime may take to be Ready and healthy again; 0 is without end"
 	command.Flags().BoolVar(&r.all, "all", false, "Every Runtime")
-	command.Flags().DurationVar(&r.updateTakes, "expected-update-time", 20*time.Minute, "How long one update takes, for the expected end in a dry run")
+	command.Flags().DurationVar(&r.updateTakes, "expected-update-time", 20*time.Minute, "How long one update takes, for the expected end")
 	command.Flags().VarP(&a.format, "output", "o", "yaml or json prints the RuntimeRollout, and creates nothing")
 	a.bindSelector(command)
 	a.bindManagerFlags(command)
@@ -72,7 +71,7 @@ func (r *rolloutRequest) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	running, halted, err := r.predecessors(wanted, all)
+	running, err := r.predecessor(wanted, all)
 	if err != nil {
 		return err
 	}
@@ -84,7 +83,7 @@ func (r *rolloutRequest) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := r.show(plan, running, halted); err != nil || r.dryRun || plan.empty() && running == nil {
+	if err := r.show(plan, running); err != nil || r.dryRun || plan.empty() && running == nil {
 		return err
 	}
 	if !r.yes {
@@ -93,50 +92,57 @@ func (r *rolloutRequest) run(ctx context.Context, args []string) error {
 		}
 	}
 	if running == nil {
-		if err := r.create(ctx, wanted, halted); err != nil {
+		if err := r.create(ctx, wanted); err != nil {
 			return err
 		}
 	}
 	if !r.wait {
 		return nil
 	}
-	f := &follower{app: r.app, rollout: subject, targets: plan.targets()}
-	if r.file == "" {
-		f.waveSize = int(r.waveSize)
-	}
-	return f.follow(ctx)
+	return (&follower{app: r.app, rollout: subject}).follow(ctx)
 }
 
-// predecessors finds the unfinished rollout that an earlier run of the same command has made.
-func (r *rolloutRequest) predecessors(wanted *kimv1.RuntimeRollout, all []kimv1.RuntimeRollout) (running, halted *kimv1.RuntimeRollout, err error) {
+// predecessor finds the running rollout that an earlier run of the same command has made. No command starts a second
+// rollout of an upgrade whose failures have halted one, whatever it selects and however that one was made.
+func (r *rolloutRequest) predecessor(wanted *kimv1.RuntimeRollout, all []kimv1.RuntimeRollout) (running *kimv1.RuntimeRollout, err error) {
 	same := equality.Semantic.DeepEqual
 	for i := range all {
 		other := &all[i]
-		again := r.file == "" && other.Labels[labelCreatedBy] == createdBy && !other.Finished() && (wanted.Name == "" || wanted.Name == other.Name) &&
-			same(other.Spec.Selector, wanted.Spec.Selector) && other.Spec.Change == wanted.Spec.Change
+		sameChange := !other.Finished() && other.Spec.Change == wanted.Spec.Change
+		again := sameChange && r.file == "" && other.Labels[labelCreatedBy] == createdBy && (wanted.Name == "" || wanted.Name == other.Name) && same(other.Spec.Selector, wanted.Spec.Selector)
 		switch {
+		case sameChange && other.Status.Phase == kimv1.PhaseHalted && (again || other.Status.Failed > 0 && !wanted.Spec.Change.PendingDifferences):
+			return nil, fmt.Errorf("the RuntimeRollout %s makes the same change, and is halted: %s. %s", other.Name, other.Verdict().Message, r.waysOn(other))
 		case !again && other.Name == wanted.Name:
-			return nil, nil, fmt.Errorf("the RuntimeRollout %s exists already; '%s rollouts watch %[1]s' follows it", other.Name, r.name)
+			return nil, fmt.Errorf("the RuntimeRollout %s exists already; '%s rollouts watch %[1]s' follows it", other.Name, r.name)
 		case !again:
-		case other.Status.Phase == kimv1.PhaseHalted && !other.Spec.Paused:
-			halted = other
 		case other.Spec.Paused:
-			return nil, nil, fmt.Errorf("the RuntimeRollout %s makes the same change, and somebody has paused it; run '%s rollouts resume %[1]s', or delete it", other.Name, r.name)
-		case !same(other.Spec, wanted.Spec):
-			return nil, nil, fmt.Errorf("the RuntimeRollout %s makes the same change with other settings. Follow it with '%[3]s rollouts watch %[1]s', or delete it first with 'kubectl -n %[2]s delete runtimerollout %[1]s', which undoes nothing", other.Name, r.namespace, r.name)
+			return nil, fmt.Errorf("the RuntimeRollout %s makes the same change, and somebody has paused it; run '%s rollouts resume %[1]s', or delete it", other.Name, r.name)
+		case !same(settingsOf(other), settingsOf(wanted)):
+			return nil, fmt.Errorf("the RuntimeRollout %s makes the same change with other settings. Follow it with '%[3]s rollouts watch %[1]s', or delete it first with 'kubectl -n %[2]s delete runtimerollout %[1]s', which undoes nothing", other.Name, r.namespace, r.name)
 		default:
 			running = other
 		}
 	}
-	return running, halted, nil
+	return running, nil
 }
 
-func (r *rolloutRequest) create(ctx context.Context, wanted, halted *kimv1.RuntimeRollout) error {
-	if halted != nil {
-		if err := kube.Remove(ctx, r.kcp, halted); err != nil {
-			return err
-		}
+// settingsOf leaves out a request that has been made of a rollout since its creation.
+func settingsOf(r *kimv1.RuntimeRollout) kimv1.RuntimeRolloutSpec {
+	spec := r.Spec
+	spec.Recheck = ""
+	return spec
+}
+
+// waysOn names the commands for a halted rollout.
+func (a *app) waysOn(halted *kimv1.RuntimeRollout) string {
+	if halted.Verdict().Reason == kimv1.ReasonTooManyFailures {
+		return fmt.Sprintf("Once they have recovered, run '%s rollouts recheck %s'. To go on without them, run '%[1]s rollouts skip %[2]s --failed'.", a.name, halted.Name)
 	}
+	return fmt.Sprintf("See '%s rollouts %s'. To go on, run '%[1]s rollouts resume %[2]s'. To give it up, run 'kubectl -n %[3]s delete runtimerollout %[2]s'.", a.name, halted.Name, a.namespace)
+}
+
+func (r *rolloutRequest) create(ctx context.Context, wanted *kimv1.RuntimeRollout) error {
 	if r.file == "" {
 		wanted.Labels = map[string]string{labelCreatedBy: createdBy}
 	}

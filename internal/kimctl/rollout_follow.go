@@ -1,6 +1,7 @@
 package kimctl
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,14 +20,10 @@ import (
 type follower struct {
 	*app
 	rollout *kimv1.RuntimeRollout
-	// targets are the Runtimes of the plan that the user has seen. Without them, the status gives the total.
-	targets []string
-	// waveSize is 0 unless the rollout was made from flags.
-	waveSize, wave int
 
-	// ended holds the Runtimes that have been reported, and earlier those that had ended before we looked.
-	ended, earlier map[string]kimv1.RolloutState
-	lastNews       time.Time
+	// ended holds the Runtimes that have been reported.
+	ended    map[string]kimv1.RolloutState
+	lastNews time.Time
 	// verdict and bars are what was last shown, and drawn is how many lines of a terminal the bars take.
 	verdict string
 	bars    []string
@@ -39,7 +36,7 @@ const operatorPatience = 30 * time.Second
 var errDeleted = errors.New("the RuntimeRollout has been deleted; the updates that have begun go on")
 
 func (f *follower) follow(ctx context.Context) error {
-	f.ended, f.earlier, f.lastNews = map[string]kimv1.RolloutState{}, map[string]kimv1.RolloutState{}, time.Now()
+	f.ended, f.lastNews = map[string]kimv1.RolloutState{}, time.Now()
 	var (
 		shown *kimv1.RuntimeRolloutStatus
 		end   error
@@ -64,6 +61,7 @@ func (f *follower) follow(ctx context.Context) error {
 		}
 		return false, err
 	})
+	printLeftOut(f.out, f.rollout.Status.LeftOut)
 	f.printTally()
 	switch {
 	case ctx.Err() != nil:
@@ -76,13 +74,10 @@ func (f *follower) follow(ctx context.Context) error {
 
 func (f *follower) result() error {
 	status, verdict := f.rollout.Status, f.rollout.Verdict()
-	again := fmt.Sprintf("To go on, run '%s rollouts skip %s --failed'.", f.name, f.rollout.Name)
-	if f.waveSize > 0 {
-		again = "Run the same command again to go on."
-	}
+	again := f.waysOn(f.rollout)
 	switch {
-	case status.Phase == kimv1.PhaseHalted && verdict.Reason != kimv1.ReasonTooManyFailures:
-		return fmt.Errorf("the RuntimeRollout %s is halted: %s", f.rollout.Name, verdict.Message)
+	case status.Phase == kimv1.PhaseHalted && status.Failed == 0:
+		return fmt.Errorf("the RuntimeRollout %s is halted: %s. %s", f.rollout.Name, verdict.Message, again)
 	case status.Failed == 0 && status.Phase == kimv1.PhaseCompleted:
 		return nil
 	case status.Phase == kimv1.PhaseCompleted:
@@ -97,17 +92,15 @@ func (f *follower) result() error {
 func (f *follower) report(ctx context.Context, shown *kimv1.RuntimeRolloutStatus) error {
 	status := f.rollout.Status
 	var runtimes []kimv1.Runtime
-	if shown == nil || rollout.Total(shown.Stages) != rollout.Total(status.Stages) || status.Phase == kimv1.PhaseCompleted {
+	if total := rollout.Total(status.Stages); shown == nil || rollout.Total(shown.Stages).Done != total.Done {
 		var err error
 		if runtimes, err = f.runtimes(ctx, rollout.Selector(f.rollout).String()); err != nil {
 			return err
 		}
 	}
 	f.clear()
-	if runtimes != nil {
-		f.reportRuntimes(runtimes, shown == nil)
-	}
-	if verdict := f.rollout.Verdict(); verdict.Message != f.verdict && status.Phase != kimv1.PhaseProgressing && (status.Phase != kimv1.PhaseCompleted || f.waveSize == 0) {
+	f.reportEnds(runtimes)
+	if verdict := f.rollout.Verdict(); verdict.Message != f.verdict && status.Phase != kimv1.PhaseProgressing {
 		f.out.line("%s  %s  %s", faint.of(time.Now().Format(time.TimeOnly)), paintPhase(status.Phase), verdict.Message)
 		if verdict.Reason == kimv1.ReasonApproval {
 			f.out.line("Next: '%s rollouts approve %s %s'", f.name, f.rollout.Name, status.Stage)
@@ -118,51 +111,23 @@ func (f *follower) report(ctx context.Context, shown *kimv1.RuntimeRolloutStatus
 	return nil
 }
 
-func (f *follower) reportRuntimes(runtimes []kimv1.Runtime, first bool) {
-	started := len(f.ended)
+// reportEnds takes the failures from the rollout's status, since a Runtime may have lost its record.
+func (f *follower) reportEnds(runtimes []kimv1.Runtime) {
+	isNews := func(name string, state kimv1.RolloutState) bool {
+		news := f.ended[name] != state
+		f.ended[name] = state
+		return news
+	}
 	for i := range runtimes {
-		name, record := runtimes[i].Name, runtimes[i].RolloutRecords()[f.rollout.Name]
-		switch {
-		case record.UID != f.rollout.UID || f.ended[name] == record.State || f.earlier[name] == record.State:
-		case record.State == kimv1.RolloutUpdating:
-			started++
-		case first && record.State != kimv1.RolloutFailed && !slices.Contains(f.targets, name):
-			f.earlier[name] = record.State
-		default:
-			started++
-			f.announceWaves(len(f.ended) + 1)
-			f.end(name, record.State, record.Message)
+		record := kimv1.RolloutRecords(&runtimes[i])[f.rollout.Name]
+		if record.UID == f.rollout.UID && record.State == kimv1.RolloutDone && isNews(runtimes[i].Name, record.State) {
+			f.out.line("  %s %s", marks[stepDone], runtimes[i].Name)
 		}
 	}
-	if f.announceWaves(started); f.rollout.Status.Phase != kimv1.PhaseCompleted {
-		return
-	}
-	for _, name := range f.targets {
-		if _, over := f.ended[name]; !over {
-			cause := "deleted"
-			if i := slices.IndexFunc(runtimes, func(rt kimv1.Runtime) bool { return rt.Name == name }); i >= 0 {
-				cause = "changed since the plan was made, and is " + string(stateOf(&runtimes[i]))
-			}
-			f.end(name, kimv1.RolloutSkipped, cause)
+	for _, failure := range f.rollout.Status.Failures {
+		if isNews(failure.Runtime, kimv1.RolloutFailed) {
+			f.out.line("  %s %s: %s", marks[stepFailed], failure.Runtime, cmp.Or(failure.Message, failure.Reason))
 		}
-	}
-}
-
-func (f *follower) announceWaves(started int) {
-	for f.waveSize > 0 && f.wave*f.waveSize < min(started, len(f.targets)) {
-		f.wave++
-		f.out.line("Wave %s of %s", f.wave, (len(f.targets)+f.waveSize-1)/f.waveSize)
-	}
-}
-
-func (f *follower) end(name string, state kimv1.RolloutState, cause string) {
-	switch f.ended[name] = state; state {
-	case kimv1.RolloutDone:
-		f.out.line("  %s %s", marks[stepDone], name)
-	case kimv1.RolloutFailed:
-		f.out.line("  %s %s: %s", marks[stepFailed], name, cause)
-	default:
-		f.out.line("  %s %s: %s", marks[stepNotReached], name, cause)
 	}
 }
 
@@ -186,11 +151,11 @@ func stageBars(stages []kimv1.RolloutStageStatus) (bars []string) {
 	return bars
 }
 
-// draw prints only the bars that have changed where it cannot take the old ones back. A log of waves has none.
+// draw prints only the bars that have changed where it cannot take the old ones back.
 func (f *follower) draw() {
 	bars := stageBars(f.rollout.Status.Stages)
 	for _, line := range bars {
-		if f.out.terminal || f.waveSize == 0 && !slices.Contains(f.bars, line) {
+		if f.out.terminal || !slices.Contains(f.bars, line) {
 			f.out.line("%s", line)
 		}
 	}
@@ -205,20 +170,10 @@ func (f *follower) clear() {
 	}
 }
 
-// printTally leaves the bars of several stages in place.
 func (f *follower) printTally() {
 	total := rollout.Total(f.rollout.Status.Stages)
-	size := total.Waiting + total.Updating + total.Done + total.Failed + total.Skipped
-	if f.waveSize > 0 {
-		f.clear()
-		counts := map[kimv1.RolloutState]int{}
-		for _, state := range f.ended {
-			counts[state]++
-		}
-		total.Done, total.Failed, total.Skipped = counts[kimv1.RolloutDone], counts[kimv1.RolloutFailed], counts[kimv1.RolloutSkipped]
-		size = max(len(f.targets), total.Done+total.Failed+total.Skipped)
-	}
-	f.out.line("%s: %s updated, %s failed, %s skipped.", bar(total.Done+total.Failed+total.Skipped, size), total.Done, total.Failed, total.Skipped)
+	ended := total.Done + total.Failed
+	f.out.line("%s: %s updated, %s failed, %s skipped.", bar(ended, ended+total.Waiting+total.Updating), total.Done, total.Failed, total.Skipped)
 }
 
 func paintPhase(phase kimv1.RolloutPhase) painted {

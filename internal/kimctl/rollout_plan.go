@@ -21,26 +21,17 @@ type rolloutPlan struct {
 	now     time.Time
 	stages  []rollout.StageForecast
 	preview differences
-	// underWay are the Runtimes that the rollout has started on already, and busy those with another update.
-	underWay []string
-	busy     int
-	refusals causes
-	nodes    map[string]nodeRange
+	// underWay counts the Runtimes that the rollout has started on already, and busy those that cannot start at the moment.
+	underWay, busy int
+	refusals       causes
+	nodes          map[string]nodeRange
 }
 
 // nodeRange is the sum of some pools' minimum and maximum.
 type nodeRange struct{ min, max int32 }
 
-func (p *rolloutPlan) targets() []string {
-	targets := slices.Clone(p.underWay)
-	for _, stage := range p.stages {
-		targets = append(targets, stage.Runtimes...)
-	}
-	return targets
-}
-
 func (p *rolloutPlan) empty() bool {
-	return len(p.targets()) == 0
+	return p.underWay == 0 && !slices.ContainsFunc(p.stages, func(stage rollout.StageForecast) bool { return len(stage.Runtimes) > 0 })
 }
 
 func (r *rolloutRequest) plan(ctx context.Context, subject *kimv1.RuntimeRollout, runtimes []kimv1.Runtime) (*rolloutPlan, error) {
@@ -60,52 +51,48 @@ func (r *rolloutRequest) plan(ctx context.Context, subject *kimv1.RuntimeRollout
 		subject.CreationTimestamp = metav1.NewTime(time.Now().AddDate(1, 0, 0)) // It will be younger than all of these, whatever this machine's clock says.
 	}
 	plan := &rolloutPlan{now: time.Now(), nodes: map[string]nodeRange{}}
-	change := rollout.Change{RolloutChange: subject.Spec.Change, Builder: builder}
-	members, changes, skips := make([]rollout.Member, len(inputs)), map[string][]shoot.Change{}, map[string]string{}
+	change, observer := rollout.Change{RolloutChange: subject.Spec.Change, Builder: builder}, rollout.NewObserver(subject, nil, plan.now)
+	members, assessments := make([]rollout.Member, len(inputs)), make([]rollout.Assessment, len(inputs))
 	for i, in := range inputs {
-		m := rollout.Observe(subject, nil, in.Runtime, in.Live, plan.now)
-		if skips[m.Name] = m.Obstacle; m.NeedsPreview() {
-			found, err := change.Preview(in)
-			m.Effect, m.Problem, changes[m.Name] = rollout.EffectOf(found, err), change.Check(in, profiles.Items, plan.now), found
-			if err != nil {
-				skips[m.Name] = err.Error()
-			}
-		}
-		if members[i] = m; m.SkipRequested {
-			skips[m.Name] = "it has the annotation " + kimv1.AnnotationSkipRolloutPrefix + subject.Name
-		}
+		assessments[i] = change.Assess(in, profiles.Items, plan.now)
+		members[i] = observer.Observe(in.Runtime, in.Live, assessments[i].Effect)
 	}
-	if plan.stages, err = rollout.Forecast(subject, members, plan.now, r.updateTakes); err != nil {
+	forecast, err := rollout.Forecast(subject, members, plan.now, r.updateTakes)
+	if err != nil {
 		return nil, err
 	}
-	planned := plan.targets()
-	slices.Sort(planned)
+	var starting []shoot.Input
+	plan.stages = forecast.Stages
 	for i, m := range members {
-		rt := inputs[i].Runtime
-		switch _, waits := slices.BinarySearch(planned, m.Name); {
-		case m.Record != nil && m.Record.State == kimv1.RolloutUpdating:
-			plan.underWay = append(plan.underWay, m.Name)
-		case waits:
-			plan.add(m, inputs[i], changes[m.Name], subject.Spec.Change.PendingDifferences)
-		case m.Record == nil && skips[m.Name] != "":
-			plan.preview.Skipped.add(skips[m.Name], rt)
-		case m.Record == nil && len(changes[m.Name]) > 0:
-			plan.preview.Skipped.add("no stage takes it", rt)
+		switch in, cause := inputs[i], forecast.LeftOut[m.Name]; {
+		case cause == "" && m.Record == nil:
+			plan.add(m, in, assessments[i].Changes, subject.Spec.Change.PendingDifferences)
+			starting = append(starting, in)
+		case cause == "" && m.Record.State == kimv1.RolloutUpdating:
+			plan.underWay++
+		case cause == "" || !m.Effect.Behind && !m.Effect.ForeignPools:
+			plan.preview.add(in.Runtime, nil)
+		case m.Obstacle == "" && assessments[i].Err != nil:
+			plan.preview.Skipped.add(assessments[i].Err.Error(), in.Runtime)
 		default:
-			plan.preview.add(rt, nil)
+			plan.preview.Skipped.add(cause, in.Runtime)
 		}
+	}
+	if r.dryRun && len(plan.refusals) == 0 {
+		return plan, r.askGardener(ctx, g, change, starting, plan)
 	}
 	return plan, nil
 }
 
 func (p *rolloutPlan) add(m rollout.Member, in shoot.Input, changes []shoot.Change, forced bool) {
 	switch {
-	case m.Problem != "":
-		p.refusals.add(m.Problem, in.Runtime)
-	case !m.Ready:
-		p.busy++
-	case forced && !operatorAgrees(in.Runtime, shoot.Paths(changes)):
+	case m.Effect.Problem != "":
+		p.refusals.add(m.Effect.Problem, in.Runtime)
+	case forced && in.Runtime.Settled() && !operatorAgrees(in.Runtime, shoot.Paths(changes)):
 		p.refusals.add("the operator reports other differences than kimctl finds: restart it with this configuration first", in.Runtime)
+	}
+	if m.Busy != "" {
+		p.busy++
 	}
 	p.preview.add(in.Runtime, changes)
 	p.nodes[m.Name] = rollingNodes(in.Live, changes)
@@ -135,32 +122,25 @@ func rollingNodes(live *gardener.Shoot, changes []shoot.Change) (nodes nodeRange
 }
 
 // show prints the plan, or why there can be none.
-func (r *rolloutRequest) show(plan *rolloutPlan, running, halted *kimv1.RuntimeRollout) error {
+func (r *rolloutRequest) show(plan *rolloutPlan, running *kimv1.RuntimeRollout) error {
 	if len(plan.refusals) > 0 {
 		plan.refusals.print(r.err, red.of("Refused"), false)
 		return errRefused
 	}
 	plan.preview.print(r.out, r.dryRun)
-	switch {
-	case running != nil:
+	if running != nil {
 		r.out.line("The RuntimeRollout %s is making this change already, so the command follows that one.", running.Name)
-	case halted != nil && plan.empty():
-		r.out.line("The RuntimeRollout %s is still halted. Delete it once you have looked at its failures.", halted.Name)
-	case halted != nil:
-		r.out.line("This replaces the halted RuntimeRollout %s, and goes on without the Runtimes that failed in it.", halted.Name)
 	}
 	if plan.empty() {
 		r.out.line("Nothing to roll out.")
 		return nil
 	}
-	if underWay := len(plan.underWay) + plan.busy; underWay > 0 {
-		r.out.line("An update is under way on %s. The rollout waits for it.", count(underWay, "Runtime"))
+	if waited := plan.underWay + plan.busy; waited > 0 {
+		r.out.line("An update or a health check is under way on %s. The rollout waits for it.", count(waited, "Runtime"))
 	}
-	if r.dryRun || r.file != "" {
-		plan.printStages(r.out, r.updateTakes)
-	}
-	if total, size := len(plan.targets()), int(r.waveSize); r.file == "" {
-		r.out.line("%s in %s of up to %s.", count(total, "Runtime"), count((total+size-1)/size, "wave"), size)
+	plan.printStages(r.out, r.updateTakes)
+	if r.file == "" && r.respectWindows {
+		r.out.line("Each update waits for its Shoot's maintenance window. To start at once, pass --respect-maintenance-windows=false.")
 	}
 	return nil
 }

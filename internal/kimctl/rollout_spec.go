@@ -39,29 +39,54 @@ func (v *version) Set(text string) error {
 
 // rolloutFlags say what the RuntimeRollout is to be.
 type rolloutFlags struct {
-	file, rolloutName     string
-	kubernetes, image     version
-	waveSize, maxFailures int32
-	respectWindows        bool
+	file, rolloutName                    string
+	kubernetes, poolKubernetes, image    version
+	imageName, fromVersion, cloudProfile string
+	waveSize, maxFailures                int32
+	respectWindows                       bool
+}
+
+func (f *rolloutFlags) change() kimv1.RolloutChange {
+	return kimv1.RolloutChange{
+		KubernetesVersion: string(f.kubernetes), PoolKubernetesVersion: string(f.poolKubernetes), ImageName: f.imageName, ImageVersion: string(f.image),
+		FromVersion: strings.TrimPrefix(f.fromVersion, "v"), CloudProfile: f.cloudProfile, PendingDifferences: f.kubernetes+f.poolKubernetes+f.image == "",
+	}
 }
 
 func (f *rolloutFlags) bind(flags *pflag.FlagSet) {
 	flags.StringVarP(&f.file, "filename", "f", "", "A file with a RuntimeRollout, or - for standard input")
 	flags.StringVar(&f.rolloutName, "name", "", "The RuntimeRollout's name (default: made from the change)")
 	flags.Var(&f.kubernetes, "kubernetes-version", "Upgrade Kubernetes to this version")
-	flags.Var(&f.image, "image-version", "Upgrade the pools that run the configuration's default image to this version")
+	flags.Var(&f.poolKubernetes, "pool-kubernetes-version", "Upgrade the pools that have a Kubernetes version of their own to this version")
+	flags.Var(&f.image, "image-version", "Upgrade the pools that run the image to this version")
+	flags.StringVar(&f.imageName, "image-name", "", "The image that --image-version is for (default: the configuration's default image)")
+	flags.StringVar(&f.fromVersion, "from-version", "", "Upgrade only what runs exactly this version")
+	flags.StringVar(&f.cloudProfile, "cloud-profile", "", "Upgrade only the Shoots of this CloudProfile; NAMESPACE/NAME for a NamespacedCloudProfile")
 	flags.Int32Var(&f.waveSize, "wave-size", 10, "How many Runtimes are updated at once")
 	flags.Int32Var(&f.maxFailures, "max-failures", 0, "How many Runtimes may fail before the rollout halts")
-	flags.BoolVar(&f.respectWindows, "respect-maintenance-windows", false, "Start each update only inside its Shoot's maintenance window")
+	flags.BoolVar(&f.respectWindows, "respect-maintenance-windows", true, "Start each update only inside its Shoot's maintenance window; =false starts at once")
 }
 
 func (r *rolloutRequest) validate(flags *pflag.FlagSet, args []string) error {
-	ofSpec := []string{"all", "selector", "name", "kubernetes-version", "image-version", "wave-size", "max-failures", "respect-maintenance-windows", "timeout"}
+	ofSpec := []string{
+		"all", "selector", "name", "kubernetes-version", "pool-kubernetes-version", "image-version", "image-name", "from-version", "cloud-profile",
+		"wave-size", "max-failures", "respect-maintenance-windows", "timeout",
+	}
+	// An unset variable in a script must not widen the rollout.
+	for _, name := range []string{"image-name", "from-version", "cloud-profile"} {
+		if flag := flags.Lookup(name); flag.Changed && strings.TrimSpace(flag.Value.String()) == "" {
+			return fmt.Errorf("--%s is empty", name)
+		}
+	}
 	switch i := slices.IndexFunc(ofSpec, flags.Changed); {
 	case r.file != "" && i >= 0:
 		return fmt.Errorf("--%s cannot be used with -f, since the file says that", ofSpec[i])
 	case r.file != "" && len(args) == 1, r.file == "" && (len(args) == 1) == (r.all || r.selector != ""):
 		return errors.New("rollout takes either a NAME, or --all or -l for many Runtimes, or -f")
+	case r.imageName != "" && r.image == "":
+		return errors.New("--image-name needs --image-version")
+	case r.fromVersion+r.cloudProfile != "" && r.change().PendingDifferences:
+		return errors.New("--from-version and --cloud-profile narrow an upgrade, so name a version to upgrade to")
 	case r.waveSize < 1:
 		return errors.New("--wave-size must be at least 1")
 	case r.maxFailures < 0 || r.timeout < 0 || r.updateTakes < 0:
@@ -81,12 +106,12 @@ func (r *rolloutRequest) compose(ctx context.Context, args []string) (*kimv1.Run
 	}
 	wanted := r.newRollout(r.rolloutName)
 	wanted.Spec = kimv1.RuntimeRolloutSpec{
-		Change:             kimv1.RolloutChange{KubernetesVersion: string(r.kubernetes), ImageVersion: string(r.image), PendingDifferences: r.kubernetes+r.image == ""},
-		MaintenanceWindows: kimv1.WindowsIgnore, Timeout: &metav1.Duration{Duration: r.timeout}, MaxFailures: r.maxFailures,
+		Change:             r.change(),
+		MaintenanceWindows: kimv1.WindowsRespect, Timeout: &metav1.Duration{Duration: r.timeout}, MaxFailures: r.maxFailures,
 		Stages: []kimv1.RolloutStage{{Name: "all", MaxConcurrent: r.waveSize}},
 	}
-	if r.respectWindows {
-		wanted.Spec.MaintenanceWindows = kimv1.WindowsRespect
+	if !r.respectWindows {
+		wanted.Spec.MaintenanceWindows = kimv1.WindowsIgnore
 	}
 	if r.format == formatJSON || r.format == formatYAML {
 		wanted.Name = cmp.Or(wanted.Name, defaultName(wanted.Spec.Change))
@@ -110,9 +135,12 @@ var notInNames = regexp.MustCompile(`[^a-z0-9]+`)
 
 func defaultName(change kimv1.RolloutChange) string {
 	name := "pending-differences"
-	if change.KubernetesVersion != "" {
+	switch {
+	case change.KubernetesVersion != "":
 		name = "kubernetes-" + change.KubernetesVersion
-	} else if change.ImageVersion != "" {
+	case change.PoolKubernetesVersion != "":
+		name = "pool-kubernetes-" + change.PoolKubernetesVersion
+	case change.ImageVersion != "":
 		name = "image-" + change.ImageVersion
 	}
 	return notInNames.ReplaceAllString(strings.ToLower(name), "-")

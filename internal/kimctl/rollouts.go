@@ -21,7 +21,7 @@ import (
 func (a *app) rolloutsCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:               "rollouts [ROLLOUT]",
-		Short:             "List the RuntimeRollouts, or show one; watch, pause, resume and approve them, and skip Runtimes",
+		Short:             "List the RuntimeRollouts, or show one; watch, pause, resume, approve and recheck them, and skip Runtimes",
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: a.completeRollout,
 		RunE:              func(command *cobra.Command, args []string) error { return a.showRollouts(command.Context(), args) },
@@ -43,6 +43,7 @@ func (a *app) rolloutsCommand() *cobra.Command {
 		a.onRollout("pause ROLLOUT", "Start no further update; those under way go on", cobra.ExactArgs(1), a.pause),
 		steer.bindQuestion(a.onRollout("resume ROLLOUT", "End a pause, or have a halted rollout look again", cobra.ExactArgs(1), steer.resumeRollout)),
 		steer.bindQuestion(a.onRollout("approve ROLLOUT [STAGE]", "Let a stage begin; by default the one that waits for it", cobra.RangeArgs(1, 2), steer.approve)),
+		steer.bindQuestion(a.onRollout("recheck ROLLOUT", "Judge the failed Runtimes again; those that have recovered count as done", cobra.ExactArgs(1), steer.recheck)),
 		steer.bindQuestion(skip),
 	)
 	return command
@@ -117,6 +118,26 @@ func (r *request) resumeRollout(ctx context.Context, subject *kimv1.RuntimeRollo
 	return &exit{code: exitFailed}
 }
 
+func (r *request) recheck(ctx context.Context, subject *kimv1.RuntimeRollout, _ []string) error {
+	failed := subject.Status.Failed
+	if failed == 0 {
+		return fmt.Errorf("no Runtime has failed in %s", subject.Name)
+	}
+	if ok, err := r.confirmRollout(ctx, subject); !ok {
+		return err
+	}
+	if err := r.editWith(ctx, kube.Edit, subject, func() { subject.Spec.Recheck = time.Now().UTC().Format(time.RFC3339Nano) }); err != nil {
+		return err
+	}
+	if err := r.awaitRollout(ctx, subject, nil); err != nil {
+		return err
+	}
+	if subject.Status.Failed > 0 {
+		return &exit{code: exitFailed, message: fmt.Sprintf("%d of %s not recovered; see '%s rollouts %s'", subject.Status.Failed, count(failed, "failed Runtime"), r.name, subject.Name)}
+	}
+	return nil
+}
+
 func (r *request) approve(ctx context.Context, subject *kimv1.RuntimeRollout, args []string) error {
 	stage := subject.Status.Stage
 	if len(args) == 1 {
@@ -156,11 +177,11 @@ func (r *request) skip(ctx context.Context, subject *kimv1.RuntimeRollout, names
 		return err
 	}
 	targets = where(targets, func(rt *kimv1.Runtime) bool {
-		record := rt.RolloutRecords()[subject.Name]
+		record := kimv1.RolloutRecords(rt)[subject.Name]
 		return !failed || record.UID == subject.UID && record.State == kimv1.RolloutFailed && rt.Annotations[key] != string(subject.UID) || listed(rt)
 	})
 	if len(targets) == 0 && subject.Status.Failed > 0 {
-		return errors.New("the Runtimes that failed have been deleted, and still count; raise spec.maxFailures to go on")
+		return fmt.Errorf("the Runtimes that failed have been deleted, and still count; run '%s rollouts recheck %s'", r.name, subject.Name)
 	}
 	// A skip sets a halted rollout going again.
 	if subject.Status.Phase == kimv1.PhaseHalted || r.dryRun {
@@ -177,7 +198,7 @@ func (r *request) skip(ctx context.Context, subject *kimv1.RuntimeRollout, names
 	if err != nil {
 		return err
 	}
-	r.out.line("Skipped %s. What was changed on them stays, and an update that is under way goes on.", count(len(targets), "Runtime"))
+	r.out.line("Skipped %s. What was changed on them stays, and an update that is under way goes on, but is no longer judged.", count(len(targets), "Runtime"))
 	return r.awaitRollout(ctx, subject, func() bool {
 		return subject.Finished() || subject.Status.SkippedOnRequest >= before+len(news) && len(where(targets, listed)) == 0
 	})

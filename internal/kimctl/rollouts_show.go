@@ -26,11 +26,14 @@ func (a *app) showRollouts(ctx context.Context, args []string) error {
 
 func changeOf(r *kimv1.RuntimeRollout) string {
 	var parts []string
-	if version := r.Spec.Change.KubernetesVersion; version != "" {
-		parts = append(parts, "Kubernetes "+version)
-	}
-	if version := r.Spec.Change.ImageVersion; version != "" {
-		parts = append(parts, "image "+version)
+	change := r.Spec.Change
+	for _, part := range [][2]string{
+		{"Kubernetes", change.KubernetesVersion}, {"pools' Kubernetes", change.PoolKubernetesVersion}, {cmp.Or(change.ImageName, "image"), change.ImageVersion},
+		{"from", change.FromVersion}, {"in", change.CloudProfile},
+	} {
+		if part[1] != "" {
+			parts = append(parts, part[0]+" "+part[1])
+		}
 	}
 	return cmp.Or(strings.Join(parts, ", "), "pending differences")
 }
@@ -62,12 +65,16 @@ func (d rolloutDetails) print(s *screen, _ bool) {
 	}
 	s.table("STAGE WAITING UPDATING DONE FAILED SKIPPED PROGRESS", rows)
 	for _, failure := range d.Status.Failures {
-		s.line("%s: %s: %s", red.of("Failed"), failure.Runtime, failure.Message)
+		s.line("%s: %s: %s", red.of("Failed"), failure.Runtime, cmp.Or(failure.Message, failure.Reason))
 	}
 	for _, group := range d.Status.Problems {
 		s.line("%s: %s, such as %s: %s", red.of("Refused"), group.Count, strings.Join(group.Examples, ", "), group.Cause)
 	}
-	for _, group := range d.Status.LeftOut {
+	printLeftOut(s, d.Status.LeftOut)
+}
+
+func printLeftOut(s *screen, groups []kimv1.RuntimeGroup) {
+	for _, group := range groups {
 		s.line("%s: %s, such as %s: %s", faint.of("Left out"), group.Count, strings.Join(group.Examples, ", "), group.Cause)
 	}
 }

@@ -64,6 +64,9 @@ var _ = Describe("The command line", func() {
 		Entry(nil, "rollout", 1, "either a NAME, or --all"),
 		Entry(nil, "rollout --all --wave-size 0", 1, "at least 1"),
 		Entry(nil, "rollout --all --kubernetes-version 1.35", 1, "three numbers"),
+		Entry(nil, "rollout --all --image-name ubuntu", 1, "needs --image-version"),
+		Entry(nil, "rollout --all --from-version 1.34.3", 1, "name a version to upgrade to"),
+		Entry(nil, "rollout --all --from-version= --image-version 1.0.0", 1, "--from-version is empty"),
 	)
 
 	It("works as a plugin of kubectl", func() {

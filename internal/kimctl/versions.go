@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
+	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
@@ -41,10 +41,10 @@ func (a *app) versions(ctx context.Context) error {
 type versionInUse struct {
 	inventory.Usage
 	Count int `json:"runtimes"`
-	// Command makes the upgrade to Next.
+	// Command makes the upgrade to Next, for all Runtimes but those in Blocked.
 	Command string `json:"command,omitempty"`
-	// AlsoUpgrades counts the Runtimes on other versions that the command would change too.
-	AlsoUpgrades int `json:"alsoUpgrades,omitempty"`
+	// Blocked holds the Runtimes for which Gardener would refuse that upgrade, by the cause.
+	Blocked causes `json:"blocked,omitempty"`
 }
 
 type versionReport struct {
@@ -57,52 +57,43 @@ func versionsOf(offered inventory.Inventory, runtimes []kimv1.Runtime, now time.
 	report := versionReport{Versions: []versionInUse{}, now: now}
 	for _, usage := range offered.Usage(runtimes, now) {
 		v := versionInUse{Usage: usage, Count: len(usage.Runtimes)}
-		if flag := "--image-version"; usage.Next != "" {
-			if usage.Component == inventory.Kubernetes {
-				flag = "--kubernetes-version"
-			}
-			var target string
-			target, v.AlsoUpgrades = targetOf(usage, runtimes, selector)
-			v.Command = fmt.Sprintf("%s rollout %s %s %s --respect-maintenance-windows", program, target, flag, usage.Next)
+		if usage.Next != "" {
+			v.advise(offered, program, selector)
 		}
 		report.Versions = append(report.Versions, v)
 	}
 	return report
 }
 
-// maxNamed is how many runtime IDs a command may list.
-const maxNamed = 10
-
-// targetOf selects the Runtimes of a version, which no label holds. Many are selected by their plans and regions,
-// without the others there that the rollout would change. If those are many too, they are only counted.
-func targetOf(usage inventory.Usage, fleet []kimv1.Runtime, selector string) (target string, others int) {
-	if len(usage.Runtimes) == 1 {
-		return usage.Runtimes[0].Name, 0
-	}
-	valuesOf := func(runtimes []*kimv1.Runtime, label string) (values []string) {
-		for _, rt := range runtimes {
-			values = append(values, rt.Labels[label])
-		}
-		return slices.Compact(slices.Sorted(slices.Values(values)))
-	}
-	term := func(label, operator string, values []string) string {
-		return fmt.Sprintf("%s %s (%s)", label, operator, strings.Join(values, ","))
-	}
-	if len(usage.Runtimes) <= maxNamed {
-		return "-l '" + term(kimv1.LabelRuntimeID, "in", valuesOf(usage.Runtimes, kimv1.LabelRuntimeID)) + "'", 0
-	}
-	plans, regions := valuesOf(usage.Runtimes, kimv1.LabelPlanName), valuesOf(usage.Runtimes, kimv1.LabelRegion)
-	var bystanders []*kimv1.Runtime
-	for i := range fleet {
-		if rt := &fleet[i]; slices.Contains(plans, rt.Labels[kimv1.LabelPlanName]) && slices.Contains(regions, rt.Labels[kimv1.LabelRegion]) && usage.AlsoUpgrades(rt) {
-			bystanders = append(bystanders, rt)
+// advise narrows the rollout to this version in this CloudProfile, so that it changes nothing else.
+func (v *versionInUse) advise(offered inventory.Inventory, program, selector string) {
+	var blockedIDs []string
+	for _, rt := range v.Runtimes {
+		if obstacle := offered.Obstacle(v.Usage, rt.Status.Shoot); obstacle != "" {
+			v.Blocked.add(obstacle, rt)
+			blockedIDs = append(blockedIDs, rt.ID())
 		}
 	}
-	terms := []string{selector, term(kimv1.LabelPlanName, "in", plans), term(kimv1.LabelRegion, "in", regions)}
-	if others = len(bystanders); others > 0 && others <= maxNamed {
-		terms, others = append(terms, term(kimv1.LabelRuntimeID, "notin", valuesOf(bystanders, kimv1.LabelRuntimeID))), 0
+	if len(blockedIDs) == len(v.Runtimes) {
+		return
 	}
-	return "-l '" + strings.TrimPrefix(strings.Join(terms, ","), ",") + "'", others
+	if len(blockedIDs) > 0 {
+		selector = strings.TrimPrefix(fmt.Sprintf("%s,%s notin (%s)", selector, kimv1.LabelRuntimeID, strings.Join(blockedIDs, ",")), ",")
+	}
+	words := []string{"--all"}
+	if selector != "" {
+		words = []string{"-l", selector}
+	}
+	words = append(words, "--cloud-profile", v.CloudProfile, "--from-version", v.Version.Version)
+	switch v.Component {
+	case inventory.Kubernetes:
+		words = append(words, "--kubernetes-version", v.Next)
+	case inventory.PoolKubernetes:
+		words = append(words, "--pool-kubernetes-version", v.Next)
+	default:
+		words = append(words, "--image-name", v.Component, "--image-version", v.Next)
+	}
+	v.Command = program + " rollout " + shellescape.QuoteCommand(words)
 }
 
 func (v versionInUse) expiry(now time.Time) painted {
@@ -121,7 +112,7 @@ func (v versionInUse) expiry(now time.Time) painted {
 	return painted{text: text}
 }
 
-func (r versionReport) print(s *screen, _ bool) {
+func (r versionReport) print(s *screen, wide bool) {
 	if len(r.Versions) == 0 {
 		s.line("No Runtime has a running cluster.")
 		return
@@ -132,12 +123,13 @@ func (r versionReport) print(s *screen, _ bool) {
 	for _, v := range r.Versions {
 		switch what := fmt.Sprintf("%s %s in %s", v.Component, v.Version.Version, v.CloudProfile); {
 		case v.Command != "":
-			if s.line("\nTo get ahead of %s:\n  %s", what, v.Command); v.AlsoUpgrades > 0 {
-				s.line("That also upgrades %s on other versions below %s. Begin with the oldest, since no minor version can be skipped.", count(v.AlsoUpgrades, "Runtime"), v.Next)
-			}
+			s.line("\nTo get ahead of %s:\n  %s", what, v.Command)
+		case v.Next != "":
+			s.line("\nFor %s, the next version is %s.", what, v.Next)
 		case v.Due(r.now):
 			s.line("\nFor %s, the CloudProfile offers no upgrade that lasts longer.", what)
 		}
+		v.Blocked.print(s, yellow.of("Cannot be upgraded yet"), wide)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/kyma-project/kim/internal/shoot"
 )
@@ -52,7 +53,7 @@ func (s Situation) Unusable() string {
 		return ""
 	case s.Authority == "" && !s.Origin.IsOf(s.Shoot):
 		return "it is for another cluster"
-	case s.preparing() && s.Origin.IsOf(s.Shoot):
+	case s.preparing():
 		return ""
 	case s.Authority != "" && s.Authority != Authority(s.Shoot), s.Authority == "" && s.Issued.Before(lastChange(shoot.CARotation(s.Shoot))):
 		return "the cluster's certificate authority has changed"
@@ -88,8 +89,8 @@ func (s Situation) preparing() bool {
 		return false
 	}
 	rotation := shoot.CARotation(s.Shoot)
-	if ended := rotation.LastCompletionTime; ended != nil && s.Issued.Before(ended.Time) {
-		return false // An earlier rotation may have ended it.
+	if s.Issued.Before(ptr.Deref(rotation.LastCompletionTime, s.Shoot.CreationTimestamp).Time) {
+		return false // It is from an earlier certificate authority, or for an earlier Shoot of this name.
 	}
 	return rotation.Phase == gardener.RotationPreparing || rotation.Phase == gardener.RotationPreparingWithoutWorkersRollout
 }

@@ -1,17 +1,15 @@
 package rollout
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
 	"slices"
+	"time"
 
-	"github.com/Masterminds/semver/v3"
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/utils/ptr"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/shoot"
@@ -34,61 +32,31 @@ func (c Change) Configuration() string {
 	return ""
 }
 
-func (c Change) image() string {
-	return c.Builder.Config.MachineImage.DefaultName
-}
-
-// above is false if either is no version.
-func above(wanted, live string) bool {
-	to, toErr := semver.NewVersion(wanted)
-	from, fromErr := semver.NewVersion(live)
-	return toErr == nil && fromErr == nil && to.GreaterThan(from)
-}
-
-// An upgrade is what a Shoot lacks. It goes by the live Shoot, which maintenance has often taken past its Runtime.
-type upgrade struct {
-	kubernetes string
-	// images holds the new version by pool.
-	images map[string]string
-}
-
-// upgradeOf keeps each pool's flavour. An image version that names one is for such pools alone.
-func (c Change) upgradeOf(live *gardener.Shoot) upgrade {
-	u := upgrade{images: map[string]string{}}
-	if above(c.KubernetesVersion, live.Spec.Kubernetes.Version) {
-		u.kubernetes = c.KubernetesVersion
-	}
-	number, flavour := shoot.SplitImageVersion(c.ImageVersion)
-	for _, pool := range live.Spec.Provider.Workers {
-		running := ptr.Deref(pool.Machine.Image, gardener.ShootMachineImage{})
-		liveNumber, liveFlavour := shoot.SplitImageVersion(ptr.Deref(running.Version, ""))
-		if running.Name == c.image() && (flavour == "" || flavour == liveFlavour) && above(number, liveNumber) {
-			u.images[pool.Name] = number + liveFlavour
-		}
-	}
-	return u
-}
-
 // Apply asks the Runtime controller for the change. An upgrade goes into the spec, so nothing else is applied with it.
 func (c Change) Apply(rt *kimv1.Runtime, live *gardener.Shoot) {
-	if c.PendingDifferences {
-		metav1.SetMetaDataAnnotation(&rt.ObjectMeta, kimv1.AnnotationForce, "true")
-		metav1.SetMetaDataAnnotation(&rt.ObjectMeta, kimv1.AnnotationForceConfiguration, c.Builder.Digest())
+	if !c.PendingDifferences {
+		c.upgradeOf(rt, live).writeTo(rt, c.image())
 		return
 	}
-	u := c.upgradeOf(live)
-	if u.kubernetes != "" {
-		rt.Spec.Shoot.Kubernetes.Version = &u.kubernetes
-	}
-	for _, pools := range [][]kimv1.Worker{rt.Spec.Shoot.Provider.Workers, rt.Spec.Shoot.Provider.AdditionalWorkers} {
-		for i := range pools {
-			if next, ok := u.images[cmp.Or(pools[i].Name, kimv1.DefaultWorkerName)]; ok {
-				wanted := ptr.Deref(pools[i].Machine.Image, gardener.ShootMachineImage{})
-				wanted.Name, wanted.Version = c.image(), &next
-				pools[i].Machine.Image = &wanted
-			}
+	metav1.SetMetaDataAnnotation(&rt.ObjectMeta, kimv1.AnnotationForce, "true")
+	metav1.SetMetaDataAnnotation(&rt.ObjectMeta, kimv1.AnnotationForceConfiguration, c.Builder.Digest())
+}
+
+// Plan returns what the Runtime controller would write once the change is applied.
+func (c Change) Plan(in shoot.Input) (shoot.Plan, error) {
+	before := in.Runtime
+	in.Runtime, in.Force = before.DeepCopy(), c.PendingDifferences
+	if !c.PendingDifferences {
+		if c.Apply(in.Runtime, in.Live); equality.Semantic.DeepEqual(in.Runtime.Spec, before.Spec) {
+			return shoot.Plan{}, errors.New("its spec needs no change; a rollout without a version applies what is pending")
 		}
+		in.Runtime.Generation++
 	}
+	plan, err := c.Builder.Plan(in)
+	if err != nil {
+		return plan, fmt.Errorf("its update would fail: %w", err)
+	}
+	return plan, nil
 }
 
 // Preview returns what the change would do to a live Shoot.
@@ -100,43 +68,83 @@ func (c Change) Preview(in shoot.Input) ([]shoot.Change, error) {
 		}
 		return review.Differences, nil
 	}
-	if u := c.upgradeOf(in.Live); u.kubernetes == "" && len(u.images) == 0 {
+	if c.upgradeOf(in.Runtime, in.Live).empty() {
 		return nil, nil
 	}
-	before := in.Runtime
-	in.Runtime = before.DeepCopy()
-	if c.Apply(in.Runtime, in.Live); equality.Semantic.DeepEqual(in.Runtime.Spec, before.Spec) {
-		return nil, errors.New("its spec needs no change; a rollout without a version applies what is pending")
-	}
-	in.Runtime.Generation++
-	plan, err := c.Builder.Plan(in)
-	if err != nil {
-		return nil, fmt.Errorf("its update would fail: %w", err)
-	}
-	return plan.Changes, nil
+	plan, err := c.Plan(in)
+	return plan.Changes, err
 }
 
-// Effect is a preview without its values, so that a fleet's fit in memory.
+// Effect says what the change would do to a Shoot. It has no values, so that a fleet's fit in memory.
 type Effect struct {
-	// Fields have * for the names of pools, Shoots and the like.
+	// Behind says that the Shoot lacks a part of the change that its Runtime can bring.
+	Behind bool
+	// Pools are those that an upgrade has to raise, and Kubernetes says whether it has to raise the control plane.
+	Pools      []string
+	Kubernetes bool
+	// ForeignPools says that a pool which the Runtime does not have lacks the upgrade.
+	ForeignPools bool
+	// Asked says that the Runtime already asks for what the Shoot lacks, or for some of it.
+	Asked bool
+
+	// Fields are those that would change, with * for the names of pools, Shoots and the like.
 	Fields []string
 	// Fails says that the change cannot be made.
 	Fails bool
+	// Problem says why Gardener would refuse it.
+	Problem string
+}
+
+// Compare is the part of the effect that needs no builder. For an upgrade, that says how far the Shoot has come.
+func (c Change) Compare(rt *kimv1.Runtime, live *gardener.Shoot) Effect {
+	if c.PendingDifferences {
+		return Effect{Asked: rt.Requested(kimv1.AnnotationForce)}
+	}
+	u := c.upgradeOf(rt, live)
+	effect := Effect{Behind: !u.empty(), Kubernetes: u.kubernetes != "", ForeignPools: u.foreignPools, Asked: u.isAskedBy(rt)}
+	for _, pool := range u.pools {
+		effect.Pools = append(effect.Pools, pool.name)
+	}
+	return effect
 }
 
 var itemName = regexp.MustCompile(`\[[^]]*]`)
 
-// EffectOf takes the results of Preview.
-func EffectOf(changes []shoot.Change, err error) Effect {
-	effect := Effect{Fails: err != nil}
+// An Assessment is the whole effect, with the results of Preview.
+type Assessment struct {
+	Effect  Effect
+	Changes []shoot.Change
+	Err     error
+}
+
+// Assess takes a Runtime that cannot be compared with a Shoot as one that lacks the change.
+func (c Change) Assess(in shoot.Input, profiles []gardener.CloudProfile, now time.Time) Assessment {
+	if in.Live == nil || in.Runtime.Spec.Unreadable != "" {
+		return Assessment{Effect: Effect{Behind: true}}
+	}
+	effect := c.Compare(in.Runtime, in.Live)
+	changes, err := c.Preview(in)
 	for _, change := range changes {
 		effect.Fields = append(effect.Fields, itemName.ReplaceAllString(change.Path, "[*]"))
 	}
 	slices.Sort(effect.Fields)
-	effect.Fields = slices.Compact(effect.Fields)
-	return effect
+	effect.Fields, effect.Fails = slices.Compact(effect.Fields), err != nil
+	if len(changes) > 0 {
+		effect.Problem = c.check(in, profiles, now)
+	}
+	effect.Behind = effect.Behind || effect.Fails || len(changes) > 0
+	return Assessment{Effect: effect, Changes: changes, Err: err}
 }
 
-func (e Effect) upToDate() bool {
-	return len(e.Fields) == 0 && !e.Fails
+// DryRun returns the patch with which to ask Gardener whether it would accept the change, or nil if the Shoot gets none.
+func (c Change) DryRun(in shoot.Input) ([]byte, error) {
+	plan, err := c.Plan(in)
+	if err != nil || plan.Shoot == nil {
+		return nil, err
+	}
+	// Gardener would miss an authentication ConfigMap that is only written together with the change.
+	if server := plan.Shoot.Spec.Kubernetes.KubeAPIServer; in.Login == nil && plan.Login != nil && server != nil {
+		server.StructuredAuthentication = nil
+	}
+	return shoot.Patch(in.Live, plan.Shoot), nil
 }

@@ -1,6 +1,7 @@
 package rollout_test
 
 import (
+	"strings"
 	"testing"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
@@ -9,6 +10,7 @@ import (
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/config"
+	"github.com/kyma-project/kim/internal/document"
 	"github.com/kyma-project/kim/internal/rollout"
 	"github.com/kyma-project/kim/internal/shoot"
 )
@@ -24,40 +26,42 @@ spec:
       - {version: 1.35.2}
       - {version: 1.36.0}
   machineImages:
-    - name: linux
-      versions:
-        - {version: 1.0.0, expirationDate: "2030-01-06T00:00:00Z", kubeletVersionConstraint: "< 1.35"}
-        - {version: 2.0.0, architectures: [amd64, arm64], cri: [{name: containerd}]}
-        - {version: 3.0.0, architectures: [amd64], cri: [{name: containerd}]}
-        - {version: 4.0.0, architectures: [arm64], expirationDate: "2030-01-06T00:00:00Z"}
-        - {version: 5.0.0, architectures: [arm64]}
+    - name: gardenlinux
+      versions: [{version: 1900.0.0}, {version: 1901.0.0, expirationDate: "2030-01-06T00:00:00Z"}]
 `
 
 func TestWhatTheCheckFinds(t *testing.T) {
-	g, profiles, live := NewWithT(t), make([]gardener.CloudProfile, 1), &gardener.Shoot{}
+	g, profiles := NewWithT(t), make([]gardener.CloudProfile, 1)
 	g.Expect(yaml.UnmarshalStrict([]byte(profile), &profiles[0])).To(Succeed())
-	g.Expect(yaml.UnmarshalStrict([]byte(`{cloudProfile: {name: aws}, kubernetes: {version: 1.34.3}, provider: {workers: [
-		{name: a, cri: {name: containerd}, machine: {type: m8g, architecture: arm64, image: {name: linux, version: 1.0.0}}},
-		{name: b, machine: {type: m6i, image: {name: other, version: 0.1.0}}}]}}`), &live.Spec)).To(Succeed())
-	builder := shoot.Builder{Config: &config.Config{}}
-	builder.Config.MachineImage.DefaultName = "linux"
-	for _, c := range []struct{ kubernetes, image, want string }{
-		{"1.33.0", "0.5.0", ""},
-		{"1.34.5", "", ""},
-		{"1.35.2", "2.0.0", ""},
-		{"", "9.0.0-gen2", ""},
-		{"1.34.9", "", "the CloudProfile aws lacks Kubernetes 1.34.9"},
-		{"1.34.4", "", "Kubernetes 1.34.4 is expired in the CloudProfile aws"},
-		{"1.34.6", "", "Kubernetes 1.34.6 is unavailable in the CloudProfile aws"},
-		{"1.36.0", "", "Kubernetes cannot skip a minor version: go from 1.34 to 1.35 before 1.36.0"},
-		{"1.35.2", "", "the image linux 1.0.0 needs a kubelet < 1.35, not 1.35.2"},
-		{"", "9.0.0", "the CloudProfile aws lacks the image linux 9.0.0"},
-		{"", "3.0.0", "the image linux 3.0.0 does not fit the machine type m8g"},
-		{"", "4.0.0", "the image linux 4.0.0 is expired in the CloudProfile aws"},
-		{"", "5.0.0", "the image linux 5.0.0 lacks the container runtime containerd"},
+	settings, _, err := config.Load("../../config/samples/operator/config.yaml")
+	g.Expect(err).NotTo(HaveOccurred())
+	builder, in := shoot.Builder{Config: settings}, shoot.Input{Runtime: &kimv1.Runtime{}}
+	g.Expect(document.Load("../../config/samples/runtime-aws.yaml", in.Runtime)).To(BeEmpty())
+	in.Runtime.UID, in.Runtime.Spec.Shoot.Provider.Workers[0].Kubernetes = "uid", &gardener.WorkerKubernetes{Version: new("1.31.0")}
+	plan, err := builder.Plan(in)
+	g.Expect(err).NotTo(HaveOccurred())
+	in.Live, in.Login = plan.Shoot, plan.Login
+	in.Applied, _ = builder.LastApplied(in)
+
+	for _, c := range []struct{ kubernetes, pool, image, want string }{
+		{"1.33.0", "1.30.0", "0.5.0", ""},
+		{"1.34.5", "", "1900.0.0", ""},
+		{"1.35.2", "1.34.5", "", ""},
+		{"", "", "9000.0.0-gen2", ""},
+		{"1.34.9", "", "", "the CloudProfile aws lacks Kubernetes 1.34.9"},
+		{"1.34.4", "", "", "Kubernetes 1.34.4 is expired in the CloudProfile aws"},
+		{"1.34.6", "", "", "Kubernetes 1.34.6 is unavailable in the CloudProfile aws"},
+		{"1.36.0", "", "", "Kubernetes cannot skip a minor version: go from 1.34 to 1.35 before 1.36.0"},
+		{"1.35.2", "", "", "a pool on Kubernetes 1.31.0 cannot run with a control plane on 1.35.2"},
+		{"", "1.34.5", "", "a pool on Kubernetes 1.34.5 cannot run with a control plane on 1.34.3"},
+		{"", "1.33.0", "", "the CloudProfile aws lacks Kubernetes 1.33.0"},
+		{"", "", "9000.0.0", "the CloudProfile aws lacks the image gardenlinux 9000.0.0"},
+		{"", "", "1901.0.0", "the image gardenlinux 1901.0.0 is expired in the CloudProfile aws"},
 	} {
-		change := rollout.Change{RolloutChange: kimv1.RolloutChange{KubernetesVersion: c.kubernetes, ImageVersion: c.image}, Builder: builder}
-		g.Expect(change.Check(shoot.Input{Live: live}, profiles, midnight)).To(Equal(c.want), "%+v", c)
+		change := rollout.Change{RolloutChange: kimv1.RolloutChange{KubernetesVersion: c.kubernetes, PoolKubernetesVersion: c.pool, ImageVersion: c.image}, Builder: builder}
+		assessment := change.Assess(in, profiles, midnight)
+		problem, _, _ := strings.Cut(assessment.Effect.Problem, ": it may be")
+		g.Expect(problem, assessment.Err).To(Equal(c.want), "%+v", c)
 	}
 	g.Expect(rollout.Offers(profiles, midnight)).NotTo(Equal(rollout.Offers(profiles, midnight.AddDate(0, 0, 2))))
 }

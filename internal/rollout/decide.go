@@ -6,17 +6,36 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 )
 
-// Decision is what to write, in this order. A crash between any two writes leads to the same decision again.
+// Facts are what a decision is made from, beside the rollout.
+type Facts struct {
+	// Fleet is in the order of the names.
+	Fleet []Member
+	// Configuration is the digest of the configuration that the change depends on.
+	Configuration string
+	// EarlierUIDs are those that Observer.EarlierUID has found on Shoots whose Runtimes may be missing.
+	EarlierUIDs []types.UID
+	// FreshShoots says that the Shoots have just been read from the garden, and not from a cache. GardenError says why they could not be.
+	FreshShoots bool
+	GardenError string
+	Now         time.Time
+}
+
+// Decision is what to do, in this order. A crash between any two writes leads to the same end.
 type Decision struct {
-	// Results are the new records of updates that have ended.
+	// NeedsFreshShoots asks for another decision in the place of this one, by Shoots that are read from the garden.
+	NeedsFreshShoots bool
+	// Results are the records that differ from those on the Runtimes.
 	Results []Write
 	Status  kimv1.RuntimeRolloutStatus
 	// Starts get the change, together with their first record.
 	Starts []Write
+	// DryRuns name the Runtimes that can start as soon as Gardener has accepted their change.
+	DryRuns []string
 	// Wake is when the decision changes by time alone, or zero.
 	Wake time.Time
 }
@@ -31,11 +50,21 @@ type decider struct {
 	Decision
 	rollout *kimv1.RuntimeRollout
 	spec    kimv1.RuntimeRolloutSpec
+	facts   Facts
 	now     time.Time
+	// edited says that a person has changed the spec since the last decision, and rechecking that they ask for the failures to be judged again.
+	edited, rechecking bool
 
-	stages       []*stage
-	failures     []kimv1.RolloutFailure
+	stages   []*stage
+	underWay []*Member
+	failures []kimv1.RolloutFailure
+	// missed says that a Runtime which needs the change is left out, although nobody has asked for that.
+	missed bool
+	// progressed says that an update has begun or ended.
+	progressed   bool
 	withoutStage int
+	// leftOut is nil unless a forecast needs the cause for each Runtime.
+	leftOut map[string]string
 }
 
 // A verdict is a phase with its reason and its message.
@@ -44,35 +73,56 @@ type verdict struct {
 	reason, message string
 }
 
-func newVerdict(phase kimv1.RolloutPhase, reason, format string, args ...any) verdict {
-	return verdict{phase, reason, fmt.Sprintf(format, args...)}
+func progressing(message string) verdict {
+	return verdict{kimv1.PhaseProgressing, string(kimv1.PhaseProgressing), message}
 }
 
-// Decide takes the fleet in the order of its names, and the digest of the configuration that the change depends on.
-func Decide(rollout *kimv1.RuntimeRollout, fleet []Member, configuration string, now time.Time) Decision {
-	d := newDecider(rollout, now)
+func waiting(reason, format string, args ...any) verdict {
+	return verdict{kimv1.PhaseWaiting, reason, fmt.Sprintf(format, args...)}
+}
+
+func halted(reason, format string, args ...any) verdict {
+	return verdict{kimv1.PhaseHalted, reason, fmt.Sprintf(format, args...)}
+}
+
+// Decide judges every Runtime, also while the rollout is paused or halted, and then moves the rollout on.
+func Decide(rollout *kimv1.RuntimeRollout, facts Facts) Decision {
+	d := newDecider(rollout, facts)
 	if rollout.Status.Phase == kimv1.PhaseCompleted {
 		d.conclude(d.previous())
 		return d.Decision
 	}
 	if rollout.Status.ObservedGeneration == 0 {
-		d.Status.Configuration = configuration
+		d.Status.Configuration = facts.Configuration
 	}
-	v, halted := d.examine(fleet, configuration)
+	restored := d.noticeRestore()
+	v, halts := d.haltFor(restored, d.examine())
+	if !halts && !d.started() {
+		d.Status.StartTime = d.stamp()
+		d.listFields()
+	}
 	switch {
-	case halted:
+	case halts:
 	case d.spec.Paused:
-		v = newVerdict(kimv1.PhasePaused, string(kimv1.PhasePaused), "No further update starts while spec.paused is true")
+		v = verdict{kimv1.PhasePaused, string(kimv1.PhasePaused), "No further update starts while spec.paused is true"}
 	default:
 		v = d.advance()
+	}
+	if v.phase == kimv1.PhaseHalted || v.phase == kimv1.PhasePaused {
+		d.stopWaiting()
 	}
 	d.count()
 	d.conclude(v)
 	return d.Decision
 }
 
-func newDecider(rollout *kimv1.RuntimeRollout, now time.Time) *decider {
-	return &decider{Decision: Decision{Status: *rollout.Status.DeepCopy()}, rollout: rollout, spec: rollout.Spec, now: now}
+func newDecider(rollout *kimv1.RuntimeRollout, facts Facts) *decider {
+	facts.Fleet = slices.Clone(facts.Fleet) // Judging replaces the members' records.
+	return &decider{
+		Decision: Decision{Status: *rollout.Status.DeepCopy()}, rollout: rollout, spec: rollout.Spec, facts: facts, now: facts.Now,
+		edited:     rollout.Status.ObservedGeneration != 0 && rollout.Status.ObservedGeneration != rollout.Generation,
+		rechecking: rollout.Status.ObservedGeneration != 0 && rollout.Spec.Recheck != "" && rollout.Spec.Recheck != rollout.Status.Recheck,
+	}
 }
 
 func (d *decider) started() bool {
@@ -84,42 +134,72 @@ func (d *decider) previous() verdict {
 	return verdict{d.rollout.Status.Phase, ready.Reason, ready.Message}
 }
 
-// examine judges every Runtime, also while the rollout is paused or halted, and says whether it has to halt.
-func (d *decider) examine(fleet []Member, configuration string) (v verdict, halted bool) {
-	const lookAgain = "Then resume the rollout"
-	halt := func(reason, format string, args ...any) (verdict, bool) {
-		return newVerdict(kimv1.PhaseHalted, reason, format, args...), true
+// noticeRestore tells whether there is news of work by this rollout that its status does not know, and notes that there.
+func (d *decider) noticeRestore() (restored bool) {
+	uids := append([]types.UID{types.UID(d.rollout.Annotations[kimv1.AnnotationRolloutPrefix+d.rollout.Name])}, d.facts.EarlierUIDs...)
+	for i := range d.facts.Fleet {
+		m := &d.facts.Fleet[i]
+		if uids = append(uids, m.earlierUIDs...); m.Record != nil && m.Record.Serial > d.Status.Started {
+			d.Status.Started, restored = m.Record.Serial, true
+		}
 	}
-	before := d.rollout.Status
-	d.Status.LeftOut, d.Status.Problems, d.Status.WaitingUntil, d.Status.SkippedOnRequest = nil, nil, nil, 0
-	fleet = slices.Clone(fleet) // Judging replaces the members' records.
-	if err := d.assign(fleet); err != nil {
-		return halt(kimv1.ReasonCheckFailed, "%v", err)
+	for _, uid := range uids {
+		if uid != "" && uid != d.rollout.UID && !slices.Contains(d.Status.EarlierUIDs, uid) {
+			d.Status.EarlierUIDs, restored = append(d.Status.EarlierUIDs, uid), true
+		}
+	}
+	return restored
+}
+
+// examine returns the error of a spec by which the Runtimes cannot be assigned to stages.
+func (d *decider) examine() error {
+	d.Status.LeftOut, d.Status.Problems, d.Status.WaitingUntil = nil, nil, nil
+	d.Status.SkippedOnRequest, d.Status.Lacking, d.Status.Recheck = 0, 0, d.spec.Recheck
+	if err := d.assign(d.facts.Fleet); err != nil {
+		return err
 	}
 	for _, s := range d.stages {
 		d.judge(s)
 	}
-	d.listFailures(fleet)
+	d.listFailures()
 	d.listProblems()
-	personActed := before.ObservedGeneration != d.rollout.Generation || d.Status.SkippedOnRequest > before.SkippedOnRequest
-	switch {
-	case d.Status.Failed > int(d.spec.MaxFailures):
+	return nil
+}
+
+// haltFor says whether the rollout has to halt, and why.
+func (d *decider) haltFor(restored bool, specErr error) (v verdict, halts bool) {
+	const lookAgain = "Then resume the rollout"
+	before := d.previous()
+	wasHalted, skipped := before.phase == kimv1.PhaseHalted, d.Status.SkippedOnRequest > d.rollout.Status.SkippedOnRequest
+	switch tolerated := min(int(d.spec.MaxFailures), maxListed); {
+	// Restored Runtimes bring their skips along, so only an edit ends this halt.
+	case restored || wasHalted && before.reason == kimv1.ReasonRestored && !d.edited:
+		return halted(kimv1.ReasonRestored, "The rollout has been restored or created again, and may have been halted or paused before. "+
+			"Its records show %d failed. Look at the clusters that it has updated. %s", d.Status.Failed, lookAgain), true
+	case specErr != nil:
+		return halted(kimv1.ReasonCheckFailed, "%v", specErr), true
+	case d.Status.Failed > tolerated:
 		first := d.Status.Failures[0]
-		return halt(kimv1.ReasonTooManyFailures, "%d failed, and spec.maxFailures is %d. The first is %s: %s. Skip the failed Runtimes, or raise maxFailures",
-			d.Status.Failed, d.spec.MaxFailures, first.Runtime, first.Message)
-	case d.Status.Configuration != configuration:
-		return halt(kimv1.ReasonConfigurationChanged, "The operator's configuration is not the one that the rollout was made with. Make a new rollout, or put the configuration back. %s", lookAgain)
+		return halted(kimv1.ReasonTooManyFailures, "%d failed, and spec.maxFailures is %d. The first is %s: %s. Recheck the failed Runtimes once they have recovered, skip them, or raise maxFailures",
+			d.Status.Failed, tolerated, first.Runtime, first.Message), true
+	case d.Status.Configuration != d.facts.Configuration:
+		return halted(kimv1.ReasonConfigurationChanged, "The operator's configuration is not the one that the rollout was made with. Make a new rollout, or put the configuration back. %s", lookAgain), true
 	case len(d.Status.Problems) > 0:
-		return halt(kimv1.ReasonCheckFailed, "%s. Remove the cause, or skip those Runtimes. %s", describe(d.Status.Problems), lookAgain)
-	case before.Phase == kimv1.PhaseHalted && !personActed:
+		return halted(kimv1.ReasonCheckFailed, "%s. Remove the cause, or skip those Runtimes. %s", describe(d.Status.Problems), lookAgain), true
+	case wasHalted && !d.edited && !skipped:
 		// A cause that goes away by itself must not set a fleet's upgrade going with nobody watching.
-		return d.previous(), true
-	}
-	if !d.started() {
-		d.Status.StartTime = d.stamp()
-		d.listFields()
+		return before, true
 	}
 	return verdict{}, false
+}
+
+// stopWaiting keeps the time of a halt or a pause from counting against the Runtimes on which no update could start.
+func (d *decider) stopWaiting() {
+	for _, s := range d.stages {
+		if s.status.SoakEndTime == nil {
+			s.status.BlockedSince = nil
+		}
+	}
 }
 
 // advance ends the stages that are over, and works on the first that is not.
@@ -130,92 +210,35 @@ func (d *decider) advance() verdict {
 			if v, open := d.work(s, previous); open {
 				return v
 			}
-			s.status.EndTime, s.status.Proven = d.stamp(), slices.ContainsFunc(s.members, proves)
+			s.status.EndTime, s.status.Proven = d.stamp(), slices.ContainsFunc(s.members, (*Member).proves)
 		}
 		previous = s
 	}
-	return newVerdict(kimv1.PhaseCompleted, string(kimv1.PhaseCompleted), "%s", d.summary())
-}
-
-func isDone(m *Member) bool {
-	return m.Record != nil && m.Record.State == kimv1.RolloutDone && m.Interruption == "" && !m.SkipRequested
-}
-
-func proves(m *Member) bool {
-	return isDone(m) && len(m.Unhealthy) == 0
+	return verdict{kimv1.PhaseCompleted, string(kimv1.PhaseCompleted), d.summary()}
 }
 
 func (d *decider) work(s, previous *stage) (v verdict, open bool) {
-	wait := func(reason, format string, args ...any) (verdict, bool) {
-		return newVerdict(kimv1.PhaseWaiting, reason, format, args...), true
-	}
 	if s.status.StartTime == nil {
 		switch {
 		case len(s.waiting) == 0 || slices.Contains(d.spec.Approvals, s.Name):
 		case previous != nil && !previous.status.Proven:
-			return wait(kimv1.ReasonApproval, "The stage %s has no updated, healthy Runtime, so it proves nothing. To go on, add %s to spec.approvals", previous.Name, s.Name)
+			return waiting(kimv1.ReasonApproval, "The stage %s has no updated, healthy Runtime, so it proves nothing. To go on, add %s to spec.approvals", previous.Name, s.Name), true
 		case s.Approval:
-			return wait(kimv1.ReasonApproval, "The stage %s needs an approval. To go on, add it to spec.approvals", s.Name)
+			return waiting(kimv1.ReasonApproval, "The stage %s needs an approval. To go on, add it to spec.approvals", s.Name), true
 		}
 		// The stage can at most double from now on, or new labels could keep it from ever ending.
 		if s.status.StartTime = d.stamp(); s.Selector != nil && s.Limit == nil {
 			s.status.Limit = 2 * len(s.members)
 		}
 	}
-
-	switch window := d.start(s); {
-	case s.status.Updating > 0:
-		return newVerdict(kimv1.PhaseProgressing, string(kimv1.PhaseProgressing), "%s", s.progress()), true
-	case !window.IsZero():
-		d.Status.WaitingUntil = &metav1.Time{Time: window}
-		return wait(kimv1.ReasonWindow, "The next maintenance window in the stage %s opens at %s", s.Name, window.UTC().Format(time.RFC3339))
-	case s.status.Waiting > 0:
-		return wait(kimv1.ReasonRuntimesBusy, "The stage %s waits for %d, such as %s, on which another update or another rollout is under way", s.Name, len(s.waiting), s.waiting[0].Name)
+	if v, open := d.fillPlaces(s); open {
+		return v, true
 	}
-
-	if s.status.SoakEndTime == nil {
-		s.status.Limit = min(s.status.Limit, len(s.members)) // A Runtime that is labelled from now on goes to a later stage.
-		if s.status.SoakEndTime = d.stamp(); s.status.Done > 0 && s.Soak.Duration > 0 {
-			s.status.SoakEndTime.Time = d.now.Add(s.Soak.Duration + time.Second - 1).Truncate(time.Second)
-		}
+	if total := Total(d.Status.Stages); total.Done+total.Waiting == 0 && (d.missed || total.Failed > 0) {
+		return halted(kimv1.ReasonNothingUpdated, "No Runtime has been updated: %d failed, and %d still lack the change; status.leftOut says why. "+
+			"Remove the causes and resume the rollout, or delete it", total.Failed, d.Status.Lacking), true
 	}
-	if end := s.status.SoakEndTime; !d.reached(end.Time) {
-		d.Status.WaitingUntil = end
-		return wait(kimv1.ReasonSoak, "The stage %s must stay healthy until %s", s.Name, end.UTC().Format(time.RFC3339))
-	}
-	if i := slices.IndexFunc(s.members, inDoubt); i >= 0 && s.Soak.Duration > 0 {
-		return wait(kimv1.ReasonSoak, "The soak of the stage %s ends when %v is true on %s", s.Name, since(*s.members[i].Record, s.members[i].Unhealthy), s.members[i].Name)
-	}
-	return verdict{}, false
-}
-
-func inDoubt(m *Member) bool {
-	return isDone(m) && len(since(*m.Record, m.Unhealthy)) > 0
-}
-
-// start fills the stage's free places. It returns when the next window opens for which a Runtime waits.
-func (d *decider) start(s *stage) (window time.Time) {
-	for _, m := range s.waiting {
-		if s.status.Updating >= s.Concurrency() {
-			break
-		}
-		if !m.Ready || m.Held {
-			continue
-		}
-		if opens := m.Window.Next(d.now); !d.reached(opens) {
-			window = earlier(window, opens)
-			continue
-		}
-		record := kimv1.RolloutRecord{
-			UID: d.rollout.UID, Stage: s.Name, State: kimv1.RolloutUpdating, StartTime: *d.stamp(), Generation: m.Generation, UnhealthyBefore: m.Unhealthy,
-		}
-		if !d.spec.Change.PendingDifferences {
-			record.Generation++
-		}
-		d.Starts = append(d.Starts, Write{Name: m.Name, Record: record})
-		s.status.Waiting, s.status.Updating = s.status.Waiting-1, s.status.Updating+1
-	}
-	return window
+	return d.soak(s)
 }
 
 // reached sets the timer for a moment that is still to come.

@@ -20,11 +20,19 @@ type StageForecast struct {
 	End           time.Time
 }
 
+// A Prognosis says how a rollout is expected to go.
+type Prognosis struct {
+	Stages []StageForecast
+	// LeftOut has the cause for each Runtime that is skipped or in no stage.
+	LeftOut map[string]string
+}
+
 // Forecast assumes that each update takes the same time and succeeds, and that approvals come at once.
-func Forecast(rollout *kimv1.RuntimeRollout, fleet []Member, now time.Time, updateTakes time.Duration) ([]StageForecast, error) {
-	d := newDecider(rollout, now)
-	if err := d.assign(slices.Clone(fleet)); err != nil {
-		return nil, err
+func Forecast(rollout *kimv1.RuntimeRollout, fleet []Member, now time.Time, updateTakes time.Duration) (Prognosis, error) {
+	d := newDecider(rollout, Facts{Fleet: fleet, Now: now})
+	d.leftOut = map[string]string{}
+	if err := d.assign(d.facts.Fleet); err != nil {
+		return Prognosis{}, err
 	}
 	var forecasts []StageForecast
 	proven := true
@@ -34,7 +42,7 @@ func Forecast(rollout *kimv1.RuntimeRollout, fleet []Member, now time.Time, upda
 		windows := map[Window]int{}
 		for _, m := range s.waiting {
 			forecast.Runtimes = append(forecast.Runtimes, m.Name)
-			windows[m.Window]++
+			windows[m.window]++
 		}
 		if len(s.waiting) > 0 {
 			forecast.NeedsApproval = (s.Approval || !proven) && !slices.Contains(d.spec.Approvals, s.Name)
@@ -43,7 +51,7 @@ func Forecast(rollout *kimv1.RuntimeRollout, fleet []Member, now time.Time, upda
 		forecast.End, proven = now, len(s.waiting)+s.status.Updating+s.status.Done > 0
 		forecasts = append(forecasts, forecast)
 	}
-	return forecasts, nil
+	return Prognosis{Stages: forecasts, LeftOut: d.leftOut}, nil
 }
 
 // lastUpdateEnds gives each place that becomes free to a Runtime whose window opens first.

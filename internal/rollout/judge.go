@@ -1,12 +1,12 @@
 package rollout
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
 
-	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
-	"k8s.io/utils/ptr"
+	"k8s.io/apimachinery/pkg/api/equality"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 )
@@ -14,64 +14,81 @@ import (
 // MessageLimit keeps the records and the status small. The Runtime's own status has the whole text.
 const MessageLimit = 300
 
+// reservation is how long a place is kept for a write that shows no effect. A request that got no answer may yet be carried out.
+const reservation = 30 * time.Second
+
 // judge counts a stage's Runtimes, and notes the records that have to change.
 func (d *decider) judge(s *stage) {
 	for _, m := range s.members {
-		if m.Record != nil {
-			record := d.next(s, m)
-			if record.State != m.Record.State {
-				d.Results = append(d.Results, Write{Name: m.Name, Record: record})
-			}
-			m.Record = &record
+		if m.reserved && (m.excused() || m.Attempt.Unwritable != "" || d.reached(m.Record.StartTime.Add(reservation))) {
+			m.Record, m.reserved = nil, false
 		}
-		record := d.counted(s, m)
-		switch record.State {
-		case kimv1.RolloutWaiting:
-			s.status.Waiting++
-			s.waiting = append(s.waiting, m)
-		case kimv1.RolloutUpdating:
-			s.status.Updating++
-		case kimv1.RolloutDone:
-			s.status.Done++
-		case kimv1.RolloutFailed:
-			s.status.Failed++
-			d.failures = append(d.failures, kimv1.RolloutFailure{Runtime: m.Name, Stage: s.Name, Reason: record.Reason, Message: record.Message})
-		default:
-			s.status.Skipped++
-			d.leaveOut(record.Message, m)
+		if m.Record != nil && !m.reserved {
+			d.updateRecord(s, m)
 		}
+		d.place(s, m)
 	}
 }
 
-// counted is the Runtime's record, unless a person has skipped it or a failure would otherwise be lost.
-func (d *decider) counted(s *stage, m *Member) kimv1.RolloutRecord {
-	record := ptr.Deref(m.Record, kimv1.RolloutRecord{State: kimv1.RolloutWaiting})
-	switch listed := slices.ContainsFunc(d.Status.Failures, func(f kimv1.RolloutFailure) bool { return f.Runtime == m.Name }); {
-	case record.State == kimv1.RolloutUpdating: // It keeps its place until it is over.
+func (d *decider) updateRecord(s *stage, m *Member) {
+	record := d.next(s, m, *m.Record)
+	if !m.absent && !equality.Semantic.DeepEqual(&record, m.stored) {
+		d.Results = append(d.Results, Write{Name: m.Name, Record: record})
+	}
+	d.progressed = d.progressed || record.State != m.Record.State
+	if m.Record = &record; record.State == kimv1.RolloutWaiting {
+		m.Record = nil
+	}
+}
+
+// place counts a Runtime where it belongs.
+func (d *decider) place(s *stage, m *Member) {
+	skip := func(cause string) {
+		s.status.Skipped++
+		d.leaveOut(cause, m)
+	}
+	switch {
 	case m.SkipRequested:
-		return skipped(record, "skipped on request")
-	case m.Damaged:
-		record.State, record.Reason, record.Message = kimv1.RolloutFailed, kimv1.ReasonUpdateFailed, "its annotation "+kimv1.AnnotationRolloutPrefix+d.rollout.Name+" cannot be read"
-	case listed:
-		record.State = kimv1.RolloutFailed
+		skip(causeSkipped)
 	case m.Record == nil:
 		if cause := d.skipCause(s, m); cause != "" {
-			return skipped(record, cause)
+			skip(cause)
+			d.missed = d.missed || m.Effect.Behind && !m.deleted
+		} else {
+			s.status.Waiting++
+			s.waiting = append(s.waiting, m)
 		}
+	case m.Record.State == kimv1.RolloutUpdating:
+		s.status.Updating++
+		d.underWay = append(d.underWay, m)
+	case m.Record.State == kimv1.RolloutDone:
+		s.status.Done++
+	case m.Record.State == kimv1.RolloutFailed:
+		s.status.Failed++
+		d.failures = append(d.failures, kimv1.RolloutFailure{Runtime: m.Name, Stage: s.Name, Reason: m.Record.Reason, Message: m.Record.Message})
+	default:
+		skip(m.Record.Message)
 	}
-	return record
 }
+
+const causeSkipped = "skipped on request"
 
 // skipCause says why a Runtime's update does not start. That is not stored, so it counts only as long as it lasts.
 func (d *decider) skipCause(s *stage, m *Member) string {
 	switch {
+	case !m.Effect.Behind && m.Effect.ForeignPools:
+		return "only a pool that the Runtime does not have needs the change"
+	case !m.Effect.Behind:
+		return "needs no change"
 	case m.Obstacle != "":
 		return m.Obstacle
-	case m.Effect.upToDate():
-		return "needs no change"
+	case m.Attempt.Unwritable != "":
+		return m.Attempt.Unwritable
+	case m.blocked() != "" && s.status.BlockedSince != nil && d.overdue(s.status.BlockedSince.Time):
+		return fmt.Sprintf("no update could start within %s: %s", d.spec.UpdateTimeout(), m.blocked())
 	case s.status.SoakEndTime != nil:
 		return "its stage was over before it could be updated"
-	case m.Problem != "" || !m.Ready:
+	case m.Effect.Problem != "" || !m.ready:
 		return "" // The first halts the rollout. The second may look different once its own update is over.
 	case m.Effect.Fails:
 		return "its update would fail"
@@ -82,45 +99,70 @@ func (d *decider) skipCause(s *stage, m *Member) string {
 }
 
 // next is the record of a Runtime whose update has started.
-func (d *decider) next(s *stage, m *Member) kimv1.RolloutRecord {
-	switch record := *m.Record; {
-	case record.State == kimv1.RolloutUpdating:
-		return d.duringUpdate(m, record)
-	case record.State == kimv1.RolloutDone && s.Soak.Duration > 0 && s.status.EndTime == nil && m.Interruption == "" && !m.SkipRequested:
+func (d *decider) next(s *stage, m *Member, record kimv1.RolloutRecord) kimv1.RolloutRecord {
+	switch {
+	case record.State == kimv1.RolloutDone:
 		return d.duringSoak(s, m, record)
-	default:
+	case record.State == kimv1.RolloutFailed && d.rechecking:
+		return judgeAgain(m, record)
+	case record.State == kimv1.RolloutFailed:
 		return record
+	case m.SkipRequested:
+		return withState(record, kimv1.RolloutSkipped, causeSkipped)
+	case m.deleted:
+		return withState(record, kimv1.RolloutSkipped, causeDeleted)
 	}
+	// This includes a Runtime that was skipped, and has no excuse any more.
+	return d.duringUpdate(m, withState(record, kimv1.RolloutUpdating, ""))
 }
 
 func (d *decider) duringUpdate(m *Member, record kimv1.RolloutRecord) kimv1.RolloutRecord {
+	missing := m.missingEvidence(record)
 	switch {
-	case m.Interruption != "":
-		return skipped(record, m.Interruption)
-	case m.Failed:
-		return blame(m, record, kimv1.ReasonUpdateFailed, m.Verdict)
-	case m.Ready && !m.Effect.upToDate():
-		return skipped(record, "the change was taken back before it reached the Shoot")
-	case m.Ready && len(since(record, m.Unhealthy)) == 0:
-		record.State, record.Generation = kimv1.RolloutDone, m.Generation
+	case missing == "":
+		return done(m, record)
+	case m.failed:
+		return failed(m, record, kimv1.ReasonUpdateFailed, m.verdict)
+	case d.edited && m.ready && m.untouched(record):
+		return withState(record, kimv1.RolloutWaiting, "") // Another configuration has voided the request, or somebody has taken it back.
 	case !d.overdue(record.StartTime.Time):
-	case m.Ready:
-		return blame(m, record, kimv1.ReasonUnhealthy, fmt.Sprintf("%v is not true after %s", since(record, m.Unhealthy), d.spec.UpdateTimeout()))
-	default:
-		return blame(m, record, kimv1.ReasonTimeout, fmt.Sprintf("not Ready after %s, with %s", d.spec.UpdateTimeout(), m.Verdict))
+		return record
 	}
-	return record
+	reason := kimv1.ReasonTimeout
+	if m.ready && !m.lacksUpdate(record) && len(m.unhealthy(record)) > 0 {
+		reason = kimv1.ReasonUnhealthy
+	}
+	return failed(m, record, reason, fmt.Sprintf("after %s, %s", d.spec.UpdateTimeout(), missing))
 }
 
-// duringSoak fails a Runtime at once only for a false condition. Gardener says Progressing while a fault may still pass.
-func (d *decider) duringSoak(s *stage, m *Member, record kimv1.RolloutRecord) kimv1.RolloutRecord {
-	switch broken, unhealthy := since(record, m.Broken), since(record, m.Unhealthy); {
-	case len(broken) > 0:
-		return blame(m, record, kimv1.ReasonUnhealthy, fmt.Sprintf("%v turned false after the update", broken))
-	case m.Failed && m.Generation == record.Generation:
-		return blame(m, record, kimv1.ReasonUpdateFailed, m.Verdict)
-	case len(unhealthy) > 0 && s.status.SoakEndTime != nil && d.overdue(s.status.SoakEndTime.Time):
-		return blame(m, record, kimv1.ReasonUnhealthy, fmt.Sprintf("%v is not true %s after the soak", unhealthy, d.spec.UpdateTimeout()))
+// missingEvidence is empty only if Gardener has carried the update out, and has found the cluster healthy afterwards.
+// The gardenlet resets the conditions with each success, so those that are true then have been checked since.
+func (m *Member) missingEvidence(record kimv1.RolloutRecord) string {
+	switch unhealthy := m.unhealthy(record); {
+	case m.cluster.hibernated:
+		return "it is hibernated, so Gardener does not check its health"
+	case !m.ready:
+		return "it is not Ready, with " + m.verdict
+	case m.lacksUpdate(record):
+		return "the Shoot does not have the change"
+	case !m.cluster.succeeded:
+		return cmp.Or(m.cluster.errors, "Gardener has not finished its operation")
+	case len(unhealthy) > 0:
+		return fmt.Sprintf("%v is not true", unhealthy)
+	}
+	return ""
+}
+
+// judgeAgain leaves a Runtime failed unless there is evidence against that now.
+func judgeAgain(m *Member, record kimv1.RolloutRecord) kimv1.RolloutRecord {
+	sound := m.ready && m.cluster.succeeded && !m.cluster.hibernated && len(m.unhealthy(record)) == 0
+	switch {
+	case m.deleted:
+		return withState(record, kimv1.RolloutSkipped, causeDeleted)
+	case m.missingEvidence(record) == "":
+		return done(m, record)
+	case sound && !m.Effect.Asked:
+		return withState(record, kimv1.RolloutWaiting, "") // It lacks only the change, so its update starts again.
 	}
 	return record
 }
@@ -131,24 +173,20 @@ func (d *decider) overdue(start time.Time) bool {
 	return timeout > 0 && d.reached(start.Add(timeout))
 }
 
-// since leaves out the conditions that were not true before the update either.
-func since(record kimv1.RolloutRecord, conditions []gardener.ConditionType) []gardener.ConditionType {
-	return slices.DeleteFunc(slices.Clone(conditions), func(c gardener.ConditionType) bool { return slices.Contains(record.UnhealthyBefore, c) })
-}
-
-// blame spares the rollout the failure of a cluster that was unhealthy before, unless more of it has broken.
-func blame(m *Member, record kimv1.RolloutRecord, reason, message string) kimv1.RolloutRecord {
-	if len(record.UnhealthyBefore) > 0 && len(since(record, m.Broken)) == 0 {
-		return skipped(record, "its update has not succeeded, but it was unhealthy before")
-	}
-	if m.Generation > record.Generation {
-		message = "it was also edited meanwhile; " + message
-	}
-	record.State, record.Reason, record.Message = kimv1.RolloutFailed, reason, kimv1.Shorten(message, MessageLimit)
+func withState(record kimv1.RolloutRecord, state kimv1.RolloutState, message string) kimv1.RolloutRecord {
+	record.State, record.Reason, record.Message = state, "", message
 	return record
 }
 
-func skipped(record kimv1.RolloutRecord, cause string) kimv1.RolloutRecord {
-	record.State, record.Message = kimv1.RolloutSkipped, cause
+func done(m *Member, record kimv1.RolloutRecord) kimv1.RolloutRecord {
+	record.Generation = m.generation
+	return withState(record, kimv1.RolloutDone, "")
+}
+
+func failed(m *Member, record kimv1.RolloutRecord, reason, message string) kimv1.RolloutRecord {
+	if m.generation > record.Generation {
+		message = "it was also edited meanwhile; " + message
+	}
+	record.State, record.Reason, record.Message = kimv1.RolloutFailed, reason, kimv1.Shorten(message, MessageLimit)
 	return record
 }

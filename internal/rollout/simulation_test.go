@@ -1,156 +1,297 @@
 package rollout_test
 
 import (
-	"encoding/json"
+	"flag"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
 	"time"
 
+	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	. "github.com/onsi/gomega"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
-	"github.com/kyma-project/kim/internal/rollout"
 )
 
-// A simulation plays Gardener, the customers, an SRE and a controller that crashes.
+var seeds = flag.Uint64("seeds", 15, "how many worlds each simulation runs in")
+
+const (
+	tick           = 5 * time.Minute
+	fleetSize      = 20
+	disturbedHours = 12
+)
+
+// A simulation disturbs a world at random. Its oracle is the garden, and what it knows the change to do: it reads no record of the rollout's.
 type simulation struct {
 	*world
 	random *rand.Rand
-	// ends is when each Runtime's present update is over, and resumes when its suspension is.
-	ends, resumes map[string]time.Time
-	starts        map[string]int
-
-	crashes, halts, edits int
+	// undo holds the ends of the disturbances that last.
+	undo []timer
+	// backups are snapshots of KCP.
+	backups []backup
+	// approves says whether the SRE gives approvals.
+	approves bool
 }
 
-func TestAFleetIsUpgradedWithinTheRules(t *testing.T) {
-	for seed := range uint64(2) {
+type timer struct {
+	at time.Time
+	do func()
+}
+
+type backup struct {
+	rollout  *kimv1.RuntimeRollout
+	runtimes []*kimv1.Runtime
+}
+
+// simulate runs a test in a world of its own for each seed. The stages are a format for maxConcurrent.
+func simulate(t *testing.T, stages string, test func(s *simulation, maxFailures, maxConcurrent int)) {
+	for seed := range *seeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			s := &simulation{random: rand.New(rand.NewPCG(seed, 0)), ends: map[string]time.Time{}, resumes: map[string]time.Time{}, starts: map[string]int{}}
-			s.world = newWorld(t, 10_000, `maxFailures: 5, stages: [
-				{name: canary, selector: {matchLabels: {ring: canary}}, soak: 1h},
-				{name: early, limit: 5%, maxConcurrent: 20, soak: 24h},
-				{name: rest, maxConcurrent: 100, approval: true}]`)
-			for i := range s.fleet {
-				s.fleet[i].Window = rollout.Window{Begin: time.Duration(s.random.IntN(24)) * time.Hour, Length: time.Duration(1+s.random.IntN(4)) * time.Hour}
-				if s.random.IntN(500) == 0 {
-					s.fleet[i].Labels["ring"] = "canary"
+			random := rand.New(rand.NewPCG(seed, 0))
+			maxFailures, maxConcurrent := random.IntN(3), 1+random.IntN(3)
+			s := &simulation{world: newWorld(t, fleetSize, fmt.Sprintf("maxFailures: %d, stages: "+stages, maxFailures, maxConcurrent)), random: random}
+			for i, site := range s.sites {
+				switch random.IntN(6) {
+				case 0:
+					site.addPoolByHand("by-hand")
+				case 1:
+					site.sickWith = observability
+				case 2:
+					site.setWindow(time.Duration(random.IntN(24))*time.Hour, 2*time.Hour)
 				}
+				s.settle(i)
+				site.takes, site.every = s.some(0, 4), s.some(8, 16)
 			}
-			for s.rollout.Status.Phase != kimv1.PhaseCompleted {
-				s.Expect(s.now).To(BeTemporally("<", midnight.AddDate(0, 0, 30)), "it has to end: %s", s.rollout.Verdict().Message)
-				s.reconcile()
-				s.operate()
-				s.wait(10 * time.Minute)
-				s.live()
-			}
-			total := rollout.Total(s.rollout.Status.Stages)
-			s.Expect(total).To(And(HaveField("Waiting", 0), HaveField("Updating", 0), HaveField("Done", BeNumerically(">", 9_500))))
-			s.Expect([]int{s.crashes, s.halts, s.edits}).To(HaveEach(BeNumerically(">", 0)))
-			s.Expect(json.Marshal(s.rollout.Status)).To(WithTransform(func(text []byte) int { return len(text) }, BeNumerically("<", 8<<10)))
-			t.Logf("%s, %s; %d crashes, %d halts, %d edits", s.now.Sub(midnight), s.rollout.Verdict().Message, s.crashes, s.halts, s.edits)
+			test(s, maxFailures, maxConcurrent)
 		})
 	}
 }
 
-// reconcile holds each start against the rules, as the stored objects show them.
-func (s *simulation) reconcile() {
-	d, stored := s.decide(), s.rollout.Status
-	writes := len(d.Results) + 1 + len(d.Starts)
-	if s.random.IntN(10) == 0 {
-		writes = s.random.IntN(writes)
-		s.crashes++
-	}
-	started := s.carryOut(d, writes)
-	if len(started) == 0 {
-		return
-	}
-	updating, failed := map[string]int{}, 0
-	for i := range s.fleet {
-		if record := s.fleet[i].Record; record != nil && record.State == kimv1.RolloutUpdating {
-			updating[record.Stage]++
-		} else if record != nil && record.State == kimv1.RolloutFailed && !s.fleet[i].SkipRequested {
-			failed++
+func TestAChangeThatBreaksEveryClusterReachesFew(t *testing.T) {
+	simulate(t, "[{name: first, limit: 6, maxConcurrent: %[2]d}, {name: rest, maxConcurrent: %[2]d}]", func(s *simulation, maxFailures, maxConcurrent int) {
+		harm := pick(s, []harm{failsOperation, keepsErring, breaksNodes})
+		for _, site := range s.sites {
+			site.harm = harm
 		}
-	}
-	s.Expect(failed).To(BeNumerically("<=", s.rollout.Spec.MaxFailures))
-	s.Expect(s.rollout.Spec.Paused).To(BeFalse())
-	if stored.Phase == kimv1.PhaseHalted {
-		s.Expect(stored.ObservedGeneration != s.rollout.Generation || stored.SkippedOnRequest < s.rollout.Status.SkippedOnRequest).To(BeTrue(), "a start after a halt")
-	}
-	s.Expect(updating).To(HaveLen(1), "one stage at a time")
-	for i, stage := range s.rollout.Spec.Stages {
-		s.Expect(updating[stage.Name]).To(BeNumerically("<=", stage.Concurrency()))
-		if updating[stage.Name] > 0 && i > 0 {
-			s.Expect(s.now).To(BeTemporally(">=", s.rollout.Status.Stages[i-1].SoakEndTime.Time))
-			s.Expect(!stage.Approval || slices.Contains(s.rollout.Spec.Approvals, stage.Name)).To(BeTrue())
+		for s.approves = true; s.now.Before(midnight.Add(2 * disturbedHours * time.Hour)); s.step() {
+			s.Expect(len(s.reachedSites())).To(BeNumerically("<=", maxFailures+maxConcurrent), "the change %s; %s", harm, s.verdict())
+			s.Expect(s.verdict()).NotTo(HavePrefix("Completed"))
 		}
-	}
-	for _, name := range started {
-		m := s.member(name)
-		intoWindow := (s.now.Sub(midnight) + 24*time.Hour - m.Window.Begin) % (24 * time.Hour)
-		if s.starts[name]++; intoWindow > m.Window.Length-15*time.Minute || m.Obstacle != "" || s.starts[name] > 1 {
-			s.Expect(m).To(BeNil(), "start %d, %s into its window", s.starts[name], intoWindow)
-		}
-		s.ends[name] = s.now.Add(time.Duration(10+s.random.IntN(40)) * time.Minute)
-		if s.random.IntN(3000) == 0 {
-			s.ends[name] = s.now.Add(5 * time.Hour)
-		}
-	}
+	})
 }
 
-// operate is the SRE, who takes a while.
-func (s *simulation) operate() {
-	switch status := s.rollout.Status; {
-	case s.random.IntN(6) > 0:
-	case status.Phase == kimv1.PhaseHalted:
-		s.halts++
-		for _, failure := range status.Failures {
-			if m := s.member(failure.Runtime); m != nil {
-				m.SkipRequested = true
-			} else {
-				s.edit(func(spec *kimv1.RuntimeRolloutSpec) { spec.MaxFailures++ })
+func TestAChangeThatBreaksClustersInTheSoakStaysInItsStage(t *testing.T) {
+	simulate(t, "[{name: canary, selector: {matchLabels: {ring: canary}}, maxConcurrent: %[2]d, soak: 1h}, {name: rest}]", func(s *simulation, _, _ int) {
+		canaries := s.sites[:1+s.random.IntN(3)]
+		for _, site := range s.sites {
+			site.harm, site.harmAfter = breaksNodes, 55*time.Minute
+		}
+		for _, site := range canaries {
+			site.runtime.Labels["ring"] = "canary"
+		}
+		for ; s.now.Before(midnight.Add(2 * disturbedHours * time.Hour)); s.step() {
+			for _, site := range s.reachedSites() {
+				s.Expect(slices.Contains(canaries, site)).To(BeTrue(), "the change has reached %s; %s", site.name, s.verdict())
 			}
 		}
-	case s.rollout.Verdict().Reason == kimv1.ReasonApproval:
-		s.edit(func(spec *kimv1.RuntimeRolloutSpec) { spec.Approvals = append(spec.Approvals, status.Stage) })
-	case s.rollout.Spec.Paused || s.random.IntN(30) == 0:
-		s.edit(func(spec *kimv1.RuntimeRolloutSpec) { spec.Paused = !spec.Paused })
+	})
+}
+
+func TestAHarmlessChangeIsCompleted(t *testing.T) {
+	simulate(t, "[{name: first, limit: 3, maxConcurrent: %[2]d, soak: 1h}, {name: rest, maxConcurrent: %[2]d, soak: 30m}]", func(s *simulation, _, _ int) {
+		for s.approves = true; s.rollout.Status.Phase != kimv1.PhaseCompleted; s.step() {
+			s.Expect(s.now).To(BeTemporally("<", midnight.AddDate(0, 0, 6)), "it has to end: %s", s.verdict())
+		}
+		s.Expect(s.reachedSites()).NotTo(BeEmpty())
+	})
+}
+
+// reachedSites leaves out the clusters that their customers have deleted.
+func (s *simulation) reachedSites() []*site {
+	return slices.DeleteFunc(slices.Clone(s.sites), func(site *site) bool { return !site.reached() || site.shoot.DeletionTimestamp != nil })
+}
+
+func pick[T any](s *simulation, items []T) T {
+	return items[s.random.IntN(len(items))]
+}
+
+// some is between so many ticks.
+func (s *simulation) some(least, most int) time.Duration {
+	return time.Duration(least+s.random.IntN(most-least+1)) * tick
+}
+
+// step lets each party act once, in any order, so that a disturbance can come between any two.
+func (s *simulation) step() {
+	parties := []func(){s.runRollout, s.operate, s.disturb, s.disturb, func() {
+		for _, site := range s.sites {
+			s.reconcileRuntime(site)
+		}
+	}, func() {
+		for _, site := range s.sites {
+			s.runGardenlet(site)
+		}
+	}}
+	s.random.Shuffle(len(parties), func(i, j int) { parties[i], parties[j] = parties[j], parties[i] })
+	for _, act := range parties {
+		act()
+	}
+	s.wait(tick)
+	s.undo = slices.DeleteFunc(s.undo, func(t timer) bool {
+		due := !s.now.Before(t.at)
+		if due {
+			t.do()
+		}
+		return due
+	})
+}
+
+func (s *simulation) calm() bool {
+	return s.now.Sub(midnight) > disturbedHours*time.Hour
+}
+
+func (s *simulation) runRollout() {
+	writes := math.MaxInt
+	if !s.calm() && s.random.IntN(8) == 0 {
+		writes = s.random.IntN(4)
+	}
+	for _, site := range s.sites {
+		s.watch(site)
+	}
+	for _, site := range s.reconcileRollout(writes) {
+		if maintenance := site.cached.Spec.Maintenance; maintenance != nil {
+			opens, err := time.Parse("150405-0700", maintenance.TimeWindow.Begin)
+			s.Expect(err).NotTo(HaveOccurred())
+			s.Expect((s.now.Hour()-opens.Hour()+24)%24).To(BeNumerically("<", 2), "a start outside the window")
+		}
 	}
 }
 
-// live ends the updates that are due, and lets a customer do something.
-func (s *simulation) live() {
-	for i := range s.fleet {
-		m := &s.fleet[i]
-		if m.Obstacle == "suspended" && !s.now.Before(s.resumes[m.Name]) {
-			m.Obstacle = ""
-		}
-		if m.Ready || m.Failed || s.now.Before(s.ends[m.Name]) {
-			continue
-		}
-		if m.Failed = m.Record != nil && s.random.IntN(1000) == 0; m.Failed {
-			m.Obstacle = "Failed"
-		} else if m.Ready = true; m.Record != nil {
-			m.Effect = rollout.Effect{}
+// operate is an SRE in a hurry, who recovers restored Runtimes, and resumes and rechecks a rollout without a look at its clusters.
+func (s *simulation) operate() {
+	if s.random.IntN(6) > 0 {
+		return
+	}
+	for _, site := range s.sites {
+		if site.outdated && site.runtime != nil {
+			site.runtime.Spec, site.runtime.Annotations, site.outdated = *site.applied.DeepCopy(), map[string]string{}, false
+			site.runtime.Generation++
 		}
 	}
-	s.edits++
-	i := s.random.IntN(len(s.fleet))
-	switch m := &s.fleet[i]; s.random.IntN(12) {
+	switch status := s.rollout.Status; {
+	case status.Phase == kimv1.PhaseHalted:
+		s.recheck()
+	case s.rollout.Verdict().Reason == kimv1.ReasonApproval && s.approves:
+		s.edit(func(spec *kimv1.RuntimeRolloutSpec) {
+			spec.Approvals = append(slices.Clone(spec.Approvals), status.Stage)
+		})
+	case s.rollout.Spec.Paused:
+		s.resume()
+	}
+}
+
+func (s *simulation) during(length time.Duration, set func(on bool)) {
+	set(true)
+	s.undo = append(s.undo, timer{s.now.Add(length), func() { set(false) }})
+}
+
+// disturb prefers a Runtime with an update under way.
+func (s *simulation) disturb() {
+	if s.calm() {
+		return
+	}
+	living := slices.DeleteFunc(slices.Clone(s.sites), func(site *site) bool { return site.runtime == nil || site.runtime.DeletionTimestamp != nil })
+	busy := slices.DeleteFunc(slices.Clone(living), func(site *site) bool {
+		return site.runtime.Settled() && site.shoot.Status.Conditions[0].Status == gardener.ConditionTrue
+	})
+	target := pick(s, living)
+	if len(busy) > 0 && s.random.IntN(2) == 0 {
+		target = pick(s, busy)
+	}
+	if s.random.IntN(5) == 0 {
+		s.disturbSite(target)
+	} else if s.random.IntN(12) == 0 {
+		s.disturbAll()
+	}
+}
+
+func (s *simulation) disturbSite(site *site) {
+	length := s.some(1, 36)
+	switch s.random.IntN(10) {
 	case 0:
-		s.fleet = slices.Delete(s.fleet, i, i+1)
+		site.addPool(fmt.Sprint("pool-", s.random.Uint32()))
 	case 1:
-		s.fleet = append(s.fleet, rollout.Member{Name: nameOf(10_000 + s.edits), Created: s.now, Obstacle: "must never start", Ready: true, Effect: behind})
-	case 2:
-		m.Obstacle, s.resumes[m.Name] = "suspended", s.now.Add(12*time.Hour)
-	case 3:
-		m.Labels = map[string]string{"ring": "canary"}
+		site.addPoolByHand(fmt.Sprint("by-hand-", s.random.Uint32()))
+	case 2, 3:
+		site.replace(s.random.IntN(2) == 0)
 	case 4:
-		m.Unhealthy, m.Broken = nodesDown, nodesDown
-	default:
-		m.Generation, m.Ready, s.ends[m.Name] = m.Generation+1, false, s.now.Add(30*time.Minute)
+		s.during(length, func(on bool) {
+			if site.shoot != nil {
+				site.hibernate(on)
+			}
+		})
+	case 5:
+		s.during(length, func(on bool) {
+			if site.runtime != nil {
+				site.runtime.Annotations[kimv1.AnnotationSuspend] = fmt.Sprint(on)
+			}
+		})
+	case 6:
+		s.during(length, func(on bool) { site.down = on })
+	case 7:
+		s.during(length, func(on bool) { site.sickWith = map[bool]gardener.ConditionType{true: observability}[on] })
+	case 8:
+		if len(s.backups) > 0 {
+			s.restoreRuntime(site, pick(s, s.backups), true)
+		}
+	case 9:
+		s.delete(site)
 	}
+}
+
+func (s *simulation) disturbAll() {
+	switch s.random.IntN(7) {
+	case 0:
+		s.during(s.some(1, 36), func(on bool) { s.gardenDown = on })
+	case 1:
+		s.during(s.some(1, 18), func(on bool) { s.watchLost = on })
+	case 2:
+		s.restoreRollout(s.random.IntN(2) == 0)
+	case 3:
+		s.edit(func(spec *kimv1.RuntimeRolloutSpec) { spec.Paused = true })
+	case 4, 5:
+		snapshot := backup{rollout: s.rollout.DeepCopy()}
+		for _, site := range s.sites {
+			snapshot.runtimes = append(snapshot.runtimes, site.runtime.DeepCopy())
+		}
+		s.backups = append(s.backups, snapshot)
+	case 6:
+		if len(s.backups) > 0 {
+			s.restoreEtcd(pick(s, s.backups))
+		}
+	}
+}
+
+// restoreEtcd also restarts the operator, whose cache is then filled anew.
+func (s *simulation) restoreEtcd(from backup) {
+	s.rollout, s.watchLost = from.rollout.DeepCopy(), false
+	for _, site := range s.sites {
+		s.restoreRuntime(site, from, false)
+	}
+}
+
+// restoreRuntime leaves a Runtime that has been deleted since, and a suspension, as a person would set them again.
+func (s *simulation) restoreRuntime(site *site, from backup, asNewObject bool) {
+	restored := from.runtimes[slices.Index(s.sites, site)].DeepCopy()
+	if site.runtime == nil || site.runtime.DeletionTimestamp != nil {
+		return
+	}
+	if asNewObject {
+		meta := s.newMeta(site.name)
+		meta.Labels, meta.Annotations = restored.Labels, restored.Annotations
+		restored = &kimv1.Runtime{ObjectMeta: meta, Spec: restored.Spec}
+	}
+	restored.Annotations[kimv1.AnnotationSuspend] = site.runtime.Annotations[kimv1.AnnotationSuspend]
+	site.runtime, site.outdated = restored, !slices.Equal(imagesOf(restored.Spec), imagesOf(*site.applied))
 }

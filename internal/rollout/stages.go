@@ -77,11 +77,15 @@ func (d *decider) assign(fleet []Member) error {
 		if m.SkipRequested {
 			d.Status.SkippedOnRequest++
 		}
+		selected := m.Record != nil || selector.Matches(labels.Set(m.labels))
+		if selected && m.lacksChange() {
+			d.Status.Lacking++
+		}
 		switch {
 		case m.Record != nil:
 			started = append(started, m)
-		case !selector.Matches(labels.Set(m.Labels)):
-		case m.Created.After(d.rollout.CreationTimestamp.Time):
+		case !selected:
+		case m.created.After(d.rollout.CreationTimestamp.Time):
 			d.leaveOut("created after the rollout", m)
 		default:
 			others = append(others, m)
@@ -116,5 +120,5 @@ func (d *decider) assign(fleet []Member) error {
 func (s *stage) takes(m *Member) bool {
 	limited := s.Limit != nil || s.Selector != nil && s.status.StartTime != nil
 	hasRoom := !limited || len(s.members) < s.status.Limit && (s.status.LastRuntime == "" || m.Name <= s.status.LastRuntime)
-	return hasRoom && s.selector.Matches(labels.Set(m.Labels))
+	return hasRoom && s.selector.Matches(labels.Set(m.labels))
 }

@@ -1,6 +1,7 @@
 package rollout
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -13,7 +14,11 @@ import (
 )
 
 // The limits that keep the status small.
-const maxFailures, maxGroups, maxExamples, maxFields = 20, 20, 5, 200
+const (
+	// maxListed bounds the updates under way, the tolerated failures, and the Runtimes that a soak waits for.
+	maxListed                                      = 1000
+	maxMessages, maxGroups, maxExamples, maxFields = 20, 20, 5, 200
+)
 
 func addTo(groups []kimv1.RuntimeGroup, cause string, m *Member) []kimv1.RuntimeGroup {
 	i := slices.IndexFunc(groups, func(group kimv1.RuntimeGroup) bool { return group.Cause == cause })
@@ -38,29 +43,36 @@ func describe(groups []kimv1.RuntimeGroup) string {
 
 func (d *decider) leaveOut(cause string, m *Member) {
 	d.Status.LeftOut = addTo(d.Status.LeftOut, cause, m)
+	if d.leftOut != nil {
+		d.leftOut[m.Name] = cause
+	}
 }
 
-// listFailures keeps the order of the failures that are listed. One whose Runtime has gone still counts: the customer may have given up on it.
-func (d *decider) listFailures(fleet []Member) {
+// listFailures keeps the order of the failures that are listed. One whose Runtime has gone counts until a person has
+// the failures judged again: the customer may have given up on the cluster.
+func (d *decider) listFailures() {
 	var listed []kimv1.RolloutFailure
 	for _, failure := range d.Status.Failures {
-		at, exists := slices.BinarySearchFunc(fleet, failure.Runtime, func(m Member, name string) int { return strings.Compare(m.Name, name) })
+		_, exists := slices.BinarySearchFunc(d.facts.Fleet, failure.Runtime, func(m Member, name string) int { return strings.Compare(m.Name, name) })
 		if i := slices.IndexFunc(d.failures, func(f kimv1.RolloutFailure) bool { return f.Runtime == failure.Runtime }); i >= 0 {
-			listed, d.failures = append(listed, failure), slices.Delete(d.failures, i, i+1)
-		} else if s := d.stageNamed(failure.Stage); s != nil && (!exists || !fleet[at].SkipRequested) {
+			listed, d.failures = append(listed, d.failures[i]), slices.Delete(d.failures, i, i+1)
+		} else if s := d.stageNamed(failure.Stage); s != nil && !exists && !d.rechecking {
 			listed = append(listed, failure)
 			s.status.Failed++
 		}
 	}
 	listed = append(listed, d.failures...)
-	d.Status.Failed, d.Status.Failures = len(listed), listed[:min(len(listed), maxFailures)]
+	for i := maxMessages; i < len(listed); i++ {
+		listed[i].Message = ""
+	}
+	d.Status.Failed, d.Status.Failures = len(listed), listed[:min(len(listed), maxListed)]
 }
 
 func (d *decider) listProblems() {
 	for _, s := range d.stages {
 		for _, m := range s.waiting {
-			if m.Problem != "" {
-				d.Status.Problems = addTo(d.Status.Problems, m.Problem, m)
+			if problem := cmp.Or(m.Effect.Problem, m.Attempt.Refusal); problem != "" {
+				d.Status.Problems = addTo(d.Status.Problems, problem, m)
 			}
 		}
 	}
@@ -83,11 +95,14 @@ func (d *decider) listFields() {
 	d.Status.Fields = fields[:min(len(fields), maxFields)]
 }
 
-func (s *stage) progress() string {
-	text := fmt.Sprintf("The stage %s has %d updating and %d waiting", s.Name, s.status.Updating, s.status.Waiting)
-	for _, m := range s.members {
-		if m.Record != nil && m.Record.State == kimv1.RolloutUpdating && m.Ready {
-			return fmt.Sprintf("%s. %s is Ready, but %v is not true yet", text, m.Name, since(*m.Record, m.Unhealthy))
+func (d *decider) progress(s *stage) string {
+	text := fmt.Sprintf("The stage %s has %d updating and %d waiting", s.Name, len(d.underWay), s.status.Waiting)
+	for _, m := range d.underWay {
+		switch justStarted := m.Record.Serial > d.rollout.Status.Started; {
+		case m.reserved && m.Attempt.Setback != "":
+			return fmt.Sprintf("%s. %s has not started: %s", text, m.Name, m.Attempt.Setback)
+		case !m.reserved && !justStarted && (m.ready || m.Obstacle != ""):
+			return fmt.Sprintf("%s. %s is not done yet: %s", text, m.Name, m.missingEvidence(*m.Record))
 		}
 	}
 	return text
@@ -108,10 +123,14 @@ func (d *decider) summary() string {
 	if d.withoutStage > 0 {
 		text += fmt.Sprintf(", %d in no stage", d.withoutStage)
 	}
-	return text
+	return fmt.Sprintf("%s; %d still lack the change", text, d.Status.Lacking)
 }
 
 func (d *decider) count() {
+	d.Status.Updates = nil
+	for _, m := range d.underWay[:min(len(d.underWay), maxListed)] {
+		d.Status.Updates = append(d.Status.Updates, kimv1.RolloutUpdate{Runtime: m.Name, Shoot: m.Shoot, RolloutRecord: *m.Record})
+	}
 	total := Total(d.Status.Stages)
 	d.Status.Stage, d.Status.Progress = "", fmt.Sprintf("%d/%d", total.Done, total.Waiting+total.Updating+total.Done+total.Failed)
 	if i := slices.IndexFunc(d.Status.Stages, func(s kimv1.RolloutStageStatus) bool { return s.EndTime == nil }); i >= 0 {
@@ -122,7 +141,7 @@ func (d *decider) count() {
 // conclude sets the phase, and the conditions that kstatus reads. Reconciling and Stalled are present only while true.
 func (d *decider) conclude(v verdict) {
 	before := d.previous()
-	if v.phase != before.phase || v.reason != before.reason || len(d.Results)+len(d.Starts) > 0 {
+	if v.phase != before.phase || v.reason != before.reason || d.progressed {
 		d.Status.LastProgressTime = d.stamp()
 	}
 	d.Status.Phase, d.Status.ObservedGeneration = v.phase, d.rollout.Generation

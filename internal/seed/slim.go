@@ -16,9 +16,9 @@ func Slim(seed *gardener.Seed) {
 	}
 }
 
-// SlimProfile drops from a CloudProfile what neither a rule nor the check of a rollout reads.
+// SlimProfile drops from a CloudProfile what neither a rule, the inventory nor the check of a rollout reads.
 func SlimProfile(profile *gardener.CloudProfile) {
 	profile.Annotations = nil
-	profile.Spec.ProviderConfig, profile.Spec.CABundle, profile.Spec.VolumeTypes = nil, nil, nil
+	profile.Spec.ProviderConfig, profile.Spec.CABundle, profile.Spec.VolumeTypes, profile.Spec.MachineTypes = nil, nil, nil, nil
 	profile.Status = gardener.CloudProfileStatus{}
 }

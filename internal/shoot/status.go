@@ -32,14 +32,14 @@ func StatusOf(live *gardener.Shoot, before *kimv1.RuntimeStatus, now time.Time) 
 	if last := live.Status.LastOperation; last != nil && last.State != gardener.LastOperationStatePending {
 		status.Seed = ptr.Deref(cmp.Or(live.Status.SeedName, live.Spec.SeedName), "")
 	}
-	status.CloudProfile = ptr.Deref(live.Spec.CloudProfile, gardener.CloudProfileReference{Name: ptr.Deref(live.Spec.CloudProfileName, "")}).Name
+	status.CloudProfile = CloudProfileOf(live)
 	if !Built(live) {
 		*status = kimv1.ShootStatus{Seed: status.Seed, CloudProfile: status.CloudProfile}
 	} else {
 		// A confined Shoot's spec changes without an operation, so only a new success says that it runs.
 		rolledOut := Succeeded(live) && (!confined(live) || !equality.Semantic.DeepEqual(before.ShootLastOperation, live.Status.LastOperation))
 		if rolledOut || status.KubernetesVersion == "" {
-			status.KubernetesVersion, status.Images = live.Spec.Kubernetes.Version, imagesOf(live)
+			status.KubernetesVersion, status.PoolKubernetesVersions, status.Images = live.Spec.Kubernetes.Version, poolVersionsOf(live), imagesOf(live)
 		}
 		status.Hibernated = live.Status.IsHibernated
 		due = updateHealth(status, live, now)
@@ -54,18 +54,6 @@ func StatusOf(live *gardener.Shoot, before *kimv1.RuntimeStatus, now time.Time) 
 	}
 	status.CustomerError = slices.ContainsFunc(codes, func(code gardener.ErrorCode) bool { return slices.Contains(customerCodes, code) })
 	return status, due
-}
-
-func imagesOf(live *gardener.Shoot) (images []kimv1.Image) {
-	for _, pool := range live.Spec.Provider.Workers {
-		if pool.Machine.Image == nil {
-			continue
-		}
-		if image := (kimv1.Image{Name: pool.Machine.Image.Name, Version: imageVersionOf(pool)}); !slices.Contains(images, image) {
-			images = append(images, image)
-		}
-	}
-	return images
 }
 
 // updateHealth takes a new message alone for a heartbeat: Gardener's messages count nodes and seconds.

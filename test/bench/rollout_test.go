@@ -44,17 +44,22 @@ func BenchmarkRollout(b *testing.B) {
 		return rollout.Finished() || rollout.Status.Phase == kimv1.PhaseHalted, err
 	}).WithPolling(200 * time.Millisecond).Should(BeTrue())
 	took := time.Since(began)
-	r.Expect(rollout.Verdict().Message).To(Equal(fmt.Sprintf("%d updated, 0 failed, 0 skipped", count)))
+	r.Expect(rollout.Verdict().Message).To(Equal(fmt.Sprintf("%d updated, 0 failed, 0 skipped; 0 still lack the change", count)))
 
-	writes, most := map[string]int{}, 0
-	for _, request := range r.Traffic.Requests(toGarden, func(request landscape.Request) bool { return request.Write() }) {
-		writes[request.Name]++
+	most := func(counts func(landscape.Request) bool) (most float64) {
+		byShoot := map[string]float64{}
+		for _, request := range r.Traffic.Requests(toGarden, counts) {
+			byShoot[request.Name]++
+		}
+		for _, rt := range fleet {
+			most = max(most, byShoot[rt.Name])
+		}
+		return most
 	}
-	for _, rt := range fleet {
-		most = max(most, writes[rt.Name])
-	}
-	r.reportTime(fmt.Sprintf("A rollout over %d Runtimes at %d requests/s", count, requestsPerSecond), took.Seconds(), 1.2*float64(count)/requestsPerSecond)
-	r.enforce("  most writes to one Shoot", float64(most), "", 1)
+	// Each Shoot takes two requests from the budget: a dry run and a write.
+	r.reportTime(fmt.Sprintf("A rollout over %d Runtimes at %d requests/s", count, requestsPerSecond), took.Seconds(), 1.2*2*float64(count)/requestsPerSecond)
+	r.enforce("  most writes to one Shoot", most(landscape.Request.Write), "", 1)
+	r.enforce("  most dry runs for one Shoot", most(func(request landscape.Request) bool { return request.DryRun }), "", 1)
 	r.report("  KCP writes per Runtime", float64(len(r.Traffic.Requests(kcpWrite)))/float64(count), "")
 	r.reportTime(fmt.Sprintf("  from a new Runtime to its Shoot meanwhile, worst of %d", newcomers), slowest.Seconds(), 2)
 	_, peak := r.usage(operator)

@@ -227,7 +227,7 @@ func endState(rt *kimv1.Runtime, observe func(*kimv1.Runtime) any) string {
 		for _, c := range live.Status.Conditions {
 			conditions[c.Type] = fmt.Sprint(c.Status, " ", c.Reason)
 		}
-		for name, record := range live.RolloutRecords() {
+		for name, record := range kimv1.RolloutRecords(live) {
 			live.Annotations[kimv1.AnnotationRolloutPrefix+name] = string(record.State)
 		}
 		state["runtime"] = []any{live.Status.State, live.Status.ProvisioningCompleted, live.Finalizers, live.Annotations, conditions}

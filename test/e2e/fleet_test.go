@@ -103,13 +103,13 @@ var _ = Describe("From KCP alone, an SRE sees", func() {
 		By("letting a minor version expire, and running the command that gets ahead of it")
 		expiry := time.Now().Add(20*24*time.Hour + time.Hour)
 		expireKubernetesAt("1.33", expiry)
-		command := "rollout " + old.Name + " --kubernetes-version 1.34.5"
+		command := "rollout --all --cloud-profile aws --from-version 1.33.5 --kubernetes-version 1.34.5"
 		Eventually(inKCPAlone).WithArguments(0, "versions").Should(MatchRegexp(
-			`(?s)Kubernetes +1.33.5 +aws +1 +supported +%s, in 20d.*kimctl %s --respect-maintenance-windows`, expiry.UTC().Format(time.DateOnly), command))
+			`(?s)Kubernetes +1.33.5 +aws +1 +supported +%s, in 20d.*kimctl %s\n`, expiry.UTC().Format(time.DateOnly), command))
 		Expect(inKCPAlone(0, "status")).To(MatchRegexp(`1 expiring version +Kubernetes 1.33.5 in aws`))
 		Expect(operator.Metrics(ctx)).To(ContainSubstring(`version_expiry_timestamp_seconds{cloudProfile="aws",component="Kubernetes",version="1.33.5"}`))
 		play(old, landscape.Script{SharedCluster: true, Hold: true})
-		kimctl(0, append(strings.Fields(command), "--yes", "--wait=false")...)
+		kimctl(0, append(strings.Fields(command), "--yes", "--wait=false", atOnce)...)
 		Eventually(current(old)).Should(And(be(kimv1.StatePending, kimv1.ReasonShootUpdating), HaveField("Status.Shoot.KubernetesVersion", "1.33.5")))
 		onSharedCluster(old)
 		Eventually(inKCPAlone).WithArguments(0, "versions").ShouldNot(ContainSubstring("1.33.5"))
@@ -136,7 +136,7 @@ var _ = Describe("From KCP alone, an SRE sees", func() {
 		Eventually(shootOf).WithArguments(rt).Should(HaveField("Labels", HaveKeyWithValue("subaccount", "moved")))
 		onSharedCluster(rt)
 		kimctl(0, "retry", rt.Name)
-		kimctl(0, "rollout", rt.Name, "--yes", "--name=image", "--image-version=1877.10.0")
+		kimctl(0, "rollout", rt.Name, "--yes", "--name=image", atOnce, "--image-version=1877.10.0")
 		maintain(rt)
 
 		Eventually(inKCPAlone).WithArguments(0, "history", rt.Name).Should(And(Not(ContainSubstring("confidential")), MatchRegexp(`^TIME.*\n`+

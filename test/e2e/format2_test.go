@@ -52,7 +52,7 @@ var _ = It("A fleet of format 2 keeps its histories, its holds, its brake and it
 	}
 	history, bindings, providers, kubeconfig := current(edited)().Status.History, bindingsOf(edited), providersOf(edited), kubeconfigOf(edited)
 	Expect(history).To(HaveLen(3))
-	halted := verdictOf("halted")
+	halted := rolloutNamed("halted").Status
 
 	// The brake is off, as after a rollback of the flags.
 	startOperator(newerDefaults(), "--cluster-resync-period=1s")
@@ -63,7 +63,8 @@ var _ = It("A fleet of format 2 keeps its histories, its holds, its brake and it
 	Expect(rolloutNamed("running").Status.Progress).To(Equal("3/3"))
 
 	By("changing nothing else")
-	Expect(verdictOf("halted")).To(Equal(halted))
+	Expect(verdictOf("halted")).To(HavePrefix("Halted TooManyFailures"))
+	Expect(rolloutNamed("halted").Status).To(And(HaveField("Failures", halted.Failures), HaveField("Stages", halted.Stages)))
 	for _, role := range []string{"edited", "held", "protected", "failed", "spared"} {
 		expectOnlyCopy(fleet[role], shootsBefore[role])
 	}

@@ -31,6 +31,7 @@ func provisionFleet(size int) []*kimv1.Runtime {
 	}
 	for _, rt := range fleet {
 		Eventually(isReady, meddlingPatience).WithArguments(rt).Should(BeTrue())
+		Eventually(current(rt)).Should(HaveField("Status.Shoot.Health", kimv1.HealthHealthy))
 	}
 	return fleet
 }

@@ -100,6 +100,10 @@ func isWrite(r landscape.Request) bool {
 	return r.Write() && r.Resource != "events" && r.Resource != "leases"
 }
 
+func isDryRun(r landscape.Request) bool {
+	return r.DryRun
+}
+
 func notWatch(r landscape.Request) bool {
 	return !r.Watch
 }

@@ -11,6 +11,8 @@ import (
 	kimv1 "github.com/kyma-project/kim/api/v1"
 )
 
+const atOnce = "--respect-maintenance-windows=false"
+
 func rolloutYAML(name, spec string) string {
 	return fmt.Sprintf("{apiVersion: %s, kind: RuntimeRollout, metadata: {name: %s, namespace: %s}, spec: {%s}}", kimv1.GroupVersion, name, kimv1.Namespace, spec)
 }

@@ -73,6 +73,12 @@ func awaitShoot(rt *kimv1.Runtime) {
 	Eventually(shootOf).WithArguments(rt).Should(And(Not(BeNil()), Satisfy(shoot.Succeeded)))
 }
 
+// awaitHealth waits until Gardener has also found the cluster healthy.
+func awaitHealth(rt *kimv1.Runtime) {
+	GinkgoHelper()
+	Eventually(shootOf).WithArguments(rt).Should(And(Satisfy(shoot.Succeeded), HaveField("Status.Conditions", HaveEach(HaveField("Status", gardener.ConditionTrue)))))
+}
+
 // loginConfigMaps lists the names of the Shoots that have an authentication ConfigMap. One that has been deleted
 // does not count: Gardener's reference controller may keep its finalizer on it until it sees the next Shoot.
 func loginConfigMaps() []string {

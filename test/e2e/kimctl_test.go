@@ -185,17 +185,23 @@ var _ = Describe("kimctl", func() {
 			for _, rt := range fleet {
 				Eventually(current(rt)).Should(haveCondition(kimv1.ConditionShootInSync, false, kimv1.ReasonDiffers))
 			}
-			Expect(kimctl(0, "rollout", "--all", "--dry-run", "--wave-size=2", proposed)).To(HaveSuffix("3 Runtimes in 2 waves of up to 2.\n"))
+			Expect(kimctl(0, "rollout", "--all", "--dry-run", "--wave-size=2", proposed)).To(MatchRegexp(`(?s)all +3 +0 +2 .*Expected end: .*waits for its Shoot's maintenance window`))
 			Expect(kimctl(1, "rollout", "--all", proposed)).To(ContainSubstring("not confirmed"))
 			Expect(images()).To(HaveEach(old))
 
 			play(fleet[1], landscape.Script{Fail: gardener.ErrorInfraUnauthorized})
-			Expect(kimctl(2, "rollout", "--all", "--yes", "--wave-size=1", proposed)).To(ContainSubstring("2/3: 1 updated, 1 failed"))
+			command := []string{"rollout", "--all", "--yes", "--wave-size=1", "--name=all", atOnce, proposed}
+			Expect(kimctl(2, command...)).To(ContainSubstring("2/3: 1 updated, 1 failed"))
 			Expect(images()).To(Equal([]string{newer, newer, old}))
 
-			resumed := startKimctl("y\n", "rollout", "--all", proposed)
-			Eventually(resumed).Should(gexec.Exit(0))
-			Expect(resumed).To(gbytes.Say(`(?s)Skipped: %s: Failed with GardenerErr.*1/1: 1 updated`, fleet[1].Name))
+			By("leaving a halted rollout in place, until its failure has recovered and is judged again")
+			Expect(kimctl(1, command...)).To(MatchRegexp(`all makes the same change, and is halted.*rollouts recheck all`))
+			Expect(kimctl(2, "rollouts", "recheck", "all", "--yes")).To(ContainSubstring("1 of 1 failed Runtime not recovered"))
+			onSharedCluster(fleet[1])
+			kimctl(0, "retry", fleet[1].Name)
+			awaitHealth(fleet[1])
+			kimctl(0, "rollouts", "recheck", "all", "--yes")
+			Expect(kimctl(0, "rollouts", "watch", "all")).To(ContainSubstring("3 updated, 0 failed, 0 skipped; 0 still lack the change"))
 			Expect(images()).To(HaveEach(newer))
 			kimctl(0, "diff", "--all", proposed)
 		})
@@ -204,14 +210,14 @@ var _ = Describe("kimctl", func() {
 			Expect(kimctl(1, "rollout", "--all", "--yes", "--kubernetes-version=1.36.0")).To(ContainSubstring("cannot skip a minor version: go from 1.34 to 1.35"))
 			Expect(current(fleet[0])().Generation).To(BeEquivalentTo(1))
 
-			upgrade := []string{"rollout", "-l", kimv1.LabelRuntimeID + "!=" + fleet[2].Name, "--yes", "--wave-size=1", "--kubernetes-version=1.35.2", "--image-version=" + newer}
+			upgrade := []string{"rollout", "-l", kimv1.LabelRuntimeID + "!=" + fleet[2].Name, "--yes", "--wave-size=1", atOnce, "--kubernetes-version=1.35.2", "--image-version=" + newer}
 			play(fleet[0], landscape.Script{Hold: true})
 			interrupted := startKimctl("", upgrade...)
 			Eventually(current(fleet[0])).Should(be(kimv1.StatePending, kimv1.ReasonShootUpdating))
 			Eventually(interrupted.Interrupt()).Should(gexec.Exit(130))
 
 			resumed := startKimctl("", upgrade...)
-			Eventually(resumed).Should(gbytes.Say("(?s)under way on 1 Runtime.*Wave 1 of 2"))
+			Eventually(resumed).Should(gbytes.Say("(?s)follows that one.*under way on 1 Runtime"))
 			Consistently(images).Should(Equal([]string{newer, old, old}))
 			play(fleet[0], landscape.Script{})
 			Eventually(resumed).Should(gexec.Exit(0))

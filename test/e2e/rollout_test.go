@@ -64,8 +64,9 @@ var _ = Describe("A RuntimeRollout", func() {
 		Expect(versionsOf(fleet[1])).To(ConsistOf(old))
 
 		kimctl(0, "rollouts", "resume", "staged", "--yes")
-		Eventually(session).Should(And(gexec.Exit(0), gbytes.Say(`rest   \[#+] 2/2\n.*3 updated, 0 failed, 1 skipped`)))
+		Eventually(session).Should(And(gexec.Exit(0), gbytes.Say(`rest   \[#+] 2/2\nLeft out: 1, .* suspended\n.*3 updated, 0 failed, 1 skipped`)))
 		Expect(requests(isWrite, to(landscape.Garden))).To(HaveExactElements("garden PATCH shoots", "garden PATCH shoots", "garden PATCH shoots"))
+		Expect(requests(isDryRun)).To(HaveLen(3))
 		kubectlInKCP("wait", "--for=condition=Ready", "runtimerollout/staged")
 		Expect(kimctl(0, "rollouts")).To(MatchRegexp(`staged +Kubernetes 1.35.2 +Completed`))
 		Expect(kimctl(0, "rollouts", "staged")).To(ContainSubstring("Left out: 1, such as %s: suspended", fleet[3].Name))
@@ -80,7 +81,7 @@ var _ = Describe("A RuntimeRollout", func() {
 		awaitRollout("missing", "Halted CheckFailed: .* the CloudProfile aws lacks Kubernetes 1.34.99")
 		awaitRollout("image", "Halted CheckFailed: .* lacks the image gardenlinux 9999.0.0")
 		Expect(kimctl(1, "rollouts", "watch", "image")).To(ContainSubstring("is halted"))
-		Expect(requests(isWrite)).To(HaveEach("kcp PATCH runtimerollouts/status"))
+		Expect(requests(isWrite)).To(HaveEach(HavePrefix("kcp PATCH runtimerollouts")))
 
 		for _, spec := range []string{`{"selector":{"matchLabels":{"a":"b"}}}`, `{"change":{"imageVersion":"1.0.0"}}`, `{"stages":[{"name":"all","soak":"1s"}]}`, `{"maintenanceWindows":null}`, `{"timeout":"1h"}`} {
 			Expect(patchRollout("missing", spec)).To(MatchError(ContainSubstring("is immutable")), spec)
@@ -93,6 +94,8 @@ var _ = Describe("A RuntimeRollout", func() {
 			all + `change: {}, stages: [{name: a}]`:                                              "or else pendingDifferences alone",
 			all + `change: {imageVersion: 1.0.0, pendingDifferences: true}, stages: [{name: a}]`: "or else pendingDifferences alone",
 			all + `change: {kubernetesVersion: "1.35"}, stages: [{name: a}]`:                     "three numbers",
+			all + `change: {kubernetesVersion: 1.35.2, imageName: a}, stages: [{name: a}]`:       "imageName needs imageVersion",
+			all + `change: {pendingDifferences: true, cloudProfile: a}, stages: [{name: a}]`:     "narrow an upgrade",
 			all + upgrade + `stages: [{name: a}, {name: a}]`:                                     "a name of its own",
 			all + upgrade + `stages: [{name: a, limit: 0}]`:                                      "a positive number",
 			all + upgrade + `stages: [{name: a, limit: 101%}]`:                                   "a positive number",
@@ -131,6 +134,7 @@ var _ = Describe("A RuntimeRollout", func() {
 			awaitShoot(fleet[i])
 		}
 		Expect(tryRollout("windows", `selector: {}, `+upgrade+`stages: [{name: all}]`)).To(Succeed())
+		Eventually(rolloutNamed).WithArguments("windows").Should(HaveField("Status.Progress", "1/2"))
 		awaitRollout("windows", "Waiting MaintenanceWindow")
 		Expect(rolloutNamed("windows").Status.WaitingUntil.Time).To(BeTemporally("==", opens))
 		Expect(versionsOf(fleet...)).To(Equal([]string{old, patched}))
@@ -146,7 +150,7 @@ var _ = Describe("A RuntimeRollout", func() {
 		Expect(world.KCP.Delete(ctx, rolloutNamed("first"))).To(Succeed())
 		awaitRollout("second", "Completed: 2 updated")
 		Expect(versionsOf(fleet...)).To(Equal([]string{patched, old}))
-		Expect(current(fleet[0])().RolloutRecords()).To(And(HaveLen(1), HaveKey("second")))
+		Expect(kimv1.RolloutRecords(current(fleet[0])())).To(And(HaveLen(1), HaveKey("second")))
 	})
 
 	It("applies no difference of another configuration, not even where it had asked already", func() {
@@ -164,20 +168,19 @@ var _ = Describe("A RuntimeRollout", func() {
 		operator = startOperator(configWith("kyma-sre", "kyma-other"))
 		awaitRollout("logins", "Halted ConfigurationChanged")
 		Eventually(current(fleet[0])).Should(And(beReady(), HaveField("Annotations", Not(HaveKey(ContainSubstring("force"))))))
-		Eventually(rolloutNamed).WithArguments("logins").Should(HaveField("Status.Stages", ConsistOf(HaveField("Skipped", 1))))
 		expectQuiet()
 		Expect(requests(isWrite, to(landscape.Garden))).To(BeEmpty())
 
 		operator.Kill()
 		startOperator(shown)
 		kimctl(0, "rollouts", "resume", "logins")
-		awaitRollout("logins", "Completed: 1 updated, 0 failed, 1 skipped")
-		Expect(loginOf(fleet[1])).To(ContainSubstring("kyma-oncall"))
+		awaitRollout("logins", "Completed: 2 updated, 0 failed, 0 skipped")
+		Expect([]string{loginOf(fleet[0]), loginOf(fleet[1])}).To(HaveEach(ContainSubstring("kyma-oncall")))
 	})
 
 	It("is printed by kimctl for a Git repository, and ends the command when an update takes too long", func() {
 		fleet := begin(1)
-		text := kimctl(0, "rollout", "-l", "ring!=late", "--kubernetes-version=v"+patched, "--respect-maintenance-windows", "-o", "yaml")
+		text := kimctl(0, "rollout", "-l", "ring!=late", "--kubernetes-version=v"+patched, "-o", "yaml")
 		Expect(text).To(MatchYAML(rolloutYAML("kubernetes-1-34-5", upgrade+`maintenanceWindows: Respect, timeout: 2h0m0s,
 			selector: {matchExpressions: [{key: ring, operator: NotIn, values: [late]}]}, stages: [{name: all, maxConcurrent: 10}]`)))
 		Eventually(startKimctlWith(strings.NewReader(text), "rollout", "-f", "-", "--dry-run")).Should(gexec.Exit(0))
@@ -185,7 +188,7 @@ var _ = Describe("A RuntimeRollout", func() {
 		Eventually(misspelt).Should(And(gexec.Exit(1), HaveField("Err", gbytes.Say("unknown field .*maxConcurent"))))
 
 		play(fleet[0], landscape.Script{Hold: true})
-		Expect(kimctl(4, "rollout", fleet[0].Name, "--yes", "--kubernetes-version="+patched, "--timeout=2s")).To(ContainSubstring("took longer than 2s"))
+		Expect(kimctl(4, "rollout", fleet[0].Name, "--yes", "--kubernetes-version="+patched, atOnce, "--timeout=2s")).To(ContainSubstring("took longer than 2s"))
 	})
 })
 

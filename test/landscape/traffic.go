@@ -29,12 +29,14 @@ type Request struct {
 	Name string
 	// Watch includes the pages of Shoots that their watch begins with.
 	Watch bool
-	At    time.Time
+	// DryRun says that the server is to store nothing.
+	DryRun bool
+	At     time.Time
 }
 
 // Write tells whether the request can change something.
 func (r Request) Write() bool {
-	return r.Method != http.MethodGet
+	return r.Method != http.MethodGet && !r.DryRun
 }
 
 func (r Request) String() string {
@@ -123,7 +125,7 @@ func (t *Traffic) currentWatchDelay() time.Duration {
 func describe(target Target, r *http.Request) Request {
 	query := r.URL.Query()
 	firstPages := query.Has("limit") && strings.HasSuffix(r.URL.Path, "/shoots")
-	request := Request{Target: target, Method: r.Method, Watch: firstPages || query.Get("watch") == "true", At: time.Now()}
+	request := Request{Target: target, Method: r.Method, Watch: firstPages || query.Get("watch") == "true", DryRun: query.Has("dryRun"), At: time.Now()}
 	path := strings.Split(strings.Trim(r.URL.Path, "/"), "/")
 	prefix := 3 // apis/group/version
 	if path[0] == "api" {

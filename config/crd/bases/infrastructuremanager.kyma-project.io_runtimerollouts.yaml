@@ -65,7 +65,7 @@ spec:
             type: object
           spec:
             description: RuntimeRolloutSpec says what changes where, and how fast.
-              Only paused, maxFailures and approvals can be edited.
+              Only paused, maxFailures, approvals and recheck can be edited.
             properties:
               approvals:
                 description: Approvals names the stages that a person has allowed
@@ -79,9 +79,24 @@ spec:
               change:
                 description: Change is what each Runtime gets.
                 properties:
+                  cloudProfile:
+                    description: CloudProfile narrows an upgrade to the Shoots of
+                      this CloudProfile. A NamespacedCloudProfile is written as NAMESPACE/NAME.
+                    maxLength: 317
+                    type: string
+                  fromVersion:
+                    description: FromVersion narrows an upgrade to the Shoots and
+                      pools that run exactly this version.
+                    maxLength: 64
+                    type: string
+                  imageName:
+                    description: ImageName is the image that ImageVersion is for.
+                      The default is the configuration's default image.
+                    maxLength: 253
+                    type: string
                   imageVersion:
-                    description: ImageVersion is set in each pool that runs the configuration's
-                      default image in a lower version.
+                    description: ImageVersion is set in each pool that runs the image
+                      in a lower version.
                     maxLength: 64
                     type: string
                     x-kubernetes-validations:
@@ -99,14 +114,29 @@ spec:
                     description: PendingDifferences forces an update of each Runtime
                       whose Shoot differs from it or from the configuration.
                     type: boolean
+                  poolKubernetesVersion:
+                    description: PoolKubernetesVersion is set in each pool that has
+                      a lower Kubernetes version of its own.
+                    maxLength: 64
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be a version of three numbers, such as 1.35.2
+                      rule: self.matches(r'^(0|[1-9]\d{0,8})(\.(0|[1-9]\d{0,8})){2}([-+][0-9A-Za-z.+-]+)?$')
                 type: object
                 x-kubernetes-validations:
                 - message: is immutable
                   rule: self == oldSelf
-                - message: set kubernetesVersion, imageVersion or both, or else pendingDifferences
-                    alone
-                  rule: (has(self.kubernetesVersion) || has(self.imageVersion)) !=
-                    (has(self.pendingDifferences) && self.pendingDifferences)
+                - message: set kubernetesVersion, poolKubernetesVersion, imageVersion
+                    or several of them, or else pendingDifferences alone
+                  rule: (has(self.kubernetesVersion) || has(self.poolKubernetesVersion)
+                    || has(self.imageVersion)) != (has(self.pendingDifferences) &&
+                    self.pendingDifferences)
+                - message: imageName needs imageVersion
+                  rule: '!has(self.imageName) || has(self.imageVersion)'
+                - message: fromVersion and cloudProfile narrow an upgrade, and cannot
+                    be combined with pendingDifferences
+                  rule: '!(has(self.fromVersion) || has(self.cloudProfile)) || !(has(self.pendingDifferences)
+                    && self.pendingDifferences)'
               maintenanceWindows:
                 default: Respect
                 description: MaintenanceWindows says whether an update starts only
@@ -128,6 +158,11 @@ spec:
               paused:
                 description: Paused keeps further updates from starting.
                 type: boolean
+              recheck:
+                description: Recheck is a token. With each new one, the failed Runtimes
+                  are judged again, and those that have recovered count as done.
+                maxLength: 128
+                type: string
               selector:
                 description: Selector picks among the Runtimes that exist when the
                   rollout is created. An empty one picks all.
@@ -302,8 +337,8 @@ spec:
               rule: '!has(self.approvals) || self.approvals.all(name, self.stages.exists(stage,
                 stage.name == name))'
           status:
-            description: RuntimeRolloutStatus has the same size for any fleet. Each
-              Runtime's own progress is in an annotation of that Runtime.
+            description: RuntimeRolloutStatus does not grow with the fleet. Each Runtime's
+              own progress is in an annotation of that Runtime.
             properties:
               conditions:
                 description: Conditions follow kstatus.
@@ -369,11 +404,21 @@ spec:
                 description: Configuration is a digest of what the change depends
                   on in the operator's configuration.
                 type: string
+              earlierUIDs:
+                description: EarlierUIDs are those that the rollout had before it
+                  was restored or created again.
+                items:
+                  description: |-
+                    UID is a type that holds unique ID values, including UUIDs.  Because we
+                    don't ONLY use UUIDs, this is an alias to string.  Being a type captures
+                    intent and helps make sure that UIDs and names do not get conflated.
+                  type: string
+                type: array
               failed:
                 description: Failed is the count that maxFailures bounds.
                 type: integer
               failures:
-                description: Failures are the first 20.
+                description: Failures are the first 1,000. The first 20 have a message.
                 items:
                   description: RolloutFailure says why a Runtime has failed.
                   properties:
@@ -390,7 +435,6 @@ spec:
                       description: Stage is the one that it belongs to.
                       type: string
                   required:
-                  - message
                   - reason
                   - runtime
                   - stage
@@ -402,6 +446,10 @@ spec:
                 items:
                   type: string
                 type: array
+              lacking:
+                description: Lacking counts the selected Runtimes whose Shoots do
+                  not have all of the change.
+                type: integer
               lastProgressTime:
                 description: LastProgressTime is when the phase last changed, or a
                   Runtime began or ended its update.
@@ -476,6 +524,10 @@ spec:
                 description: Progress is how many Runtimes are done, of those that
                   are not skipped.
                 type: string
+              recheck:
+                description: Recheck echoes spec.recheck once the failures have been
+                  judged again.
+                type: string
               skippedOnRequest:
                 description: SkippedOnRequest counts the Runtimes that a person has
                   taken out of the rollout.
@@ -488,6 +540,15 @@ spec:
                 items:
                   description: RolloutStageStatus counts a stage's Runtimes.
                   properties:
+                    blockedSince:
+                      description: BlockedSince is set while the stage has only Runtimes
+                        left on which no update can start. After the timeout, it leaves
+                        them out.
+                      format: date-time
+                      maxItems: 0
+                      minItems: 1
+                      pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d([.,]\d+)?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)$
+                      type: string
                     done:
                       description: Done counts those that are.
                       type: integer
@@ -500,8 +561,16 @@ spec:
                       type: string
                     failed:
                       description: Failed counts those that have failed, also if they
-                        have recovered since.
+                        have recovered since, until they are judged again.
                       type: integer
+                    gardenAnswersSince:
+                      description: GardenAnswersSince is when the garden was first
+                        seen to answer after the soak, with no error since.
+                      format: date-time
+                      maxItems: 0
+                      minItems: 1
+                      pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d([.,]\d+)?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)$
+                      type: string
                     lastRuntime:
                       description: LastRuntime is the one that filled the stage. None
                         with a later name moves up when a place is freed.
@@ -522,6 +591,14 @@ spec:
                       description: Skipped counts those that need no update, or cannot
                         get one.
                       type: integer
+                    soakCheckTime:
+                      description: SoakCheckTime is when the Shoots' health was first
+                        judged after the soak.
+                      format: date-time
+                      maxItems: 0
+                      minItems: 1
+                      pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d([.,]\d+)?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)$
+                      type: string
                     soakEndTime:
                       description: SoakEndTime is set when the last update is over.
                         No further one starts in the stage.
@@ -537,6 +614,12 @@ spec:
                       minItems: 1
                       pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d([.,]\d+)?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)$
                       type: string
+                    unconfirmed:
+                      description: Unconfirmed are the first 1,000 Runtimes that have
+                        not been seen healthy since then.
+                      items:
+                        type: string
+                      type: array
                     updating:
                       description: Updating counts those that are not yet Ready and
                         healthy again.
@@ -561,6 +644,79 @@ spec:
                 minItems: 1
                 pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d([.,]\d+)?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)$
                 type: string
+              started:
+                description: Started counts the updates that have been started. A
+                  record with a higher serial shows that this status was restored.
+                format: int64
+                type: integer
+              updates:
+                description: Updates are those under way, at most 1,000. They are
+                  kept here too, since 'kubectl replace' drops a Runtime's record.
+                items:
+                  description: RolloutUpdate is an update under way.
+                  properties:
+                    change:
+                      description: Change is a digest of the rollout's change.
+                      type: string
+                    generation:
+                      description: Generation is the Runtime's, with the change.
+                      format: int64
+                      type: integer
+                    message:
+                      description: Message gives the cause of a failure or of a skip.
+                      type: string
+                    pools:
+                      description: Pools are those whose versions the update raises.
+                      items:
+                        type: string
+                      type: array
+                    reason:
+                      description: Reason says why the Runtime has failed.
+                      type: string
+                    runtime:
+                      description: Runtime is its name.
+                      type: string
+                    serial:
+                      description: Serial counts the updates that the rollout has
+                        started.
+                      format: int64
+                      type: integer
+                    shoot:
+                      description: Shoot is the name of its Shoot.
+                      type: string
+                    stage:
+                      description: Stage is the one that has started the update.
+                      type: string
+                    startTime:
+                      description: StartTime is when the update began.
+                      format: date-time
+                      maxItems: 0
+                      minItems: 1
+                      pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d([.,]\d+)?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)$
+                      type: string
+                    state:
+                      description: State says how far the update has come.
+                      type: string
+                    uid:
+                      description: UID is the rollout's.
+                      type: string
+                    unhealthyBefore:
+                      description: UnhealthyBefore lists the health conditions that
+                        were false at the start.
+                      items:
+                        description: ConditionType is a string alias.
+                        type: string
+                      type: array
+                  required:
+                  - generation
+                  - runtime
+                  - shoot
+                  - stage
+                  - startTime
+                  - state
+                  - uid
+                  type: object
+                type: array
               waitingUntil:
                 description: WaitingUntil is when the next window opens, or the soak
                   ends.

@@ -2745,7 +2745,8 @@ spec:
                 description: Shoot says where and how the cluster runs.
                 properties:
                   cloudProfile:
-                    description: CloudProfile offers the versions.
+                    description: CloudProfile offers the versions. A NamespacedCloudProfile
+                      is written as NAMESPACE/NAME.
                     type: string
                   conditions:
                     description: Conditions are Gardener's health conditions.
@@ -2807,6 +2808,12 @@ spec:
                         name:
                           description: Name is the operating system's.
                           type: string
+                        requires:
+                          description: Requires lists the architectures and the additional
+                            container runtimes of the pools that run it.
+                          items:
+                            type: string
+                          type: array
                         version:
                           description: Version includes the flavour.
                           type: string
@@ -2819,6 +2826,12 @@ spec:
                     description: KubernetesVersion is that of Gardener's last successful
                       operation. The spec may ask for another.
                     type: string
+                  poolKubernetesVersions:
+                    description: PoolKubernetesVersions are those that pools had of
+                      their own in that operation, each once.
+                    items:
+                      type: string
+                    type: array
                   seed:
                     description: Seed hosts the control plane.
                     type: string
@@ -5630,7 +5643,8 @@ spec:
                 description: Shoot says where and how the cluster runs.
                 properties:
                   cloudProfile:
-                    description: CloudProfile offers the versions.
+                    description: CloudProfile offers the versions. A NamespacedCloudProfile
+                      is written as NAMESPACE/NAME.
                     type: string
                   conditions:
                     description: Conditions are Gardener's health conditions.
@@ -5692,6 +5706,12 @@ spec:
                         name:
                           description: Name is the operating system's.
                           type: string
+                        requires:
+                          description: Requires lists the architectures and the additional
+                            container runtimes of the pools that run it.
+                          items:
+                            type: string
+                          type: array
                         version:
                           description: Version includes the flavour.
                           type: string
@@ -5704,6 +5724,12 @@ spec:
                     description: KubernetesVersion is that of Gardener's last successful
                       operation. The spec may ask for another.
                     type: string
+                  poolKubernetesVersions:
+                    description: PoolKubernetesVersions are those that pools had of
+                      their own in that operation, each once.
+                    items:
+                      type: string
+                    type: array
                   seed:
                     description: Seed hosts the control plane.
                     type: string

@@ -3,6 +3,7 @@ package inventory
 
 import (
 	"context"
+	"maps"
 
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
@@ -23,7 +24,8 @@ type Reconciler struct {
 
 // AddToManager sets up the watches.
 func (r *Reconciler) AddToManager(mgr manager.Manager) error {
-	return kube.AddController(mgr, "inventory", kube.ControllerOptions(1), r, r.SourcesOfConfigMap(inventory.ConfigMapName)...)
+	profiles := r.Garden.NamespacedProfiles.OnChange(func(queue kube.Queue) { queue.Add(kube.Request(inventory.ConfigMapName)) })
+	return kube.AddController(mgr, "inventory", kube.ControllerOptions(1), r, append(r.SourcesOfConfigMap(inventory.ConfigMapName), profiles)...)
 }
 
 // Reconcile makes no request to the garden.
@@ -32,6 +34,11 @@ func (r *Reconciler) Reconcile(ctx context.Context, _ reconcile.Request) (reconc
 	if err != nil {
 		return reconcile.Result{}, err
 	}
+	namespaced, err := r.Garden.NamespacedProfiles.Specs(ctx)
+	if err != nil {
+		return reconcile.Result{}, err
+	}
+	maps.Copy(world.Profiles, namespaced)
 	data, err := inventory.Of(world, r.Version).Data()
 	if err != nil {
 		return reconcile.Result{}, err

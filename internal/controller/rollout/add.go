@@ -3,18 +3,36 @@ package rollout
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/kube"
+	"github.com/kyma-project/kim/internal/shoot"
 )
 
+// byRollout finds the Shoots that have a record under a rollout's name.
+const byRollout = "rollout"
+
+func rolloutsOf(object client.Object) (names []string) {
+	for key := range object.GetAnnotations() {
+		if name, ok := strings.CutPrefix(key, kimv1.AnnotationRolloutPrefix); ok {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 // AddToManager sets up the watches. There is one worker, so that a rollout sees all that the others have started.
-func (r *Reconciler) AddToManager(mgr manager.Manager) error {
+func (r *Reconciler) AddToManager(ctx context.Context, mgr manager.Manager) error {
 	r.recorder = mgr.GetEventRecorder(kimv1.Manager)
+	if err := r.Garden.Cache.IndexField(ctx, &gardener.Shoot{}, byRollout, rolloutsOf); err != nil {
+		return err
+	}
 	return kube.AddController(mgr, "rollout", kube.ControllerOptions(1), r,
 		kube.OnChange(r.KCP.Cache, &kimv1.RuntimeRollout{}, r.rolloutChanged),
 		kube.OnChange(r.KCP.Cache, &kimv1.Runtime{}, func(_ context.Context, _ kube.Change[*kimv1.Runtime], queue kube.Queue) { r.fleetChanged(queue) }),
@@ -33,7 +51,11 @@ func (r *Reconciler) rolloutChanged(_ context.Context, c kube.Change[*kimv1.Runt
 
 func (r *Reconciler) shootChanged(_ context.Context, c kube.Change[*gardener.Shoot], queue kube.Queue) {
 	sameHealth := func(a, b gardener.Condition) bool { return a.Type == b.Type && a.Status == b.Status }
-	if c.Before != nil && c.After != nil && (c.Before.Generation != c.After.Generation || !slices.EqualFunc(c.Before.Status.Conditions, c.After.Status.Conditions, sameHealth)) {
+	if c.Before == nil {
+		return
+	}
+	if c.After == nil || c.Before.Generation != c.After.Generation || shoot.Succeeded(c.Before) != shoot.Succeeded(c.After) ||
+		!slices.EqualFunc(c.Before.Status.Conditions, c.After.Status.Conditions, sameHealth) {
 		r.fleetChanged(queue)
 	}
 }
@@ -41,7 +63,7 @@ func (r *Reconciler) shootChanged(_ context.Context, c kube.Change[*gardener.Sho
 // fleetChanged gathers events for a while, since each reconcile reads the whole fleet: for a second with 1,000 Runtimes.
 func (r *Reconciler) fleetChanged(queue kube.Queue) {
 	delay := max(100*time.Millisecond, time.Duration(r.fleetSize.Load())*time.Millisecond)
-	for name := range r.previews.Range {
+	for name := range r.memories.Range {
 		kube.Enqueue(queue, name.(string), kube.Background, delay) //nolint:forcetypeassert // Only names are stored.
 	}
 }

@@ -5,12 +5,11 @@ import (
 	"errors"
 	"slices"
 	"strings"
-	"time"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
@@ -25,36 +24,22 @@ type pass struct {
 	*Reconciler
 	rollout *kimv1.RuntimeRollout
 	change  rollout.Change
+	memory  *memory
 	// all are the rollouts in the namespace.
 	all      []kimv1.RuntimeRollout
 	profiles []gardener.CloudProfile
 	cidrs    []string
-	members  []rollout.Member
+	// freshShoots are nil unless they have just been read from the garden.
+	freshShoots map[string]*gardener.Shoot
+
+	facts rollout.Facts
 	// judged has the resource version of each member.
 	judged map[string]string
 }
 
-// previews remembers what the change would do to each Runtime. Working that out takes milliseconds, so
-// without them a reconcile of a large fleet would take a minute. A restart may lose them.
-type previews struct {
-	// basis is a digest of the rollout's UID and of the inputs that all Runtimes share.
-	basis     string
-	byRuntime map[types.UID]preview
-}
-
-type preview struct {
-	// The Runtime's status reports differences, so it also changes with whatever else bears on them.
-	resourceVersion string
-	shootGeneration int64
-
-	effect  rollout.Effect
-	problem string
-}
-
-func (r *Reconciler) gather(ctx context.Context, stored *kimv1.RuntimeRollout) (*pass, error) {
+func (r *Reconciler) gather(ctx context.Context, stored *kimv1.RuntimeRollout, freshShoots map[string]*gardener.Shoot) (*pass, error) {
 	// Stored before the reads, so that no event after them is missed.
-	entry, _ := r.previews.LoadOrStore(stored.Name, &previews{})
-	known := entry.(*previews) //nolint:forcetypeassert // Nothing else is stored.
+	entry, _ := r.memories.LoadOrStore(stored.Name, &memory{})
 	var (
 		rollouts kimv1.RuntimeRolloutList
 		profiles gardener.CloudProfileList
@@ -64,61 +49,100 @@ func (r *Reconciler) gather(ctx context.Context, stored *kimv1.RuntimeRollout) (
 	}
 	p := &pass{
 		Reconciler: r, rollout: stored, change: rollout.Change{RolloutChange: stored.Spec.Change, Builder: r.Builder},
-		all: rollouts.Items, profiles: profiles.Items, judged: map[string]string{},
+		memory: entry.(*memory), //nolint:forcetypeassert // Nothing else is stored.
+		all:    rollouts.Items, profiles: profiles.Items, freshShoots: freshShoots, judged: map[string]string{},
 	}
+	p.facts = rollout.Facts{Configuration: p.change.Configuration(), FreshShoots: freshShoots != nil, Now: r.Clock.Now()}
 	var err error
 	if p.cidrs, err = r.ACLAddresses(ctx, r.Builder); err != nil {
 		log.FromContext(ctx).Error(err, "Leaving out the Runtimes whose update needs the ACL ConfigMap")
 	}
-	now := r.Clock.Now()
-	if basis := shoot.Hash([]any{stored.UID, p.cidrs, rollout.Offers(p.profiles, now)}); basis != known.basis {
-		*known = previews{basis: basis, byRuntime: map[types.UID]preview{}}
+	if basis := shoot.Hash([]any{stored.UID, p.cidrs, rollout.Offers(p.profiles, p.facts.Now)}); basis != p.memory.basis {
+		*p.memory = memory{basis: basis, previews: map[types.UID]preview{}, attempts: map[types.UID]*attempt{}}
 	}
-	selector, size := rollout.Selector(stored), int64(0)
-	err = r.EachRuntime(ctx, func(rt *kimv1.Runtime) error {
-		size++
-		if _, recorded := rt.Annotations[kimv1.AnnotationRolloutPrefix+stored.Name]; !recorded && !selector.Matches(labels.Set(rt.Labels)) {
-			return nil
-		}
-		return p.observe(ctx, rt, known, now)
-	})
-	if err != nil {
+	observer := rollout.NewObserver(stored, p.all, p.facts.Now)
+	if err := errors.Join(p.observeFleet(ctx, observer), p.observeAbsent(ctx, observer), p.findEarlierUIDs(ctx, observer)); err != nil {
 		return nil, err
 	}
-	r.fleetSize.Store(size)
-	slices.SortFunc(p.members, func(a, b rollout.Member) int { return strings.Compare(a.Name, b.Name) })
+	slices.SortFunc(p.facts.Fleet, func(a, b rollout.Member) int { return strings.Compare(a.Name, b.Name) })
 	return p, nil
 }
 
-func (p *pass) observe(ctx context.Context, rt *kimv1.Runtime, known *previews, now time.Time) error {
-	live, err := p.shootOf(ctx, rt)
-	if err != nil {
-		return err
-	}
-	m := rollout.Observe(p.rollout, p.all, rt, live, now)
-	if m.NeedsPreview() {
-		result := known.byRuntime[rt.UID]
-		if result.resourceVersion != rt.ResourceVersion || result.shootGeneration != live.Generation {
-			if result, err = p.preview(ctx, rt, live, now); err != nil {
-				return err
-			}
-			known.byRuntime[rt.UID] = result
+func (p *pass) observeFleet(ctx context.Context, observer *rollout.Observer) error {
+	var size int64
+	defer func() { p.fleetSize.Store(size) }()
+	return p.EachRuntime(ctx, func(rt *kimv1.Runtime) error {
+		if size++; !observer.Concerns(rt) {
+			return nil
 		}
-		m.Effect, m.Problem = result.effect, result.problem
+		live, err := p.shootOf(ctx, rt)
+		if err != nil {
+			return err
+		}
+		effect, err := p.effectOn(ctx, rt, live)
+		if err != nil {
+			return err
+		}
+		m := observer.Observe(rt, live, effect)
+		if live != nil && p.memory.attempts[rt.UID] != nil {
+			m.Attempt = p.memory.attemptFor(p.rollout, rt, live).at(p.facts.Now)
+		}
+		p.facts.Fleet, p.judged[rt.Name] = append(p.facts.Fleet, m), rt.ResourceVersion
+		return nil
+	})
+}
+
+// observeAbsent adds the updates under way whose Runtimes are gone. Their clusters may still be there.
+func (p *pass) observeAbsent(ctx context.Context, observer *rollout.Observer) error {
+	for _, update := range p.rollout.Status.Updates {
+		if _, present := p.judged[update.Runtime]; present {
+			continue
+		}
+		live, err := p.findShoot(ctx, update.Shoot)
+		if err != nil {
+			return err
+		}
+		p.facts.Fleet = append(p.facts.Fleet, observer.ObserveAbsent(update, live))
 	}
-	p.members, p.judged[rt.Name] = append(p.members, m), rt.ResourceVersion
 	return nil
 }
 
-// preview reads neither AuditLogs nor the registry caches' Secrets. Without them, the builder keeps what the Shoot has.
-func (p *pass) preview(ctx context.Context, rt *kimv1.Runtime, live *gardener.Shoot, now time.Time) (preview, error) {
-	login, err := kube.Find[corev1.ConfigMap](ctx, p.Garden.Cache, p.Garden.Namespace, shoot.LoginPrefix+live.Name)
-	if err != nil {
-		return preview{}, err
+// findEarlierUIDs looks at all Shoots before a rollout begins, since it may have been restored before its Runtimes.
+func (p *pass) findEarlierUIDs(ctx context.Context, observer *rollout.Observer) error {
+	if p.rollout.Status.ObservedGeneration != 0 {
+		return nil
 	}
+	var shoots gardener.ShootList
+	err := p.Garden.Cache.List(ctx, &shoots, client.MatchingFields{byRollout: p.rollout.Name})
+	for i := range shoots.Items {
+		p.facts.EarlierUIDs = append(p.facts.EarlierUIDs, observer.EarlierUID(&shoots.Items[i]))
+	}
+	return err
+}
+
+func (p *pass) effectOn(ctx context.Context, rt *kimv1.Runtime, live *gardener.Shoot) (rollout.Effect, error) {
+	next := preview{resourceVersion: rt.ResourceVersion}
+	if live != nil {
+		next.shootGeneration = live.Generation
+	}
+	if known := p.memory.previews[rt.UID]; known.resourceVersion == next.resourceVersion && known.shootGeneration == next.shootGeneration {
+		return known.effect, nil
+	}
+	in, err := p.inputOf(ctx, rt, live)
+	if err != nil {
+		return rollout.Effect{}, err
+	}
+	next.effect = p.change.Assess(in, p.profiles, p.facts.Now).Effect
+	p.memory.previews[rt.UID] = next
+	return next.effect, nil
+}
+
+// inputOf reads neither AuditLogs nor the registry caches' Secrets. Without them, the builder keeps what the Shoot has.
+func (p *pass) inputOf(ctx context.Context, rt *kimv1.Runtime, live *gardener.Shoot) (shoot.Input, error) {
+	login, err := kube.Find[corev1.ConfigMap](ctx, p.Garden.Cache, p.Garden.Namespace, shoot.LoginPrefix+rt.Spec.Shoot.Name)
 	in := shoot.Input{Runtime: rt, Live: live, Login: login, OperatorCIDRs: p.cidrs}
 	in.Applied, _ = p.Builder.LastApplied(in)
-	return preview{rt.ResourceVersion, live.Generation, rollout.EffectOf(p.change.Preview(in)), p.change.Check(in, p.profiles, now)}, nil
+	return in, err
 }
 
 // errChanged asks for another reconcile.
@@ -133,11 +157,36 @@ func (p *pass) asJudged(ctx context.Context, name string) (*kimv1.Runtime, error
 	return rt, err
 }
 
+// withShoot is asJudged for a member that had a Shoot.
+func (p *pass) withShoot(ctx context.Context, name string) (*kimv1.Runtime, *gardener.Shoot, error) {
+	rt, err := p.asJudged(ctx, name)
+	if err != nil {
+		return nil, nil, err
+	}
+	live, err := p.shootOf(ctx, rt)
+	if err == nil && live == nil {
+		err = errChanged
+	}
+	return rt, live, err
+}
+
 // shootOf is nil unless the Runtime owns a Shoot.
 func (p *pass) shootOf(ctx context.Context, rt *kimv1.Runtime) (*gardener.Shoot, error) {
-	live, err := kube.Find[gardener.Shoot](ctx, p.Garden.Cache, p.Garden.Namespace, rt.Spec.Shoot.Name)
+	live, err := p.findShoot(ctx, rt.Spec.Shoot.Name)
 	if err != nil || !ownership.Owns(rt, live) {
 		return nil, err
 	}
 	return live, nil
+}
+
+// findShoot knows the Runtime controller's writes before the cache does.
+func (p *pass) findShoot(ctx context.Context, name string) (*gardener.Shoot, error) {
+	if p.freshShoots != nil {
+		return p.freshShoots[name], nil
+	}
+	live, err := kube.Find[gardener.Shoot](ctx, p.Garden.Cache, p.Garden.Namespace, name)
+	if err != nil {
+		return nil, err
+	}
+	return p.Garden.Written.Latest(name, live), nil
 }

@@ -20,6 +20,7 @@ import (
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/garden"
 	"github.com/kyma-project/kim/internal/kube"
+	"github.com/kyma-project/kim/internal/rollout"
 	"github.com/kyma-project/kim/internal/shoot"
 )
 
@@ -196,6 +197,11 @@ func (p *pass) send(ctx context.Context, plan shoot.Plan) error {
 		after.checkpoint, after.fulfilled = p.checkpoint.DeepCopy(), slices.Clone(p.fulfilled)
 		after.closeForcedUpdate()
 		after.addCopy(plan.Shoot)
+		var rollouts kimv1.RuntimeRolloutList
+		if err := p.KCP.Cache.List(ctx, &rollouts); err != nil {
+			return retry(kimv1.ReasonKCPErr, "reading the RuntimeRollouts", err)
+		}
+		rollout.CopyRecords(p.Runtime, rollouts.Items, plan.Shoot)
 		return p.patchShootOnly(ctx, plan.Shoot)
 	}
 	log.FromContext(ctx).Info("Creating the Shoot")

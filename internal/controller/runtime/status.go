@@ -25,6 +25,9 @@ func (p *pass) writeStatus(ctx context.Context) error {
 	if worst(p.outcomes).severity == busy {
 		compared.Conditions = before.Conditions // Another pass follows in a moment, so new wording alone is not worth a write.
 	}
+	if reason := worst(p.outcomes).reason; !p.provisioned && (reason == kimv1.ReasonKubeconfigPending || reason == kimv1.ReasonConfiguring) {
+		compared.Shoot = before.Shoot // The first health check of a new cluster can ride on the write that makes it Ready.
+	}
 	if equality.Semantic.DeepEqual(before, &compared) {
 		return nil
 	}

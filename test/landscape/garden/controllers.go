@@ -12,6 +12,7 @@ import (
 	schedulerv1alpha1 "github.com/gardener/gardener/pkg/apis/config/scheduler/v1alpha1"
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
+	"github.com/gardener/gardener/pkg/controllermanager/controller/namespacedcloudprofile"
 	"github.com/gardener/gardener/pkg/controllermanager/controller/shoot/hibernation"
 	"github.com/gardener/gardener/pkg/controllermanager/controller/shoot/maintenance"
 	"github.com/gardener/gardener/pkg/controllermanager/controller/shoot/reference"
@@ -26,7 +27,7 @@ import (
 // retryPeriod is how long a Shoot stays Failed after a cloud's rate limit. Gardener's default is 10 minutes.
 const retryPeriod = 2 * time.Second
 
-// addControllers adds the scheduler, and those controllers of Gardener's controller manager that write our Shoots.
+// addControllers adds the scheduler, and those controllers of Gardener's controller manager that write our Shoots and their profiles.
 func addControllers(ctx context.Context, mgr manager.Manager) error {
 	var defaults controllermanager.ControllerManagerConfiguration
 	controllermanager.SetObjectDefaults_ControllerManagerConfiguration(&defaults)
@@ -41,6 +42,8 @@ func addControllers(ctx context.Context, mgr manager.Manager) error {
 		(&retry.Reconciler{Config: *config.ShootRetry}).AddToManager(mgr),
 		// It acts only on a Shoot with hibernation schedules, and the operator sets none.
 		(&hibernation.Reconciler{Config: config.ShootHibernation}).AddToManager(mgr),
+		indexer.AddNamespacedCloudProfileParentRefName(ctx, mgr.GetFieldIndexer()),
+		(&namespacedcloudprofile.Reconciler{Config: *config.NamespacedCloudProfile}).AddToManager(mgr),
 		reference.AddToManager(mgr, *config.ShootReference),
 	)
 }

@@ -1,0 +1,189 @@
+package rollout
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/gardener/gardener/pkg/api/core/v1beta1/helper"
+	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/types"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/shoot"
+)
+
+// An Observer turns Runtimes and Shoots into the members of one rollout.
+type Observer struct {
+	rollout *kimv1.RuntimeRollout
+	all     []kimv1.RuntimeRollout
+	now     time.Time
+
+	selector labels.Selector
+	// change is the digest by which a record is known to be of the same change.
+	change   string
+	updates  map[string]kimv1.RolloutUpdate
+	failures map[string]kimv1.RolloutFailure
+}
+
+// NewObserver also takes all rollouts in the namespace.
+func NewObserver(rollout *kimv1.RuntimeRollout, all []kimv1.RuntimeRollout, now time.Time) *Observer {
+	o := &Observer{
+		rollout: rollout, all: all, now: now, selector: Selector(rollout), change: shoot.Hash(rollout.Spec.Change),
+		updates: map[string]kimv1.RolloutUpdate{}, failures: map[string]kimv1.RolloutFailure{},
+	}
+	for _, update := range rollout.Status.Updates {
+		o.updates[update.Runtime] = update
+	}
+	for _, failure := range rollout.Status.Failures {
+		o.failures[failure.Runtime] = failure
+	}
+	return o
+}
+
+// Concerns tells whether the rollout selects a Runtime, or has written to it.
+func (o *Observer) Concerns(rt *kimv1.Runtime) bool {
+	_, recorded := rt.Annotations[kimv1.AnnotationRolloutPrefix+o.rollout.Name]
+	_, updating := o.updates[rt.Name]
+	_, failed := o.failures[rt.Name]
+	return recorded || updating || failed || o.selector.Matches(labels.Set(rt.Labels))
+}
+
+// Observe gathers the facts. The Shoot is nil unless the Runtime owns it.
+func (o *Observer) Observe(rt *kimv1.Runtime, live *gardener.Shoot, effect Effect) Member {
+	verdict, records := rt.Verdict(), kimv1.RolloutRecords(rt)
+	m := Member{
+		Name: rt.Name, Shoot: rt.Spec.Shoot.Name, Effect: effect, SkipRequested: o.skipRequested(rt),
+		labels: rt.Labels, created: rt.CreationTimestamp.Time, generation: rt.Generation,
+		deleted: rt.DeletionTimestamp != nil && goneOrGoing(live),
+		ready:   live != nil && rt.Settled(), failed: rt.Status.State == kimv1.StateFailed && !rt.StatusIsStale(),
+		verdict: verdict.Reason + ": " + verdict.Message, cluster: clusterOf(live),
+	}
+	m.Obstacle, m.Busy = o.obstacle(rt, m.cluster), busy(m)
+	for i := range o.all {
+		m.held = m.held || o.all[i].UID != o.rollout.UID && holds(&o.all[i], o.rollout, records[o.all[i].Name], o.now)
+	}
+	if live != nil {
+		// A Runtime that was restored or rescued is younger than its cluster.
+		m.created = earlier(m.created, live.CreationTimestamp.Time)
+		if o.rollout.Spec.MaintenanceWindows != kimv1.WindowsIgnore {
+			m.window = windowOf(live)
+		}
+	}
+	o.recall(&m, rt, live)
+	return m
+}
+
+// ObserveAbsent stands in for a Runtime that KCP has lost during its update. The Shoot is nil if it does not exist either.
+func (o *Observer) ObserveAbsent(update kimv1.RolloutUpdate, live *gardener.Shoot) Member {
+	return Member{
+		Name: update.Runtime, Shoot: update.Shoot, Record: &update.RolloutRecord,
+		absent: true, deleted: goneOrGoing(live), verdict: "a Runtime that is missing from KCP",
+	}
+}
+
+func goneOrGoing(live *gardener.Shoot) bool {
+	return live == nil || live.DeletionTimestamp != nil
+}
+
+func (o *Observer) skipRequested(rt *kimv1.Runtime) bool {
+	skip := types.UID(rt.Annotations[kimv1.AnnotationSkipRolloutPrefix+o.rollout.Name])
+	return skip == "true" || skip != "" && (skip == o.rollout.UID || slices.Contains(o.rollout.Status.EarlierUIDs, skip))
+}
+
+func clusterOf(live *gardener.Shoot) cluster {
+	if live == nil {
+		return cluster{}
+	}
+	c := cluster{
+		exists: true, hibernated: live.Status.IsHibernated || helper.HibernationIsEnabled(live),
+		succeeded: shoot.Succeeded(live), failed: shoot.Failed(live),
+	}
+	if shoot.Troubled(live) {
+		c.errors = cmp.Or(shoot.Errors(live), "an error without a description")
+	}
+	for _, conditionType := range shoot.HealthConditions {
+		condition := helper.GetCondition(live.Status.Conditions, conditionType)
+		if condition == nil || condition.Status != gardener.ConditionTrue {
+			c.notTrue = append(c.notTrue, conditionType)
+		}
+		if condition != nil && condition.Status == gardener.ConditionFalse {
+			c.broken = append(c.broken, conditionType)
+		}
+	}
+	return c
+}
+
+// holds is true during the holder's update, and while its stage soaks, both of which end by themselves. Between
+// the two it holds only against younger rollouts, so that no two can wait for each other.
+func holds(holder, asker *kimv1.RuntimeRollout, record kimv1.RolloutRecord, now time.Time) bool {
+	if record.UID != holder.UID || holder.Finished() {
+		return false
+	}
+	i := slices.IndexFunc(holder.Spec.Stages, func(s kimv1.RolloutStage) bool { return s.Name == record.Stage && s.Soak.Duration > 0 })
+	if record.State != kimv1.RolloutDone || i < 0 || i >= len(holder.Status.Stages) {
+		return record.State == kimv1.RolloutUpdating
+	}
+	if end := holder.Status.Stages[i].SoakEndTime; end != nil {
+		return end.After(now)
+	}
+	older := cmp.Or(holder.CreationTimestamp.Compare(asker.CreationTimestamp.Time), cmp.Compare(holder.Name, asker.Name)) < 0
+	return older && holder.Status.Phase != kimv1.PhaseHalted && holder.Status.Phase != kimv1.PhasePaused
+}
+
+// updating are the reasons of an update that will end by itself. A cluster that is out of reach must not hold up the rest.
+var updating = []string{
+	kimv1.ReasonNewGeneration, kimv1.ReasonShootUpdating, kimv1.ReasonShootRetrying, kimv1.ReasonConfiguring, kimv1.ReasonKubeconfigPending,
+	kimv1.ReasonGardenErr, kimv1.ReasonGardenRefused, kimv1.ReasonShootBusy,
+}
+
+const causeDeleted = "being deleted"
+
+func (o *Observer) obstacle(rt *kimv1.Runtime, c cluster) string {
+	timeout := o.rollout.Spec.UpdateTimeout()
+	stuck := timeout > 0 && o.now.Sub(rt.StateSince()) > timeout
+	switch reason := rt.Verdict().Reason; {
+	case rt.DeletionTimestamp != nil:
+		return causeDeleted
+	case rt.Spec.Unreadable != "":
+		return "its spec cannot be read"
+	case !c.exists:
+		return "no Shoot"
+	case rt.Switched(kimv1.AnnotationSuspend):
+		return "suspended"
+	case rt.Status.State == kimv1.StateFailed:
+		return "Failed with " + reason
+	case rt.Status.State != "" && !rt.Provisioned():
+		return "not provisioned yet"
+	case c.hibernated:
+		return "hibernated"
+	case rt.Status.State == kimv1.StatePending && (stuck || !slices.Contains(updating, reason)):
+		return "Pending with " + reason
+	case c.failed:
+		return "Gardener's last operation has failed" // A new spec would start it again, and the rollout would get the blame.
+	case c.errors != "":
+		return "Gardener's last operation is in Error"
+	case len(c.broken) == len(shoot.HealthConditions):
+		return "all its health conditions are false, so no update could be judged"
+	}
+	return ""
+}
+
+// busy keeps an update from starting where its result could not be told from what was there before.
+func busy(m Member) string {
+	switch unclear := without(m.cluster.notTrue, m.cluster.broken); {
+	case !m.ready:
+		return "another update is under way"
+	case !m.cluster.succeeded:
+		return "an operation of Gardener's is under way"
+	case len(unclear) > 0:
+		return fmt.Sprintf("%s is Progressing or Unknown", unclear[0])
+	}
+	return ""
+}
+
+func without(conditions, others []gardener.ConditionType) []gardener.ConditionType {
+	return slices.DeleteFunc(slices.Clone(conditions), func(c gardener.ConditionType) bool { return slices.Contains(others, c) })
+}

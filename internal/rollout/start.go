@@ -1,0 +1,106 @@
+package rollout
+
+import (
+	"slices"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/shoot"
+)
+
+// A queue sorts a stage's waiting Runtimes by what they wait for.
+type queue struct {
+	// due need only a place. Those that have met an error come last, so that they hold up no other.
+	due []*Member
+	// window is when the next one opens for which a Runtime waits.
+	window                    time.Time
+	held, blocked, unanswered []*Member
+}
+
+func (d *decider) queueOf(members []*Member) (q queue) {
+	var retries []*Member
+	for _, m := range members {
+		if m.blocked() != "" {
+			q.blocked = append(q.blocked, m)
+		}
+		switch opens := m.window.Next(d.now); {
+		case m.held:
+			q.held = append(q.held, m)
+		case m.Busy != "" || m.Obstacle != "":
+		case !d.reached(opens):
+			q.window = earlier(q.window, opens)
+		case m.Attempt.RetryAt.IsZero():
+			q.due = append(q.due, m)
+		default:
+			if m.Attempt.Unanswered != "" {
+				q.unanswered = append(q.unanswered, m)
+			}
+			if d.reached(m.Attempt.RetryAt) {
+				retries = append(retries, m)
+			}
+		}
+	}
+	q.due = append(q.due, retries...)
+	return q
+}
+
+// fillPlaces starts updates, and says what the stage waits for. It is not open any more when nothing is left to update.
+func (d *decider) fillPlaces(s *stage) (v verdict, open bool) {
+	reserved := slices.DeleteFunc(slices.Clone(d.underWay), func(m *Member) bool { return !m.reserved })
+	for _, m := range d.queueOf(reserved).due {
+		d.start(s, m)
+	}
+	q := d.queueOf(s.waiting)
+	written := len(d.underWay) - len(reserved)
+	if written > 0 || len(q.blocked) < len(s.waiting) {
+		s.status.BlockedSince = nil
+	} else if len(q.blocked) > 0 && s.status.BlockedSince == nil {
+		s.status.BlockedSince = d.stamp()
+		d.overdue(s.status.BlockedSince.Time)
+	}
+	// An update in an earlier stage, whose record had been lost, takes a place too.
+	free := max(0, min(s.Concurrency(), maxListed)-len(d.underWay))
+	for _, m := range q.due[:min(free, len(q.due))] {
+		d.start(s, m)
+	}
+
+	switch {
+	case len(d.underWay) > 0:
+		return progressing(d.progress(s)), true
+	case len(q.unanswered) > 0:
+		return waiting(kimv1.ReasonGardenErr, "Gardener does not answer the dry run for %s: %s", q.unanswered[0].Name, q.unanswered[0].Attempt.Unanswered), true
+	case len(q.due) > 0 && q.due[0].blocked() == "":
+		return progressing(d.progress(s)), true
+	case !q.window.IsZero():
+		d.Status.WaitingUntil = &metav1.Time{Time: q.window}
+		return waiting(kimv1.ReasonWindow, "The next maintenance window in the stage %s opens at %s", s.Name, q.window.UTC().Format(time.RFC3339)), true
+	case len(q.held) > 0:
+		return waiting(kimv1.ReasonRuntimesBusy, "The stage %s waits for %d, such as %s, on which another rollout is at work", s.Name, len(q.held), q.held[0].Name), true
+	case len(s.waiting) > 0:
+		return waiting(kimv1.ReasonRuntimesBusy, "The stage %s waits for %d, such as %s: %s", s.Name, len(s.waiting), s.waiting[0].Name, s.waiting[0].blocked()), true
+	}
+	return verdict{}, false
+}
+
+// start asks Gardener first, so that a version which it refuses never stays in a Runtime and fails the customer's next update.
+func (d *decider) start(s *stage, m *Member) {
+	if !m.Attempt.Accepted {
+		d.DryRuns = append(d.DryRuns, m.Name)
+		return
+	}
+	if !m.reserved {
+		s.status.Waiting, s.status.Updating = s.status.Waiting-1, s.status.Updating+1
+		d.underWay = append(d.underWay, m)
+	}
+	d.Status.Started++
+	m.Record = &kimv1.RolloutRecord{
+		UID: d.rollout.UID, Change: shoot.Hash(d.spec.Change), Serial: d.Status.Started, Stage: s.Name, State: kimv1.RolloutUpdating,
+		StartTime: *d.stamp(), Generation: m.generation, Pools: m.Effect.Pools, UnhealthyBefore: m.cluster.broken,
+	}
+	if !d.spec.Change.PendingDifferences {
+		m.Record.Generation++
+	}
+	d.Starts, d.progressed = append(d.Starts, Write{Name: m.Name, Record: *m.Record}), true
+}
