@@ -63,6 +63,10 @@ type Image struct {
 	Version string `json:"version"`
 	// Requires lists the architectures and the additional container runtimes of the pools that run it.
 	Requires []string `json:"requires,omitempty"`
+	// Kubelets are the Kubernetes versions of those pools.
+	Kubelets []string `json:"kubelets,omitempty"`
+	// AddedByHand says that the Runtime has none of those pools.
+	AddedByHand bool `json:"addedByHand,omitempty"`
 }
 
 // HealthCondition is one of a Shoot's conditions, without its times.

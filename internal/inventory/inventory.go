@@ -20,9 +20,9 @@ const (
 	ConfigMapName = "kim-inventory"
 	configMapKey  = "inventory.json"
 
-	// Kubernetes is the component of a control plane's version, and PoolKubernetes that of a version which a pool has of its own.
-	// Every other component is the name of an image.
-	Kubernetes     = "Kubernetes"
+	// Kubernetes is the component of a control plane's version.
+	Kubernetes = "Kubernetes"
+	// PoolKubernetes is that of a version which a pool has of its own. Every other component is the name of an image.
 	PoolKubernetes = "PoolKubernetes"
 )
 

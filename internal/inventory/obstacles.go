@@ -10,8 +10,7 @@ import (
 	"github.com/kyma-project/kim/internal/shoot"
 )
 
-// Obstacle says why Gardener would refuse to take one of a version's Runtimes to the next version, or is empty.
-// The status does not say which pool runs which versions, so each image has to fit each of the cluster's kubelets.
+// Obstacle says why no rollout can take one of a version's Runtimes to the next version, or is empty.
 func (i Inventory) Obstacle(u Usage, running *kimv1.ShootStatus) string {
 	switch u.Component {
 	case Kubernetes:
@@ -26,7 +25,7 @@ func (i Inventory) Obstacle(u Usage, running *kimv1.ShootStatus) string {
 		return i.imageObstacle(u, running)
 	}
 	for _, image := range running.Images {
-		if offer, _ := find(i.offers(u.CloudProfile, image.Name), image.Version); offer.refuses(u.Next) {
+		if offer, _ := find(i.offers(u.CloudProfile, image.Name), image.Version); slices.Contains(image.Kubelets, u.Version.Version) && offer.refuses(u.Next) {
 			return fmt.Sprintf("the image %s %s needs a kubelet %s", image.Name, image.Version, offer.Kubelets)
 		}
 	}
@@ -35,12 +34,14 @@ func (i Inventory) Obstacle(u Usage, running *kimv1.ShootStatus) string {
 
 func (i Inventory) imageObstacle(u Usage, running *kimv1.ShootStatus) string {
 	next, _ := find(i.offers(u.CloudProfile, u.Component), u.Next)
-	if next.refuses(running.KubernetesVersion) || slices.ContainsFunc(running.PoolKubernetesVersions, next.refuses) {
-		return fmt.Sprintf("%s needs a kubelet %s", u.Next, next.Kubelets)
-	}
 	for _, image := range running.Images {
-		missing := slices.IndexFunc(image.Requires, func(required string) bool { return !slices.Contains(next.Supports, required) })
-		if image.Name == u.Component && image.Version == u.Version.Version && missing >= 0 {
+		switch missing := slices.IndexFunc(image.Requires, func(required string) bool { return !slices.Contains(next.Supports, required) }); {
+		case image.Name != u.Component || image.Version != u.Version.Version:
+		case image.AddedByHand:
+			return "the pool was added by hand, so upgrade it in the garden"
+		case slices.ContainsFunc(image.Kubelets, next.refuses):
+			return fmt.Sprintf("%s needs a kubelet %s", u.Next, next.Kubelets)
+		case missing >= 0:
 			return fmt.Sprintf("%s does not support %s", u.Next, image.Requires[missing])
 		}
 	}

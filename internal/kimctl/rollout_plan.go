@@ -23,8 +23,10 @@ type rolloutPlan struct {
 	preview differences
 	// underWay counts the Runtimes that the rollout has started on already, and busy those that cannot start at the moment.
 	underWay, busy int
-	refusals       causes
-	nodes          map[string]nodeRange
+	// unmatched names a filter that fits no Shoot.
+	unmatched string
+	refusals  causes
+	nodes     map[string]nodeRange
 }
 
 // nodeRange is the sum of some pools' minimum and maximum.
@@ -53,7 +55,11 @@ func (r *rolloutRequest) plan(ctx context.Context, subject *kimv1.RuntimeRollout
 	plan := &rolloutPlan{now: time.Now(), nodes: map[string]nodeRange{}}
 	change, observer := rollout.Change{RolloutChange: subject.Spec.Change, Builder: builder}, rollout.NewObserver(subject, nil, plan.now)
 	members, assessments := make([]rollout.Member, len(inputs)), make([]rollout.Assessment, len(inputs))
+	var shoots []*gardener.Shoot
 	for i, in := range inputs {
+		if in.Live != nil {
+			shoots = append(shoots, in.Live)
+		}
 		assessments[i] = change.Assess(in, profiles.Items, plan.now)
 		members[i] = observer.Observe(in.Runtime, in.Live, assessments[i].Effect)
 	}
@@ -62,7 +68,7 @@ func (r *rolloutRequest) plan(ctx context.Context, subject *kimv1.RuntimeRollout
 		return nil, err
 	}
 	var starting []shoot.Input
-	plan.stages = forecast.Stages
+	plan.stages, plan.unmatched = forecast.Stages, change.Unmatched(shoots)
 	for i, m := range members {
 		switch in, cause := inputs[i], forecast.LeftOut[m.Name]; {
 		case cause == "" && m.Record == nil:
@@ -130,6 +136,9 @@ func (r *rolloutRequest) show(plan *rolloutPlan, running *kimv1.RuntimeRollout) 
 	plan.preview.print(r.out, r.dryRun)
 	if running != nil {
 		r.out.line("The RuntimeRollout %s is making this change already, so the command follows that one.", running.Name)
+	}
+	if plan.unmatched != "" {
+		r.out.line("%s.", plan.unmatched)
 	}
 	if plan.empty() {
 		r.out.line("Nothing to roll out.")

@@ -148,7 +148,13 @@ func (f facts) shootStep() step {
 	last, lastErrors := rt.Status.ShootLastOperation, rt.Status.ShootLastErrors
 	if f.shoot != nil {
 		last, lastErrors = f.shoot.Status.LastOperation, f.shoot.Status.LastErrors
-		if s.Summary += ", Kubernetes " + f.shoot.Spec.Kubernetes.Version; f.shoot.Status.IsHibernated {
+		s.Summary += ", Kubernetes " + f.shoot.Spec.Kubernetes.Version
+		for _, pool := range f.shoot.Spec.Provider.Workers {
+			if version := shoot.PoolVersion(pool); version != "" {
+				s.Summary += fmt.Sprintf(", pool %s on %s", pool.Name, version)
+			}
+		}
+		if f.shoot.Status.IsHibernated {
 			s.Summary += ", hibernated"
 		}
 	}

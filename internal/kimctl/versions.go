@@ -9,6 +9,7 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/inventory"
@@ -19,14 +20,26 @@ func (a *app) versionsCommand() *cobra.Command {
 		Use:   "versions",
 		Short: "Show the versions in use, when Gardener will upgrade them by force, and how to get ahead of that",
 		Args:  cobra.NoArgs,
-		RunE:  func(command *cobra.Command, _ []string) error { return a.versions(command.Context()) },
+		RunE: func(command *cobra.Command, _ []string) error {
+			return a.versions(command.Context(), givenFlags(command))
+		},
 	}
 	a.bindSelector(command)
 	a.bindFormat(command)
 	return command
 }
 
-func (a *app) versions(ctx context.Context) error {
+// givenFlags are the global ones that a command was given. Without them, a command that it prints would go to another KCP.
+func givenFlags(command *cobra.Command) (words []string) {
+	command.InheritedFlags().VisitAll(func(flag *pflag.Flag) {
+		if value := flag.Value.String(); flag.Changed && value != "" {
+			words = append(words, shellescape.Quote("--"+flag.Name+"="+value))
+		}
+	})
+	return words
+}
+
+func (a *app) versions(ctx context.Context, flags []string) error {
 	runtimes, _, err := a.briefRuntimes(ctx, a.selector)
 	if err != nil {
 		return err
@@ -35,7 +48,7 @@ func (a *app) versions(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return a.print(versionsOf(offered, runtimes, time.Now(), a.name, a.selector))
+	return a.print(versionsOf(offered, runtimes, time.Now(), strings.Join(append([]string{a.name}, flags...), " "), a.selector))
 }
 
 type versionInUse struct {

@@ -48,7 +48,7 @@ func (f *randomFleet) offer(version string) gardener.ExpirableVersion {
 		offer.ExpirationDate = new(metav1.NewTime(now.AddDate(0, 0, f.IntN(100)-20)))
 	}
 	if f.IntN(8) == 0 {
-		offer.Classification = new(gardener.ClassificationPreview)
+		offer.ExpirationDate, offer.Lifecycle = nil, []gardener.LifecycleStage{{Classification: gardener.ClassificationPreview}}
 	}
 	return offer
 }

@@ -113,11 +113,11 @@ func TestHowAnUpdateEnds(t *testing.T) {
 	type event = func(*world, *site)
 	harms := func(h harm) event { return func(_ *world, s *site) { s.harm = h } }
 	var (
-		sick       event = func(_ *world, s *site) { s.sickWith = observability }
-		poolByHand event = func(_ *world, s *site) { s.addPoolByHand("by-hand") }
-		poolOfKEB  event = func(_ *world, s *site) { s.addPool("later") }
-		written    event = func(w *world, s *site) { w.reconcileRuntime(s) }
-		replaced   event = func(_ *world, s *site) { s.replace(true) }
+		sick       = func(_ *world, s *site) { s.sickWith = observability }
+		poolByHand = func(_ *world, s *site) { s.addPoolByHand("by-hand") }
+		poolOfKEB  = func(_ *world, s *site) { s.addPool("later") }
+		written    = func(w *world, s *site) { w.reconcileRuntime(s) }
+		replaced   = func(_ *world, s *site) { s.replace(true) }
 	)
 	const next, unhealthy = "next", `Unhealthy after 2h0m0s, .*\[EveryNodeReady] is not true`
 	for name, c := range map[string]struct {

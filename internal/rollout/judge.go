@@ -53,7 +53,7 @@ func (d *decider) place(s *stage, m *Member) {
 	case m.Record == nil:
 		if cause := d.skipCause(s, m); cause != "" {
 			skip(cause)
-			d.missed = d.missed || m.Effect.Behind && !m.deleted
+			d.missed = d.missed || m.Effect.Behind && m.lacksChange()
 		} else {
 			s.status.Waiting++
 			s.waiting = append(s.waiting, m)
@@ -62,7 +62,9 @@ func (d *decider) place(s *stage, m *Member) {
 		s.status.Updating++
 		d.underWay = append(d.underWay, m)
 	case m.Record.State == kimv1.RolloutDone:
-		s.status.Done++
+		if s.status.Done++; m.lacksChange() && !d.spec.Change.PendingDifferences {
+			d.leaveOut("it is updated, apart from a pool that was added later or by hand", m)
+		}
 	case m.Record.State == kimv1.RolloutFailed:
 		s.status.Failed++
 		d.failures = append(d.failures, kimv1.RolloutFailure{Runtime: m.Name, Stage: s.Name, Reason: m.Record.Reason, Message: m.Record.Message})

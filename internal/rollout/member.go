@@ -83,7 +83,7 @@ func (m *Member) excused() bool {
 }
 
 func (m *Member) lacksChange() bool {
-	return !m.deleted && (m.Effect.Behind || m.Effect.ForeignPools)
+	return m.cluster.exists && !m.deleted && (m.Effect.Behind || m.Effect.ForeignPools)
 }
 
 // lacksUpdate tells whether the Shoot lacks what an update has asked for. A pool that was added later is no part of that.

@@ -123,3 +123,23 @@ func (u upgrade) isAskedBy(rt *kimv1.Runtime) bool {
 			has(ptr.Deref(pool.Kubernetes, gardener.WorkerKubernetes{}).Version, next.kubernetes)
 	})
 }
+
+// Unmatched says which of the change's filters fits none of the Shoots, as after a typing error, or is empty.
+func (c Change) Unmatched(shoots []*gardener.Shoot) string {
+	var profiles, images, versions []string
+	for _, live := range shoots {
+		profiles, versions = append(profiles, shoot.CloudProfileOf(live)), append(versions, live.Spec.Kubernetes.Version)
+		for _, pool := range live.Spec.Provider.Workers {
+			images, versions = append(images, imageOf(pool.Machine).Name), append(versions, imageOf(pool.Machine).Version, shoot.PoolVersion(pool))
+		}
+	}
+	switch {
+	case c.CloudProfile != "" && !slices.Contains(profiles, c.CloudProfile):
+		return "No selected Shoot has the CloudProfile " + c.CloudProfile
+	case c.ImageVersion != "" && !slices.Contains(images, c.image()):
+		return "No selected Shoot runs the image " + c.image()
+	case c.FromVersion != "" && !slices.Contains(versions, c.FromVersion):
+		return "No selected Shoot runs exactly " + c.FromVersion
+	}
+	return ""
+}

@@ -100,34 +100,37 @@ func (b *build) setACL() error {
 	return nil
 }
 
-// aclRanges refuses a Runtime's new list that leaves no room for the operators' ranges. If it is the operators' list that
-// has grown, the last of those are left out: the customer has asked for nothing, and KCP must keep its access.
+// aclRanges refuses a Runtime's list that has grown and leaves no room for the operators' ranges. Otherwise the last
+// of those are left out: the customer has asked for no more than they had, and KCP must keep its access.
 func (b *build) aclRanges() ([]string, error) {
-	asked := AllowedCIDRs(b.Runtime)
-	ranges, limit := distinct(asked, b.OperatorCIDRs), b.aclLimit()
+	asked, live := distinct(AllowedCIDRs(b.Runtime)), b.liveACL()
+	// A longer list on the live Shoot shows that the garden allows more than the configuration says.
+	ranges, limit := distinct(asked, b.OperatorCIDRs), max(int(b.Config.Kubernetes.KubeAPIServer.ACL.MaxRanges), len(live))
 	excess := len(ranges) - limit
 	if excess <= 0 {
 		return ranges, nil
 	}
 	kcp := b.OperatorCIDRs[len(b.OperatorCIDRs)-1]
 	operators := slices.DeleteFunc(slices.Clone(ranges), func(cidr string) bool { return cidr == kcp || slices.Contains(asked, cidr) })
-	if b.Applied.Parts["acl"] != Hash(asked) || excess > len(operators) {
-		return nil, invalid(aclField+".allowedCIDRs", "with those of the operators and KCP, there are %d ranges, and the garden takes %d; remove %d", len(ranges), limit, excess)
+	customers := slices.DeleteFunc(live, func(cidr string) bool { return slices.Contains(b.OperatorCIDRs, cidr) && !slices.Contains(asked, cidr) })
+	grown := len(asked) > len(customers) && b.Applied.Parts["acl"] != Hash(AllowedCIDRs(b.Runtime))
+	if grown || excess > len(operators) {
+		return nil, invalid(aclField+".allowedCIDRs", "the garden takes %d ranges, and there are %d too many: %d here, and %d in the operators' ConfigMap %s",
+			limit, excess, len(asked), len(ranges)-len(asked), b.Config.Kubernetes.KubeAPIServer.ACL.ConfigMapName)
 	}
 	leftOut := operators[len(operators)-excess:]
 	b.note(kimv1.ReasonFeatureUnavailable, "%s: the garden takes %d ranges, so %d of the operators' are left out, from %s on", aclField, limit, excess, leftOut[0])
 	return slices.DeleteFunc(ranges, func(cidr string) bool { return slices.Contains(leftOut, cidr) }), nil
 }
 
-// aclLimit takes a longer list on the live Shoot as evidence that the garden allows more than the configuration says.
-func (b *build) aclLimit() int {
-	limit := int(b.Config.Kubernetes.KubeAPIServer.ACL.MaxRanges)
+// liveACL is empty for a Shoot without one that can be read.
+func (b *build) liveACL() []string {
 	if b.creating() {
-		return limit
+		return nil
 	}
 	var live aclConfig
-	if extension := findExtension(b.Live, "acl"); extension != nil && extension.ProviderConfig != nil && json.Unmarshal(extension.ProviderConfig.Raw, &live) == nil {
-		return max(limit, len(live.Rule.CIDRs))
+	if extension := findExtension(b.Live, "acl"); extension == nil || extension.ProviderConfig == nil || json.Unmarshal(extension.ProviderConfig.Raw, &live) != nil {
+		return nil
 	}
-	return limit
+	return live.Rule.CIDRs
 }

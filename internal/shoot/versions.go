@@ -1,6 +1,7 @@
 package shoot
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/Masterminds/semver/v3"
@@ -44,13 +45,17 @@ func poolVersionsOf(live *gardener.Shoot) (versions []string) {
 }
 
 func imagesOf(live *gardener.Shoot) (images []kimv1.Image) {
+	record, recorded := RecordOn(live)
 	for _, pool := range live.Spec.Provider.Workers {
 		if pool.Machine.Image == nil {
 			continue
 		}
 		name, version := pool.Machine.Image.Name, imageVersionOf(pool)
 		image := findOrAppend(&images, func(listed kimv1.Image) bool { return listed.Name == name && listed.Version == version })
-		image.Name, image.Version, image.Requires = name, version, distinct(image.Requires, requirementsOf(pool))
+		first, byHand := image.Kubelets == nil, recorded && record.Pools[pool.Name] == nil
+		image.Name, image.Version, image.AddedByHand = name, version, byHand && (first || image.AddedByHand)
+		image.Requires = distinct(image.Requires, requirementsOf(pool))
+		image.Kubelets = distinct(image.Kubelets, []string{cmp.Or(PoolVersion(pool), live.Spec.Kubernetes.Version)})
 	}
 	return images
 }

@@ -41,7 +41,9 @@ var _ = Describe("A rollout that cannot tell", func() {
 			play(rt, landscape.Script{SharedCluster: true, Unhealthy: gardener.ShootEveryNodeReady, OnlyOnVersion: image, ProgressUpdates: 20})
 		}
 		reached := func() []*kimv1.Runtime {
-			return slices.DeleteFunc(slices.Clone(fleet), func(rt *kimv1.Runtime) bool { return *shootOf(rt).Spec.Provider.Workers[0].Machine.Image.Version != image })
+			return slices.DeleteFunc(slices.Clone(fleet), func(rt *kimv1.Runtime) bool {
+				return *shootOf(rt).Spec.Provider.Workers[0].Machine.Image.Version != image
+			})
 		}
 		startRollout("image", `change: {imageVersion: `+image+`}, timeout: 8s, `+oneByOne)
 		Eventually(reached).ShouldNot(BeEmpty())
@@ -101,7 +103,7 @@ var _ = Describe("A rollout that cannot tell", func() {
 
 	It("writes no version that Gardener refuses, and kimctl's dry run objects too", func() {
 		editShoot(fleet[0], func(live *gardener.Shoot) {
-			live.Spec.Kubernetes.KubeAPIServer.EnableAnonymousAuthentication = new(true)
+			live.Spec.Kubernetes.KubeAPIServer.EnableAnonymousAuthentication = new(true) //nolint:staticcheck // Kubernetes 1.35 refuses it.
 		})
 		Expect(kimctl(1, "rollout", "--all", "--dry-run", "--kubernetes-version=1.35.2")).To(MatchRegexp("Refused: " + fleet[0].Name + ": Gardener refuses .*enableAnonymousAuthentication"))
 		startRollout("refused", `change: {kubernetesVersion: 1.35.2}, `+oneByOne)

@@ -7,6 +7,8 @@ import (
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"k8s.io/utils/ptr"
+
+	"github.com/kyma-project/kim/internal/shoot"
 )
 
 // Script says how the gardenlet treats a Shoot. The zero value succeeds at once.
@@ -47,10 +49,10 @@ type ScriptSource func(context.Context, *gardener.Shoot) Script
 
 // forVersionsOf drops the faults of a version that the Shoot does not have.
 func (s Script) forVersionsOf(live *gardener.Shoot) Script {
-	hasImage := slices.ContainsFunc(live.Spec.Provider.Workers, func(pool gardener.Worker) bool {
-		return pool.Machine.Image != nil && ptr.Deref(pool.Machine.Image.Version, "") == s.OnlyOnVersion
+	inPool := slices.ContainsFunc(live.Spec.Provider.Workers, func(pool gardener.Worker) bool {
+		return shoot.PoolVersion(pool) == s.OnlyOnVersion || pool.Machine.Image != nil && ptr.Deref(pool.Machine.Image.Version, "") == s.OnlyOnVersion
 	})
-	if s.OnlyOnVersion != "" && s.OnlyOnVersion != live.Spec.Kubernetes.Version && !hasImage {
+	if s.OnlyOnVersion != "" && s.OnlyOnVersion != live.Spec.Kubernetes.Version && !inPool {
 		s.Fail, s.Unhealthy = "", ""
 	}
 	return s

@@ -2805,6 +2805,16 @@ spec:
                     items:
                       description: Image is a machine image.
                       properties:
+                        addedByHand:
+                          description: AddedByHand says that the Runtime has none
+                            of those pools.
+                          type: boolean
+                        kubelets:
+                          description: Kubelets are the Kubernetes versions of those
+                            pools.
+                          items:
+                            type: string
+                          type: array
                         name:
                           description: Name is the operating system's.
                           type: string
@@ -5703,6 +5713,16 @@ spec:
                     items:
                       description: Image is a machine image.
                       properties:
+                        addedByHand:
+                          description: AddedByHand says that the Runtime has none
+                            of those pools.
+                          type: boolean
+                        kubelets:
+                          description: Kubelets are the Kubernetes versions of those
+                            pools.
+                          items:
+                            type: string
+                          type: array
                         name:
                           description: Name is the operating system's.
                           type: string
