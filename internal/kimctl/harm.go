@@ -3,6 +3,8 @@ package kimctl
 import (
 	"context"
 	"errors"
+	"slices"
+	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 
@@ -76,8 +78,8 @@ func (a *app) errOutdated(rt *kimv1.Runtime) error {
 }
 
 // confirmRollout asks before a rollout is set going on Runtimes whose nodes it would roll.
-func (r *request) confirmRollout(ctx context.Context, subject *kimv1.RuntimeRollout) (bool, error) {
-	preview, err := r.remainingUpdates(ctx, subject)
+func (r *request) confirmRollout(ctx context.Context, subject *kimv1.RuntimeRollout, skipping ...kimv1.Runtime) (bool, error) {
+	preview, err := r.remainingUpdates(ctx, subject, skipping)
 	var ask bool
 	if err != nil || preview.harms() || r.dryRun {
 		ask = r.showHarm(preview, err, true)
@@ -86,7 +88,7 @@ func (r *request) confirmRollout(ctx context.Context, subject *kimv1.RuntimeRoll
 }
 
 // remainingUpdates are those that a rollout has not started yet.
-func (a *app) remainingUpdates(ctx context.Context, subject *kimv1.RuntimeRollout) (*differences, error) {
+func (a *app) remainingUpdates(ctx context.Context, subject *kimv1.RuntimeRollout, skipping []kimv1.Runtime) (*differences, error) {
 	runtimes, err := a.runtimes(ctx, rollout.Selector(subject).String())
 	if err != nil {
 		return nil, err
@@ -96,8 +98,12 @@ func (a *app) remainingUpdates(ctx context.Context, subject *kimv1.RuntimeRollou
 		return nil, err
 	}
 	result, change := &differences{}, rollout.Change{RolloutChange: subject.Spec.Change, Builder: builder}
+	observer := rollout.NewObserver(subject, nil, time.Now())
 	for _, in := range inputs {
-		if incomparable(in) != "" || kimv1.RolloutRecords(in.Runtime)[subject.Name].UID == subject.UID {
+		if incomparable(in) != "" || slices.ContainsFunc(skipping, func(rt kimv1.Runtime) bool { return rt.Name == in.Runtime.Name }) {
+			continue
+		}
+		if m := observer.Observe(in.Runtime, in.Live, change.Compare(in.Runtime, in.Live)); m.SkipRequested || m.Record != nil && m.Record.State == kimv1.RolloutDone {
 			continue
 		}
 		changes, err := change.Preview(in)

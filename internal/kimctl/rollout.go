@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -23,6 +22,8 @@ type rolloutRequest struct {
 	request
 	rolloutFlags
 	updateTakes time.Duration
+	// oneRuntime says that the command names a Runtime.
+	oneRuntime bool
 	// typedSpec is the spec as the file spells it.
 	typedSpec json.RawMessage
 }
@@ -45,6 +46,7 @@ Exit code: 0 done, 2 a Runtime failed, 4 a Runtime timed out, 1 any other error.
 			if err := r.validate(command.Flags(), args); err != nil {
 				return err
 			}
+			r.oneRuntime = len(args) == 1
 			return r.run(command.Context(), args)
 		},
 	}
@@ -75,11 +77,13 @@ func (r *rolloutRequest) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	subject := wanted
-	if running != nil {
-		subject = running
+	plan, err := r.plan(ctx, cmp.Or(running, wanted), runtimes)
+	if err == nil && running == nil {
+		err = r.checkOthers(plan, all)
 	}
-	plan, err := r.plan(ctx, subject, runtimes)
+	if err == nil && r.dryRun && len(plan.refusals) == 0 {
+		err = r.askGardener(ctx, plan)
+	}
 	if err != nil {
 		return err
 	}
@@ -92,6 +96,9 @@ func (r *rolloutRequest) run(ctx context.Context, args []string) error {
 		}
 	}
 	if running == nil {
+		if wanted.Name == "" && r.file == "" {
+			wanted.Name = earlierName(wanted.Spec.Change, runtimes, all)
+		}
 		if err := r.create(ctx, wanted); err != nil {
 			return err
 		}
@@ -99,47 +106,7 @@ func (r *rolloutRequest) run(ctx context.Context, args []string) error {
 	if !r.wait {
 		return nil
 	}
-	return (&follower{app: r.app, rollout: subject}).follow(ctx)
-}
-
-// predecessor finds the running rollout that an earlier run of the same command has made. No command starts a second
-// rollout of an upgrade whose failures have halted one, whatever it selects and however that one was made.
-func (r *rolloutRequest) predecessor(wanted *kimv1.RuntimeRollout, all []kimv1.RuntimeRollout) (running *kimv1.RuntimeRollout, err error) {
-	same := equality.Semantic.DeepEqual
-	for i := range all {
-		other := &all[i]
-		sameChange := !other.Finished() && other.Spec.Change == wanted.Spec.Change
-		again := sameChange && r.file == "" && other.Labels[labelCreatedBy] == createdBy && (wanted.Name == "" || wanted.Name == other.Name) && same(other.Spec.Selector, wanted.Spec.Selector)
-		switch {
-		case sameChange && other.Status.Phase == kimv1.PhaseHalted && (again || other.Status.Failed > 0 && !wanted.Spec.Change.PendingDifferences):
-			return nil, fmt.Errorf("the RuntimeRollout %s makes the same change, and is halted: %s. %s", other.Name, other.Verdict().Message, r.waysOn(other))
-		case !again && other.Name == wanted.Name:
-			return nil, fmt.Errorf("the RuntimeRollout %s exists already; '%s rollouts watch %[1]s' follows it", other.Name, r.name)
-		case !again:
-		case other.Spec.Paused:
-			return nil, fmt.Errorf("the RuntimeRollout %s makes the same change, and somebody has paused it; run '%s rollouts resume %[1]s', or delete it", other.Name, r.name)
-		case !same(settingsOf(other), settingsOf(wanted)):
-			return nil, fmt.Errorf("the RuntimeRollout %s makes the same change with other settings. Follow it with '%[3]s rollouts watch %[1]s', or delete it first with 'kubectl -n %[2]s delete runtimerollout %[1]s', which undoes nothing", other.Name, r.namespace, r.name)
-		default:
-			running = other
-		}
-	}
-	return running, nil
-}
-
-// settingsOf leaves out a request that has been made of a rollout since its creation.
-func settingsOf(r *kimv1.RuntimeRollout) kimv1.RuntimeRolloutSpec {
-	spec := r.Spec
-	spec.Recheck = ""
-	return spec
-}
-
-// waysOn names the commands for a halted rollout.
-func (a *app) waysOn(halted *kimv1.RuntimeRollout) string {
-	if halted.Verdict().Reason == kimv1.ReasonTooManyFailures {
-		return fmt.Sprintf("Once they have recovered, run '%s rollouts recheck %s'. To go on without them, run '%[1]s rollouts skip %[2]s --failed'.", a.name, halted.Name)
-	}
-	return fmt.Sprintf("See '%s rollouts %s'. To go on, run '%[1]s rollouts resume %[2]s'. To give it up, run 'kubectl -n %[3]s delete runtimerollout %[2]s'.", a.name, halted.Name, a.namespace)
+	return (&follower{app: r.app, rollout: cmp.Or(running, wanted)}).follow(ctx)
 }
 
 func (r *rolloutRequest) create(ctx context.Context, wanted *kimv1.RuntimeRollout) error {

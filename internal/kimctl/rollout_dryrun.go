@@ -19,7 +19,8 @@ import (
 const dryRunsPerSecond, maxUnanswered = 5, 10
 
 // askGardener sends each Shoot's patch as a server-side dry run, as the operator will before it starts the update.
-func (r *rolloutRequest) askGardener(ctx context.Context, g *garden, change rollout.Change, inputs []shoot.Input, plan *rolloutPlan) error {
+func (r *rolloutRequest) askGardener(ctx context.Context, plan *rolloutPlan) error {
+	inputs := plan.starting
 	if seconds := len(inputs) / dryRunsPerSecond; seconds >= 10 {
 		r.err.line("Asking Gardener about %s, which takes about %d seconds.", count(len(inputs), "Shoot"), seconds)
 	}
@@ -32,7 +33,7 @@ func (r *rolloutRequest) askGardener(ctx context.Context, g *garden, change roll
 		if err := limiter.Wait(ctx); err != nil {
 			return err
 		}
-		switch err := g.tryChange(ctx, change, in); {
+		switch err := plan.garden.tryChange(ctx, plan.change, in); {
 		case err == nil:
 			unanswered = 0
 		case gardenanswers.Classify(err) == gardenanswers.Invalid:

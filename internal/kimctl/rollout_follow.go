@@ -83,7 +83,7 @@ func (f *follower) result() error {
 	case status.Phase == kimv1.PhaseCompleted:
 		return &exit{code: exitFailed, message: fmt.Sprintf("completed with %s. See '%s describe NAME'.", count(status.Failed, "failure"), f.name)}
 	case status.Failed > 0 && !slices.ContainsFunc(status.Failures, func(failure kimv1.RolloutFailure) bool { return failure.Reason != kimv1.ReasonTimeout }):
-		return &exit{code: exitTimeout, message: fmt.Sprintf("an update took longer than %s; it goes on. %s", f.rollout.Spec.UpdateTimeout(), again)}
+		return &exit{code: exitTimeout, message: fmt.Sprintf("an update took longer than %s to be done. %s", f.rollout.Spec.UpdateTimeout(), again)}
 	}
 	return &exit{code: exitFailed, message: fmt.Sprintf("stopped after %s. See '%s describe NAME'. %s", count(status.Failed, "failure"), f.name, again)}
 }

@@ -18,9 +18,13 @@ import (
 
 // A rolloutPlan is what the operator would do with a rollout, worked out with its own code.
 type rolloutPlan struct {
-	now     time.Time
-	stages  []rollout.StageForecast
-	preview differences
+	now    time.Time
+	stages []rollout.StageForecast
+	garden *garden
+	change rollout.Change
+	// starting are the Runtimes that it would update.
+	starting []shoot.Input
+	preview  differences
 	// underWay counts the Runtimes that the rollout has started on already, and busy those that cannot start at the moment.
 	underWay, busy int
 	// unmatched names a filter that fits no Shoot.
@@ -67,13 +71,13 @@ func (r *rolloutRequest) plan(ctx context.Context, subject *kimv1.RuntimeRollout
 	if err != nil {
 		return nil, err
 	}
-	var starting []shoot.Input
+	plan.garden, plan.change = g, change
 	plan.stages, plan.unmatched = forecast.Stages, change.Unmatched(shoots)
 	for i, m := range members {
 		switch in, cause := inputs[i], forecast.LeftOut[m.Name]; {
 		case cause == "" && m.Record == nil:
 			plan.add(m, in, assessments[i].Changes, subject.Spec.Change.PendingDifferences)
-			starting = append(starting, in)
+			plan.starting = append(plan.starting, in)
 		case cause == "" && m.Record.State == kimv1.RolloutUpdating:
 			plan.underWay++
 		case cause == "" || !m.Effect.Behind && !m.Effect.ForeignPools:
@@ -83,9 +87,6 @@ func (r *rolloutRequest) plan(ctx context.Context, subject *kimv1.RuntimeRollout
 		default:
 			plan.preview.Skipped.add(cause, in.Runtime)
 		}
-	}
-	if r.dryRun && len(plan.refusals) == 0 {
-		return plan, r.askGardener(ctx, g, change, starting, plan)
 	}
 	return plan, nil
 }

@@ -15,6 +15,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/selection"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/document"
@@ -83,6 +84,8 @@ func (r *rolloutRequest) validate(flags *pflag.FlagSet, args []string) error {
 		return fmt.Errorf("--%s cannot be used with -f, since the file says that", ofSpec[i])
 	case r.file != "" && len(args) == 1, r.file == "" && (len(args) == 1) == (r.all || r.selector != ""):
 		return errors.New("rollout takes either a NAME, or --all or -l for many Runtimes, or -f")
+	case r.rolloutName != "" && (len(r.rolloutName) > 63 || len(validation.IsDNS1123Subdomain(r.rolloutName)) > 0):
+		return errors.New("--name takes up to 63 lower-case letters, digits, dashes and dots")
 	case r.imageName != "" && r.image == "":
 		return errors.New("--image-name needs --image-version")
 	case r.fromVersion+r.cloudProfile != "" && r.change().PendingDifferences:

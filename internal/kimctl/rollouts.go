@@ -176,6 +176,10 @@ func (r *request) skip(ctx context.Context, subject *kimv1.RuntimeRollout, names
 	if err != nil {
 		return err
 	}
+	observer := rollout.NewObserver(subject, nil, time.Now())
+	if outside := where(targets, func(rt *kimv1.Runtime) bool { return !observer.Concerns(rt) }); !failed && len(outside) > 0 {
+		return fmt.Errorf("%s is not in the RuntimeRollout %s", outside[0].Name, subject.Name)
+	}
 	targets = where(targets, func(rt *kimv1.Runtime) bool {
 		record := kimv1.RolloutRecords(rt)[subject.Name]
 		return !failed || record.UID == subject.UID && record.State == kimv1.RolloutFailed && rt.Annotations[key] != string(subject.UID) || listed(rt)
@@ -185,7 +189,7 @@ func (r *request) skip(ctx context.Context, subject *kimv1.RuntimeRollout, names
 	}
 	// A skip sets a halted rollout going again.
 	if subject.Status.Phase == kimv1.PhaseHalted || r.dryRun {
-		if ok, err := r.confirmRollout(ctx, subject); !ok {
+		if ok, err := r.confirmRollout(ctx, subject, targets...); !ok {
 			return err
 		}
 	}

@@ -82,6 +82,8 @@ type Effect struct {
 	// Pools are those that an upgrade has to raise, and Kubernetes says whether it has to raise the control plane.
 	Pools      []string
 	Kubernetes bool
+	// InAPool says that some pool has the upgrade already.
+	InAPool bool
 	// ForeignPools says that a pool which the Runtime does not have lacks the upgrade.
 	ForeignPools bool
 	// Asked says that the Runtime already asks for what the Shoot lacks, or for some of it.
@@ -101,7 +103,7 @@ func (c Change) Compare(rt *kimv1.Runtime, live *gardener.Shoot) Effect {
 		return Effect{Asked: rt.Requested(kimv1.AnnotationForce)}
 	}
 	u := c.upgradeOf(rt, live)
-	effect := Effect{Behind: !u.empty(), Kubernetes: u.kubernetes != "", ForeignPools: u.foreignPools, Asked: u.isAskedBy(rt)}
+	effect := Effect{Behind: !u.empty(), Kubernetes: u.kubernetes != "", InAPool: c.isInAPool(live), ForeignPools: u.foreignPools, Asked: u.isAskedBy(rt)}
 	for _, pool := range u.pools {
 		effect.Pools = append(effect.Pools, pool.name)
 	}

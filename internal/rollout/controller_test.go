@@ -36,6 +36,9 @@ func (w *world) gather(fresh bool, attempts map[string]rollout.Attempt) rollout.
 	observer, change := rollout.NewObserver(w.rollout, nil, w.now), w.change()
 	for _, s := range w.sites {
 		live := map[bool]*gardener.Shoot{true: s.shoot, false: s.cached}[fresh]
+		if live != nil {
+			observer.NoteShoot(live)
+		}
 		if live != nil && w.rollout.Status.ObservedGeneration == 0 {
 			facts.EarlierUIDs = append(facts.EarlierUIDs, observer.EarlierUID(live))
 		}

@@ -89,6 +89,12 @@ func TestAStageThatUpdatedNothingOpensNoOther(t *testing.T) {
 			w.settle(0)
 			w.expect("Progressing", 0)
 		},
+		"without the updated pool": func(w *world) {
+			w.expect("Progressing", 0)
+			w.settle(0)
+			w.expect("Soak")
+			w.replacePool(w.sites[0])
+		},
 		"deleted in the soak": func(w *world) {
 			w.expect("Progressing", 0)
 			w.settle(0)
@@ -147,6 +153,7 @@ func TestHowAnUpdateEnds(t *testing.T) {
 		"hibernated":                  {during: []event{func(_ *world, s *site) { s.hibernate(true) }}, want: "Timeout .* hibernated"},
 		"suspended":                   {during: []event{func(_ *world, s *site) { s.suspend() }}, want: "Timeout .* Suspended"},
 		"lost by KCP":                 {during: []event{written, func(_ *world, s *site) { s.runtime = nil }}, want: "Timeout .* missing from KCP"},
+		"in a pool that is replaced":  {during: []event{written, (*world).replacePool}, want: "Timeout .* does not have the change"},
 		"taken back": {
 			during: []event{func(_ *world, s *site) { s.runtime.Spec = *s.applied.DeepCopy() }}, want: "Timeout .* does not have the change",
 		},
@@ -242,6 +249,35 @@ func TestASoakEndsOnlyInHealth(t *testing.T) {
 			w.expect("Halted TooManyFailures")
 		}
 	}
+}
+
+func TestASoakWatchesARuntimeThatHasLostItsRecordAndItsLabels(t *testing.T) {
+	w := newWorld(t, 1, `selector: {matchLabels: {wave: one}}, stages: [{name: all, soak: 1h}]`)
+	s := w.sites[0]
+	s.runtime.Labels["wave"] = "one"
+	w.expect("Progressing", 0)
+	w.settle(0)
+	w.expect("Soak")
+	s.replace(false)
+	s.runtime.Labels, s.harm = nil, breaksNodes
+	w.settle(0)
+	w.expect("1 updating")
+	w.wait(2 * time.Hour)
+	w.expect("Halted TooManyFailures")
+}
+
+func TestASoakBeginsAgainWithARuntimeThatHasRecovered(t *testing.T) {
+	w := newWorld(t, 2, canary)
+	w.expect("Progressing", 0)
+	w.settle(0)
+	w.expect("Soak")
+	w.sites[0].harm = breaksNodes
+	w.settle(0)
+	w.expect("Halted")
+	w.wait(3 * time.Hour)
+	w.repair(0)
+	w.recheck()
+	w.expect("Waiting Soak: .* until 2030-01-07T04:00:00Z")
 }
 
 func TestASoakEndsAlthoughSomeClusterIsAlwaysBeingChecked(t *testing.T) {

@@ -35,6 +35,9 @@ func (d *decider) updateRecord(s *stage, m *Member) {
 	if !m.absent && !equality.Semantic.DeepEqual(&record, m.stored) {
 		d.Results = append(d.Results, Write{Name: m.Name, Record: record})
 	}
+	if m.Record.State == kimv1.RolloutFailed && (record.State == kimv1.RolloutDone || record.State == kimv1.RolloutWaiting) {
+		s.restartSoak()
+	}
 	d.progressed = d.progressed || record.State != m.Record.State
 	if m.Record = &record; record.State == kimv1.RolloutWaiting {
 		m.Record = nil

@@ -86,10 +86,13 @@ func (m *Member) lacksChange() bool {
 	return m.cluster.exists && !m.deleted && (m.Effect.Behind || m.Effect.ForeignPools)
 }
 
-// lacksUpdate tells whether the Shoot lacks what an update has asked for. A pool that was added later is no part of that.
+// lacksUpdate tells whether the Shoot lacks what an update has asked for. A pool that was added later is no part of that,
+// but a cluster whose updated pools have all been removed shows nothing about the change.
 func (m *Member) lacksUpdate(record kimv1.RolloutRecord) bool {
-	namesPools := record.Change != ""
-	if !namesPools || len(m.Effect.Pools) == 0 {
+	switch namesPools := record.Change != ""; {
+	case len(record.Pools) > 0 && !m.Effect.InAPool:
+		return true
+	case !namesPools || len(m.Effect.Pools) == 0:
 		return m.Effect.Behind
 	}
 	return m.Effect.Kubernetes || slices.ContainsFunc(record.Pools, func(pool string) bool { return slices.Contains(m.Effect.Pools, pool) })

@@ -10,6 +10,7 @@ import (
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/shoot"
@@ -26,13 +27,15 @@ type Observer struct {
 	change   string
 	updates  map[string]kimv1.RolloutUpdate
 	failures map[string]kimv1.RolloutFailure
+	// recordedShoots holds the names of the Shoots that have a record under the rollout's name.
+	recordedShoots sets.Set[string]
 }
 
 // NewObserver also takes all rollouts in the namespace.
 func NewObserver(rollout *kimv1.RuntimeRollout, all []kimv1.RuntimeRollout, now time.Time) *Observer {
 	o := &Observer{
 		rollout: rollout, all: all, now: now, selector: Selector(rollout), change: shoot.Hash(rollout.Spec.Change),
-		updates: map[string]kimv1.RolloutUpdate{}, failures: map[string]kimv1.RolloutFailure{},
+		updates: map[string]kimv1.RolloutUpdate{}, failures: map[string]kimv1.RolloutFailure{}, recordedShoots: sets.New[string](),
 	}
 	for _, update := range rollout.Status.Updates {
 		o.updates[update.Runtime] = update
@@ -43,12 +46,19 @@ func NewObserver(rollout *kimv1.RuntimeRollout, all []kimv1.RuntimeRollout, now 
 	return o
 }
 
+// NoteShoot comes before Concerns. A Runtime that was replaced may have lost its record, and the labels that selected it.
+func (o *Observer) NoteShoot(live *gardener.Shoot) {
+	if _, recorded := live.Annotations[kimv1.AnnotationRolloutPrefix+o.rollout.Name]; recorded {
+		o.recordedShoots.Insert(live.Name)
+	}
+}
+
 // Concerns tells whether the rollout selects a Runtime, or has written to it.
 func (o *Observer) Concerns(rt *kimv1.Runtime) bool {
 	_, recorded := rt.Annotations[kimv1.AnnotationRolloutPrefix+o.rollout.Name]
 	_, updating := o.updates[rt.Name]
 	_, failed := o.failures[rt.Name]
-	return recorded || updating || failed || o.selector.Matches(labels.Set(rt.Labels))
+	return recorded || o.recordedShoots.Has(rt.Spec.Shoot.Name) || updating || failed || o.selector.Matches(labels.Set(rt.Labels))
 }
 
 // Observe gathers the facts. The Shoot is nil unless the Runtime owns it.

@@ -17,8 +17,11 @@ func (m *Member) soaks() bool {
 
 // proves tells whether a cluster shows that the change does no harm.
 func (m *Member) proves() bool {
-	stillUnhealthy := len(m.cluster.broken) > 0 || m.soaks() && len(m.unhealthy(*m.Record)) < len(m.cluster.notTrue)
-	return m.soaks() && m.cluster.exists && !stillUnhealthy
+	if !m.soaks() || !m.cluster.exists || m.lacksUpdate(*m.Record) {
+		return false
+	}
+	asUnhealthyAsBefore := len(m.unhealthy(*m.Record)) < len(m.cluster.notTrue)
+	return len(m.cluster.broken) == 0 && !asUnhealthyAsBefore
 }
 
 // doubt says why a cluster cannot be called healthy at the moment, or is empty.
@@ -58,6 +61,13 @@ func (d *decider) duringSoak(s *stage, m *Member, record kimv1.RolloutRecord) ki
 		return failed(m, record, kimv1.ReasonUnhealthy, fmt.Sprintf("%s after the soak, %s", d.spec.UpdateTimeout(), m.doubt()))
 	}
 	return record
+}
+
+// restartSoak keeps the time in which a Runtime had failed from counting as its soak.
+func (s *stage) restartSoak() {
+	if s.status.EndTime == nil {
+		s.status.SoakEndTime, s.status.GardenAnswersSince, s.status.SoakCheckTime, s.status.Unconfirmed = nil, nil, nil, nil
+	}
 }
 
 // soak begins when a stage's last update is over.

@@ -52,6 +52,17 @@ func (c Change) upgradeOf(rt *kimv1.Runtime, live *gardener.Shoot) (u upgrade) {
 	return u
 }
 
+// isInAPool tells whether a pool has reached a version that the change has for pools.
+func (c Change) isInAPool(live *gardener.Shoot) bool {
+	reached := func(wanted, running string) bool { return wanted != "" && running != "" && !above(wanted, running) }
+	number, _ := shoot.SplitImageVersion(c.ImageVersion)
+	return slices.ContainsFunc(live.Spec.Provider.Workers, func(pool gardener.Worker) bool {
+		running := imageOf(pool.Machine)
+		liveNumber, _ := shoot.SplitImageVersion(running.Version)
+		return running.Name == c.image() && reached(number, liveNumber) || reached(c.PoolKubernetesVersion, shoot.PoolVersion(pool))
+	})
+}
+
 func (c Change) startsFrom(running string) bool {
 	return c.FromVersion == "" || c.FromVersion == running
 }

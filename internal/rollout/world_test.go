@@ -223,6 +223,12 @@ func (s *site) addPoolByHand(name string) {
 	s.shoot.Generation++
 }
 
+// replacePool gives the cluster a new main pool on the old image, in the Runtime and in the Shoot.
+func (w *world) replacePool(s *site) {
+	s.runtime.Spec.Shoot.Provider.Workers[0], s.shoot.Spec.Provider.Workers[0] = askFor(poolWith("new", oldImage)), poolWith("new", oldImage)
+	w.writeShoot(s)
+}
+
 // replace is 'kubectl replace', with a manifest from before the rollout or from now.
 func (s *site) replace(withOldImage bool) {
 	s.runtime.Annotations = map[string]string{}

@@ -38,7 +38,7 @@ var _ = Describe("Provisioning", func() {
 		startOperator()
 		rt := sample("aws")
 		play(rt, landscape.Script{Hold: true})
-		Eventually(requests).WithArguments(isWrite, of("configmaps")).Should(HaveLen(2)) // The seed regions and the inventory.
+		Eventually(requests).WithArguments(isWrite, of("configmaps")).Should(HaveLen(3)) // The seed regions, the inventory and the brake.
 		world.Traffic.Reset()
 		create(rt)
 		Eventually(current(rt)).Should(HaveField("Status.ShootLastOperation", And(Not(BeNil()), HaveField("State", gardener.LastOperationStateProcessing))))

@@ -71,6 +71,20 @@ var _ = Describe("A rollout that cannot tell", func() {
 		Expect(versionsOf(fleet...)).To(Equal([]string{patched, old}))
 	})
 
+	It("is not got round by kimctl, typed in another way or run after its deletion", func() {
+		play(fleet[0], landscape.Script{SharedCluster: true, Hold: true, Fail: gardener.ErrorInfraUnauthorized})
+		command := []string{"rollout", "--yes", "--wave-size=1", atOnce, "--kubernetes-version=" + patched}
+		kimctl(0, append(command, "--all", "--wait=false", "--name=first")...)
+		awaitRollout("first", "1 updating")
+		Expect(kimctl(1, append(command, "-l", kimv1.LabelRuntimeID)...)).To(ContainSubstring("first is making the same change to some of these Runtimes"))
+		play(fleet[0], landscape.Script{SharedCluster: true, Fail: gardener.ErrorInfraUnauthorized})
+		awaitRollout("first", "Halted TooManyFailures")
+		Expect(kimctl(1, append(command, fleet[1].Name, "--from-version="+old)...)).To(ContainSubstring("first makes the same change, and is halted"))
+		Expect(world.KCP.Delete(ctx, rolloutNamed("first"))).To(Succeed())
+		Expect(kimctl(2, append(command, "--all")...)).To(ContainSubstring("has been restored or created again"))
+		Expect(versionsOf(fleet...)).To(Equal([]string{patched, old}))
+	})
+
 	It("ends no soak while the garden is unreachable", func() {
 		startRollout("soak", upgrade+`stages: [{name: canary, limit: 1, soak: 3s}, {name: rest}]`)
 		// The watch that is open goes on until it is cut.

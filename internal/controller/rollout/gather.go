@@ -61,7 +61,7 @@ func (r *Reconciler) gather(ctx context.Context, stored *kimv1.RuntimeRollout, f
 		*p.memory = memory{basis: basis, previews: map[types.UID]preview{}, attempts: map[types.UID]*attempt{}}
 	}
 	observer := rollout.NewObserver(stored, p.all, p.facts.Now)
-	if err := errors.Join(p.observeFleet(ctx, observer), p.observeAbsent(ctx, observer), p.findEarlierUIDs(ctx, observer)); err != nil {
+	if err := errors.Join(p.noteShoots(ctx, observer), p.observeFleet(ctx, observer), p.observeAbsent(ctx, observer)); err != nil {
 		return nil, err
 	}
 	slices.SortFunc(p.facts.Fleet, func(a, b rollout.Member) int { return strings.Compare(a.Name, b.Name) })
@@ -107,15 +107,14 @@ func (p *pass) observeAbsent(ctx context.Context, observer *rollout.Observer) er
 	return nil
 }
 
-// findEarlierUIDs looks at all Shoots before a rollout begins, since it may have been restored before its Runtimes.
-func (p *pass) findEarlierUIDs(ctx context.Context, observer *rollout.Observer) error {
-	if p.rollout.Status.ObservedGeneration != 0 {
-		return nil
-	}
+// noteShoots reads the Shoots that have a record, without copying them. A rollout that is new may also have been restored before their Runtimes.
+func (p *pass) noteShoots(ctx context.Context, observer *rollout.Observer) error {
 	var shoots gardener.ShootList
-	err := p.Garden.Cache.List(ctx, &shoots, client.MatchingFields{byRollout: p.rollout.Name})
+	err := p.Garden.Cache.List(ctx, &shoots, client.MatchingFields{byRollout: p.rollout.Name}, client.UnsafeDisableDeepCopy)
 	for i := range shoots.Items {
-		p.facts.EarlierUIDs = append(p.facts.EarlierUIDs, observer.EarlierUID(&shoots.Items[i]))
+		if observer.NoteShoot(&shoots.Items[i]); p.rollout.Status.ObservedGeneration == 0 {
+			p.facts.EarlierUIDs = append(p.facts.EarlierUIDs, observer.EarlierUID(&shoots.Items[i]))
+		}
 	}
 	return err
 }
