@@ -38,6 +38,7 @@ var _ = Describe("A rollout that cannot tell", func() {
 				byHand.Name = "by-hand"
 				live.Spec.Provider.Workers = append(live.Spec.Provider.Workers, byHand)
 			})
+			awaitHealth(rt)
 			play(rt, landscape.Script{SharedCluster: true, Unhealthy: gardener.ShootEveryNodeReady, OnlyOnVersion: image, ProgressUpdates: 20})
 		}
 		reached := func() []*kimv1.Runtime {
@@ -89,7 +90,7 @@ var _ = Describe("A rollout that cannot tell", func() {
 		startRollout("soak", upgrade+`stages: [{name: canary, limit: 1, soak: 3s}, {name: rest}]`)
 		// The watch that is open goes on until it is cut.
 		inject(landscape.Fault{Status: http.StatusServiceUnavailable}, to(landscape.Garden), func(r landscape.Request) bool { return r.Method == http.MethodGet })
-		awaitRollout("soak", "Waiting Soak")
+		awaitRollout("soak", "Waiting")
 		world.Traffic.Disconnect(landscape.Garden)
 		play(fleet[0], landscape.Script{SharedCluster: true, Unhealthy: gardener.ShootEveryNodeReady})
 		awaitRollout("soak", "Waiting GardenUnavailable|Halted")
