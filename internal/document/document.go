@@ -84,7 +84,8 @@ func load[T any](open Opener, path string, into *T, decode func([]byte, *T) ([]s
 		return nil, err
 	}
 	documents, err := Read(file)
-	switch err = errors.Join(err, file.Close()); {
+	err = errors.Join(err, file.Close())
+	switch {
 	case err != nil:
 	case len(documents) == 0:
 		err = errors.New("the file is empty")

@@ -76,7 +76,8 @@ func convertYAML(source []byte, aliasSize *int) ([]byte, error) {
 		if errors.Is(err, io.EOF) {
 			return yaml.YAMLToJSONStrict(source)
 		}
-		if err = errors.Join(err, measureAliases(&root, 0, false, aliasSize)); err != nil {
+		err = errors.Join(err, measureAliases(&root, 0, false, aliasSize))
+		if err != nil {
 			return nil, err
 		}
 	}
