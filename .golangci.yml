@@ -21,7 +21,7 @@ linters:
     depguard:
       rules:
         pure:
-          files: ["**/internal/shoot/**", "**/internal/seed/**", "**/internal/rollout/**", "**/internal/inventory/**", "**/internal/ownership/**", "**/internal/deletion/**", "**/internal/restore/**", "**/internal/runtimecopy/**", "**/internal/kubeconfig/**", "**/internal/config/**", "**/internal/document/**", "**/mizar/network/**", "**/api/**"]
+          files: ["**/internal/shoot/**", "**/internal/provider/**", "**/internal/seed/**", "**/internal/rollout/**", "**/internal/inventory/**", "**/internal/ownership/**", "**/internal/deletion/**", "**/internal/restore/**", "**/internal/runtimecopy/**", "**/internal/kubeconfig/**", "**/internal/config/**", "**/internal/document/**", "**/mizar/network/**", "**/api/**"]
           deny:
             - {pkg: sigs.k8s.io/controller-runtime, desc: pure packages take facts as values}
             - {pkg: k8s.io/client-go/rest, desc: pure packages take facts as values}
@@ -48,6 +48,8 @@ linters:
           files: ["$all", "!**/test/scheduler/**"]
           deny:
             - {pkg: sigs.k8s.io/controller-runtime/pkg/client/fake, desc: specs run on real API servers}
+    gocritic:
+      enabled-checks: [initClause, sloppyReassign]
     gosec:
       excludes: [G101] # Takes the names of annotations and Secrets for credentials.
     misspell:

@@ -38,7 +38,7 @@ func (r *Runtime) Token(request string) string {
 // Requested tells whether one of the Requests waits to be served.
 func (r *Runtime) Requested(request string) bool {
 	token := r.Token(request)
-	return r.Switched(request) || token != "" && !slices.Contains(r.Status.ServedRequests, ServedRequest{Annotation: request, Token: token})
+	return r.AnnotatedTrue(request) || token != "" && !slices.Contains(r.Status.ServedRequests, ServedRequest{Annotation: request, Token: token})
 }
 
 // MergeServed returns the latest of the requests in two lists, each once.

@@ -159,8 +159,8 @@ type RuntimeGroup struct {
 	Examples []string `json:"examples"`
 }
 
-// Verdict is the condition that explains the phase. It is empty until the operator has seen the rollout.
-func (r *RuntimeRollout) Verdict() metav1.Condition {
+// Summary is the condition that explains the phase. It is empty until the operator has seen the rollout.
+func (r *RuntimeRollout) Summary() metav1.Condition {
 	return ptr.Deref(meta.FindStatusCondition(r.Status.Conditions, ConditionReady), metav1.Condition{})
 }
 

@@ -7,8 +7,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// Verdict is the condition that explains the state. It is empty until an operator has seen the Runtime.
-func (r *Runtime) Verdict() metav1.Condition {
+// Summary is the condition that explains the state. It is empty until an operator has seen the Runtime.
+func (r *Runtime) Summary() metav1.Condition {
 	if ready := meta.FindStatusCondition(r.Status.Conditions, ConditionReady); ready != nil {
 		return *ready
 	}
@@ -33,7 +33,7 @@ func (r *Runtime) StateSince() time.Time {
 			return condition.LastTransitionTime.Time
 		}
 	}
-	if since := r.Verdict().LastTransitionTime; !since.IsZero() {
+	if since := r.Summary().LastTransitionTime; !since.IsZero() {
 		return since.Time
 	}
 	return r.CreationTimestamp.Time
@@ -61,11 +61,16 @@ func (r *Runtime) SpecGeneration() int64 {
 
 // Provisioned tells whether the cluster has been built and handed over, also after a restore from a backup.
 func (r *Runtime) Provisioned() bool {
-	return r.Status.ProvisioningCompleted || r.Switched(AnnotationProvisioned)
+	return r.Status.ProvisioningCompleted || r.AnnotatedTrue(AnnotationProvisioned)
 }
 
-// Holds tells whether a condition is true for this generation.
-func (r *Runtime) Holds(conditionType string) bool {
+// IsTrue tells whether a condition is true for this generation.
+func (r *Runtime) IsTrue(conditionType string) bool {
 	condition := meta.FindStatusCondition(r.Status.Conditions, conditionType)
 	return condition != nil && condition.Status == metav1.ConditionTrue && condition.ObservedGeneration == r.Generation
+}
+
+// Suspended tells whether changes to the Shoot and the cluster wait.
+func (r *Runtime) Suspended() bool {
+	return r.AnnotatedTrue(AnnotationSuspend)
 }

@@ -55,8 +55,8 @@ func (r *Runtime) ID() string {
 	return cmp.Or(r.Labels[LabelRuntimeID], r.Name)
 }
 
-// Switched tells whether one of the annotations that take "true" is on.
-func (r *Runtime) Switched(annotation string) bool {
+// AnnotatedTrue tells whether one of the annotations that take "true" is on.
+func (r *Runtime) AnnotatedTrue(annotation string) bool {
 	return r.Annotations[annotation] == "true"
 }
 

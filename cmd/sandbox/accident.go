@@ -42,7 +42,8 @@ func (d *demo) showAccident(ctx context.Context, operator *landscape.Operator) e
 	}
 	for _, args := range [][]string{{"deletions"}, {"rescue", "--all", "--yes", "--dir", d.Path("rescue")}, {"deletions", "release"}} {
 		output, err := d.kimctl(ctx, args...)
-		if fmt.Printf("\n$ kimctl %s\n%s", strings.Join(args, " "), output); err != nil {
+		fmt.Printf("\n$ kimctl %s\n%s", strings.Join(args, " "), output)
+		if err != nil {
 			return err
 		}
 	}

@@ -42,17 +42,22 @@ type demo struct {
 func (d *demo) run(ctx context.Context) (err error) {
 	options := landscape.Options{Bin: d.bin, Script: d.scripts.of, ForKEB: true}
 	if d.gardenObjects != "" {
-		if options.GardenObjects, err = landscape.ReadManifests(d.gardenObjects); err != nil {
+		options.GardenObjects, err = landscape.ReadManifests(d.gardenObjects)
+		if err != nil {
 			return fmt.Errorf("--garden-objects: %w", err)
 		}
 	}
 	if d.kcpKubeconfig == "" {
 		fmt.Println("Starting KCP and a garden: real API servers and scheduler, and a stand-in gardenlet.")
 		d.scripts.delay = 2 * time.Second // Slow enough to watch.
-	} else if options.KCP, err = loopbackServer(d.kcpKubeconfig); err != nil {
-		return fmt.Errorf("--kcp-kubeconfig: %w", err)
+	} else {
+		options.KCP, err = loopbackServer(d.kcpKubeconfig)
+		if err != nil {
+			return fmt.Errorf("--kcp-kubeconfig: %w", err)
+		}
 	}
-	if d.Landscape, err = landscape.Start(ctx, options); err != nil {
+	d.Landscape, err = landscape.Start(ctx, options)
+	if err != nil {
 		return err
 	}
 	d.scripts.kcp.Store(d.KCP)
@@ -114,7 +119,7 @@ func asExpected(states map[string]kimv1.State) bool {
 	return true
 }
 
-// follow prints each change of a Runtime's verdict until the states are as wanted.
+// follow prints each change of a Runtime's state or reason until the states are as wanted.
 func (d *demo) follow(ctx context.Context, operator *landscape.Operator, wanted func(map[string]kimv1.State) bool) error {
 	for tick := time.Tick(200 * time.Millisecond); ; {
 		var runtimes kimv1.RuntimeList
@@ -133,7 +138,8 @@ func (d *demo) follow(ctx context.Context, operator *landscape.Operator, wanted 
 				}
 			}
 		}
-		if d.shown = lines; wanted(states) {
+		d.shown = lines
+		if wanted(states) {
 			return nil
 		}
 		select {

@@ -32,7 +32,8 @@ func run(ctx context.Context, f *flags) (err error) {
 	if err := f.validate(flag.CommandLine); err != nil {
 		return err
 	}
-	if f.weeder.Config, err = weeder.LoadConfig(f.configPath); err != nil {
+	f.weeder.Config, err = weeder.LoadConfig(f.configPath)
+	if err != nil {
 		return err
 	}
 	ctrl.Log.Info("Read the configuration", "watchDuration", f.weeder.Config.WatchDuration.String(), "services", f.weeder.Config.Services())

@@ -80,7 +80,8 @@ func (a Administrators) Apply(ctx context.Context, c *Connection) error {
 			continue
 		}
 		// A refusal may be about this user alone. Any other error would meet each of them, perhaps after a timeout.
-		if failed = cmp.Or(failed, fmt.Errorf("binding the administrator %s: %w", user, err)); !refused(err) {
+		failed = cmp.Or(failed, fmt.Errorf("binding the administrator %s: %w", user, err))
+		if !refused(err) {
 			break
 		}
 	}

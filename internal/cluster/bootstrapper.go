@@ -60,7 +60,8 @@ func (b *Bootstrapper) Install(ctx context.Context, c *Connection) Progress {
 	case live == nil:
 		return progressAfter(b.rollOut(ctx, c), "installed", kimv1.ReasonBootstrapperInstalling, kimv1.ReasonBootstrapperInstallationErr)
 	case b.outdated(live):
-		if err = b.record(ctx, c, incomplete); err == nil {
+		err = b.record(ctx, c, incomplete)
+		if err == nil {
 			err = b.rollOut(ctx, c)
 		}
 		return progressAfter(err, "upgraded", kimv1.ReasonBootstrapperUpgrading, kimv1.ReasonBootstrapperUpgradeErr)

@@ -80,7 +80,8 @@ func copyTrustBundle(ctx context.Context, c *Connection, spec map[string]string,
 	live.SetGroupVersionKind(TrustBundleKind)
 	err := client.IgnoreNotFound(c.Get(ctx, client.ObjectKey{Name: name}, live))
 	has, exists, readErr := unstructured.NestedStringMap(live.Object, "spec")
-	switch err = errors.Join(err, readErr, unstructured.SetNestedStringMap(bundle.Object, spec, "spec")); {
+	err = errors.Join(err, readErr, unstructured.SetNestedStringMap(bundle.Object, spec, "spec"))
+	switch {
 	case err != nil || !exists:
 	case equality.Semantic.DeepEqual(has, spec):
 		return nil

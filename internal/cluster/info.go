@@ -122,7 +122,8 @@ func (i Info) Apply(ctx context.Context, c *Connection) error {
 			err = c.Patch(ctx, live, client.MergeFrom(before)) // No lock: what we write does not depend on what we read.
 		}
 	default:
-		if err = EnsureNamespace(ctx, c, Namespace); err == nil {
+		err = EnsureNamespace(ctx, c, Namespace)
+		if err == nil {
 			err = c.Create(ctx, &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: Namespace, Name: InfoName, Labels: maps.Clone(managed)}, Data: data})
 		}
 	}

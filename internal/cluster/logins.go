@@ -197,7 +197,8 @@ func ourLogins(ctx context.Context, c *Connection) (map[string]*unstructured.Uns
 func nextLogin(ctx context.Context, c *Connection, ours map[string]*unstructured.Unstructured, number *int) (*unstructured.Unstructured, error) {
 	for {
 		name := loginPrefix + strconv.Itoa(*number)
-		if *number++; ours[name] != nil {
+		*number++
+		if ours[name] != nil {
 			return ours[name], nil
 		}
 		object := &unstructured.Unstructured{}
@@ -221,7 +222,8 @@ func (l Login) write(ctx context.Context, c *Connection, object *unstructured.Un
 	case object.GetUID() != "":
 		err = c.Patch(ctx, object, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{}))
 	default:
-		if err = c.Create(ctx, object); apierrors.IsNotFound(err) {
+		err = c.Create(ctx, object)
+		if apierrors.IsNotFound(err) {
 			return errNoLoginAPI
 		}
 	}

@@ -83,7 +83,8 @@ func (m Manifests) apply(ctx context.Context, c *Connection, owner client.FieldO
 		}
 		namespaced, err := server.IsObjectNamespaced(object)
 		if err == nil {
-			if object.SetNamespace(""); namespaced {
+			object.SetNamespace("")
+			if namespaced {
 				object.SetNamespace(namespaceOf(shared))
 			}
 			err = server.Apply(ctx, client.ApplyConfigurationFromUnstructured(object), owner, client.ForceOwnership)

@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/provider"
 )
 
 // Config is the configuration file, with the files that it points to.
@@ -76,48 +77,8 @@ type DNS struct {
 
 // Providers holds the settings of each cloud, and those of all worker pools.
 type Providers struct {
-	AWS       AWS       `json:"aws"`
-	Azure     Cloud     `json:"azure"`
-	GCP       Cloud     `json:"gcp"`
-	OpenStack OpenStack `json:"openstack"`
-	Alicloud  Cloud     `json:"alicloud"`
-	GDCH      GDCH      `json:"gdch"`
-	Worker    Worker    `json:"worker"`
-}
-
-// CloudProfile names the CloudProfile of a provider.
-func (p Providers) CloudProfile(provider kimv1.ProviderType) string {
-	return map[kimv1.ProviderType]Cloud{
-		kimv1.ProviderAWS: p.AWS.Cloud, kimv1.ProviderAzure: p.Azure, kimv1.ProviderGCP: p.GCP,
-		kimv1.ProviderOpenStack: p.OpenStack.Cloud, kimv1.ProviderAlicloud: p.Alicloud, kimv1.ProviderGDCH: p.GDCH.Cloud,
-	}[provider].CloudProfileName
-}
-
-// Cloud holds what every provider has.
-type Cloud struct {
-	CloudProfileName string `json:"cloudProfileName"`
-}
-
-// AWS holds the settings of aws.
-type AWS struct {
-	Cloud
-	EnableIMDSv2 bool `json:"enableIMDSv2"`
-}
-
-// OpenStack holds the settings of openstack.
-type OpenStack struct {
-	Cloud
-	FloatingPoolName     string `json:"floatingPoolName"`
-	LoadBalancerProvider string `json:"loadBalancerProvider"`
-	ExposureClassName    string `json:"exposureClassName"`
-}
-
-// GDCH holds the settings of gdch.
-type GDCH struct {
-	Cloud
-	ParentReferenceName      string `json:"parentReferenceName"`
-	ParentReferenceNamespace string `json:"parentReferenceNamespace"`
-	ParentReferenceType      string `json:"parentReferenceType"`
+	provider.Settings
+	Worker Worker `json:"worker"`
 }
 
 // Worker holds the defaults for draining nodes.

@@ -80,7 +80,8 @@ func pruneObject(settings, defaults, first json.RawMessage) (json.RawMessage, er
 			firstBelow = json.RawMessage("{}")
 		}
 		if isObject(firstBelow) && isObject(defaultOf[key]) {
-			if kept, err = pruneObject(kept, defaultOf[key], firstBelow); err != nil {
+			kept, err = pruneObject(kept, defaultOf[key], firstBelow)
+			if err != nil {
 				return nil, err
 			}
 		}

@@ -72,15 +72,7 @@ func beside(file, path string) string {
 
 func (c *Config) setDefaults() {
 	p := &c.Provider
-	fill(&p.AWS.CloudProfileName, "aws")
-	fill(&p.Azure.CloudProfileName, "az")
-	fill(&p.GCP.CloudProfileName, "gcp")
-	fill(&p.OpenStack.CloudProfileName, "converged-cloud-kyma")
-	fill(&p.Alicloud.CloudProfileName, "alicloud")
-	fill(&p.GDCH.CloudProfileName, "cat")
-	fill(&p.OpenStack.FloatingPoolName, "FloatingIP-external-kyma-01")
-	fill(&p.OpenStack.LoadBalancerProvider, "f5")
-	fill(&p.OpenStack.ExposureClassName, "converged-cloud-internet")
+	p.SetDefaults()
 	fill(&p.Worker.DefaultMachineDrainTimeout, "15m")
 	if retries := &p.Worker.DefaultMaxEvictRetries; retries.StrVal == "" && retries.IntVal == 0 {
 		*retries = intstr.FromInt32(2)

@@ -96,7 +96,8 @@ func (b *budget) RoundTrip(request *http.Request) (response *http.Response, err 
 		}
 	}
 	code := 0
-	if response, err = b.next.RoundTrip(request); err == nil {
+	response, err = b.next.RoundTrip(request)
+	if err == nil {
 		code = response.StatusCode
 	}
 	requests.WithLabelValues(request.Method, strconv.Itoa(code)).Inc()

@@ -45,7 +45,8 @@ func sendAll(t *testing.T, options Options, garden *slowGarden, method string, p
 		all.Go(func() {
 			ctx := WithPriority(t.Context(), priorities[name])
 			response, err := b.RoundTrip(httptest.NewRequestWithContext(ctx, method, "/apis/core.gardener.cloud/v1beta1/shoots?"+name, nil))
-			if errs[i] = err; err == nil {
+			errs[i] = err
+			if err == nil {
 				errs[i] = response.Body.Close()
 			}
 		})

@@ -101,7 +101,8 @@ func New(ctx context.Context, options Options, project config.Gardener, dryRun b
 		return nil, err
 	}
 	g := &Garden{Namespace: project.Namespace(), project: project.ProjectName, Rotations: make(kube.Slots, 8), Reloads: make(kube.Slots, 3)}
-	if g.Server, err = kube.NewServer("garden", restConfig, clientOptions, watched, dryRun); err != nil {
+	g.Server, err = kube.NewServer("garden", restConfig, clientOptions, watched, dryRun)
+	if err != nil {
 		return nil, err
 	}
 	for _, kind := range []client.Object{&gardener.Shoot{}, &gardener.Seed{}, &gardener.CloudProfile{}, &corev1.ConfigMap{}} {

@@ -30,7 +30,8 @@ func TestTheCacheGetsEveryPageOfShoots(t *testing.T) {
 			var limits []int64
 			informer := newInformer(&toolscache.ListWatch{
 				ListWithContextFunc: func(_ context.Context, options metav1.ListOptions) (runtime.Object, error) {
-					if limits = append(limits, options.Limit); c.expires && options.Continue != "" {
+					limits = append(limits, options.Limit)
+					if c.expires && options.Continue != "" {
 						return nil, apierrors.NewResourceExpired("too old")
 					}
 					page := &gardener.ShootList{ListMeta: metav1.ListMeta{ResourceVersion: "7"}}

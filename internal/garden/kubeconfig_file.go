@@ -49,7 +49,8 @@ func (f *kubeconfigFile) current() (*connection, error) {
 		return f.loaded, nil
 	}
 	var next *connection
-	if f.content = content; err == nil {
+	f.content = content
+	if err == nil {
 		next, err = connect(f.path)
 	}
 	switch {

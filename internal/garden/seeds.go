@@ -37,13 +37,14 @@ func (g *Garden) Seeds(ctx context.Context) (seed.World, error) {
 	return world, err
 }
 
-// OnSeedChange returns the sources of all changes that can alter a verdict on a Seed. Heartbeats are not among them.
+// OnSeedChange returns the sources of all changes that can alter whether a Seed fits. Heartbeats are not among them.
 func (g *Garden) OnSeedChange(changed func(kube.Queue)) []source.Source {
 	return []source.Source{
 		kube.OnChange(g.Cache, &gardener.Seed{}, func(_ context.Context, c kube.Change[*gardener.Seed], queue kube.Queue) {
 			if c.Before != nil && c.After != nil {
 				before := *c.Before
-				if before.ResourceVersion = c.After.ResourceVersion; equality.Semantic.DeepEqual(&before, c.After) {
+				before.ResourceVersion = c.After.ResourceVersion
+				if equality.Semantic.DeepEqual(&before, c.After) {
 					return
 				}
 			}

@@ -53,7 +53,7 @@ func (r *request) adopt(ctx context.Context, rt *kimv1.Runtime) error {
 		return err
 	}
 	return r.await(ctx, []kimv1.Runtime{*rt}, func(now *kimv1.Runtime) bool {
-		return !now.Requested(kimv1.AnnotationAdopt) && (settled(now) || isDeleted(now) || now.Verdict().Reason == kimv1.ReasonSuspended)
+		return !now.Requested(kimv1.AnnotationAdopt) && (settled(now) || isDeleted(now) || now.Summary().Reason == kimv1.ReasonSuspended)
 	})
 }
 
@@ -75,11 +75,13 @@ func (r *request) previewAdoption(ctx context.Context, evidence ownership.Eviden
 	in.Applied, _ = builder.LastApplied(in)
 	preview := &differences{}
 	plan, err := builder.Plan(in)
-	if preview.add(rt, plan.Changes); err != nil {
+	preview.add(rt, plan.Changes)
+	if err != nil {
 		preview.Failing.add(err.Error(), rt)
 	}
 	r.out.line("The cluster gets this Runtime's administrators and logins, and its Shoot these changes:\n")
-	if preview.print(r.out, true); len(cluster.AdministratorsOf(rt)) == 0 {
+	preview.print(r.out, true)
+	if len(cluster.AdministratorsOf(rt)) == 0 {
 		r.out.line("%s, since this Runtime lists none.", red.of("This removes the last administrator"))
 	}
 	pending := slices.DeleteFunc(shoot.Paths(builder.Review(in).Differences), func(path string) bool { return slices.Contains(shoot.Paths(plan.Changes), path) })

@@ -50,7 +50,7 @@ var advice = map[string]string{
 
 // nextAction is what the SRE should do about a Runtime. program is how they call us.
 func nextAction(rt *kimv1.Runtime, program string) string {
-	reason := rt.Verdict().Reason
+	reason := rt.Summary().Reason
 	text, known := advice[reason]
 	switch {
 	case !current(rt):

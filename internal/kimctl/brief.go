@@ -70,7 +70,8 @@ func (c *connection) briefRuntimes(ctx context.Context, selector string) (runtim
 		Items    []briefRuntime  `json:"items"`
 	}
 	err = json.UnmarshalRead(body, &list, jsonv1.DefaultOptionsV1(), json.MatchCaseInsensitiveNames(false), jsonv1.ReportErrorsWithLegacySemantics(false))
-	if err = errors.Join(err, body.Close()); err != nil {
+	err = errors.Join(err, body.Close())
+	if err != nil {
 		return nil, "", fmt.Errorf("listing the Runtimes: %w", err)
 	}
 	runtimes = make([]kimv1.Runtime, len(list.Items))

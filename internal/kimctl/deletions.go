@@ -74,7 +74,7 @@ func deletionsOf(deleted []kimv1.Runtime, now time.Time) []deletedRuntime {
 	for _, rt := range deleted {
 		list = append(list, deletedRuntime{
 			Name: rt.Name, Shoot: rt.Spec.Shoot.Name, Account: rt.Labels[kimv1.LabelGlobalAccountID], Plan: rt.Labels[kimv1.LabelPlanName],
-			Purpose: string(rt.Spec.Shoot.Purpose), Held: rt.DeletionHold() != "", Reason: cmp.Or(rt.DeletionHold(), rt.Verdict().Reason),
+			Purpose: string(rt.Spec.Shoot.Purpose), Held: rt.DeletionHold() != "", Reason: cmp.Or(rt.DeletionHold(), rt.Summary().Reason),
 			Since: rt.DeletionTimestamp.UTC(), age: span(rt.DeletionTimestamp.Time, now),
 		})
 	}
@@ -107,7 +107,8 @@ func (d *deletions) print(s *screen, _ bool) {
 	}
 	disputed := len(slices.DeleteFunc(slices.Clone(d.Deletions), func(d deletedRuntime) bool { return d.Reason != kimv1.ReasonConflict }))
 	delayed := len(slices.DeleteFunc(slices.Clone(d.Deletions), func(d deletedRuntime) bool { return d.Reason != kimv1.ReasonDeletionDelayed }))
-	if s.write("%s held, %s under way", count(held, "deletion"), len(d.Deletions)-held-disputed-delayed); delayed > 0 {
+	s.write("%s held, %s under way", count(held, "deletion"), len(d.Deletions)-held-disputed-delayed)
+	if delayed > 0 {
 		s.write(", %s waiting for the delay", delayed)
 	}
 	if disputed > 0 {

@@ -77,14 +77,16 @@ func (r *request) releaseBrake(ctx context.Context) error {
 		return fmt.Errorf("the brake holds %s, which is more than its limit of %d, so it stays on. Keep the clusters with '%[3]s rescue', or delete them with '%[3]s deletions confirm'; then release it",
 			count(len(held), "deletion"), limit, r.name)
 	}
-	if r.out.line("Releasing the brake, and starting its count afresh."); len(held) > 0 {
+	r.out.line("Releasing the brake, and starting its count afresh.")
+	if len(held) > 0 {
 		printDeletions(r.out, deletionsOf(held, time.Now()))
 		r.out.line("%s. Gardener cannot take that back.", red.of("This deletes "+count(len(held), "cluster")))
 	}
 	if ok, err := r.proceed(ctx, len(held) > 0); !ok {
 		return err
 	}
-	if runtimes, err = r.runtimes(ctx, ""); err != nil {
+	runtimes, err = r.runtimes(ctx, "")
+	if err != nil {
 		return err
 	}
 	for _, rt := range where(runtimes, heldByBrake) {

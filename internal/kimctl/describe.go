@@ -65,8 +65,10 @@ func (a *app) lookInGarden(ctx context.Context, f *facts) error {
 	go func() {
 		var found answer
 		live, err := kube.Find[gardener.Shoot](ctx, g, g.project.Namespace(), rt.Spec.Shoot.Name)
-		if found.err = err; ownership.Owns(rt, live) {
-			if found.shoot = live; live.Spec.SeedName != nil {
+		found.err = err
+		if ownership.Owns(rt, live) {
+			found.shoot = live
+			if live.Spec.SeedName != nil {
 				found.seed, _ = kube.Find[gardener.Seed](ctx, g, "", *live.Spec.SeedName) // Its name alone will do.
 			}
 		}

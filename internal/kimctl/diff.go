@@ -103,7 +103,8 @@ func (a *app) differences(ctx context.Context, runtimes []kimv1.Runtime) (*diffe
 			continue
 		}
 		review := builder.Review(in)
-		if result.add(in.Runtime, review.Differences); review.Err != nil {
+		result.add(in.Runtime, review.Differences)
+		if review.Err != nil {
 			result.Failing.add(review.Err.Error(), in.Runtime)
 		}
 	}
@@ -153,7 +154,8 @@ type change struct {
 }
 
 func (d *differences) add(rt *kimv1.Runtime, changes []shoot.Change) {
-	if d.Compared++; len(changes) > 0 {
+	d.Compared++
+	if len(changes) > 0 {
 		d.Differing++
 	}
 	if slices.ContainsFunc(changes, rollsNodes) {
@@ -181,7 +183,8 @@ func (d *differences) add(rt *kimv1.Runtime, changes []shoot.Change) {
 func (d *differences) printChanges(s *screen, wide bool) {
 	widestFirst := func(a, b change) int { return len(b.Runtimes) - len(a.Runtimes) }
 	for _, c := range slices.SortedStableFunc(slices.Values(d.Changes), widestFirst) {
-		if s.write("%s", bold.of(c.Path)); c.RollsNodes {
+		s.write("%s", bold.of(c.Path))
+		if c.RollsNodes {
 			s.write("  %s", yellow.of("(rolls nodes)"))
 		} else if c.DeletesPool {
 			s.write("  %s", red.of("(pool deleted, with all its nodes)"))
@@ -207,10 +210,12 @@ func (d *differences) print(s *screen, wide bool) {
 	d.Failing.print(s, red.of("Would fail"), wide)
 	d.Skipped.print(s, faint.of("Skipped"), wide)
 	d.NoEffect.print(s, yellow.of("No effect"), wide)
-	if d.Unchecked.print(s, yellow.of("Not checked"), wide); len(d.Accepted) > 0 {
+	d.Unchecked.print(s, yellow.of("Not checked"), wide)
+	if len(d.Accepted) > 0 {
 		s.line("%s: %s", green.of("Gardener would accept"), someOf(d.Accepted, wide))
 	}
-	if s.write("%s of %s would change; %s would roll nodes", d.Differing, count(d.Compared, "Shoot"), d.Rolling); d.DeletingPools > 0 {
+	s.write("%s of %s would change; %s would roll nodes", d.Differing, count(d.Compared, "Shoot"), d.Rolling)
+	if d.DeletingPools > 0 {
 		s.write("; %s", red.of(fmt.Sprint(d.DeletingPools, " would have a pool deleted")))
 	}
 	s.line(".")

@@ -74,7 +74,8 @@ func (a *app) editDifferences(ctx context.Context, files []string) (*differences
 		}
 		in.Runtime.Generation++
 		plan, err := builder.Plan(in)
-		if result.add(in.Runtime, plan.Changes); err != nil {
+		result.add(in.Runtime, plan.Changes)
+		if err != nil {
 			result.Failing.add(err.Error(), in.Runtime)
 		} else if len(plan.Changes) > 0 {
 			result.addAnswer(in.Runtime, g.try(ctx, in, plan))
@@ -116,7 +117,8 @@ func (d *differences) compareWithCopy(ctx context.Context, g *garden, rt *kimv1.
 		return err
 	}
 	cause := "it differs from the garden's copy"
-	if one.readCopy(rt.Namespace, parts); header.Name != rt.Name {
+	one.readCopy(rt.Namespace, parts)
+	if header.Name != rt.Name {
 		cause += ", which is of the Runtime " + header.Name
 	} else if one.copied != nil {
 		cause += " in " + strings.Join(shoot.Paths(compareRuntimes(one.copied, rt)), ", ")

@@ -41,7 +41,7 @@ type listed struct {
 func listedOf(rt *kimv1.Runtime) listed {
 	running := cmp.Or(rt.Status.Shoot, &kimv1.ShootStatus{})
 	return listed{
-		Name: rt.Name, State: stateOf(rt), Reason: rt.Verdict().Reason, Health: running.Health, Symptoms: shoot.Symptoms(running), CustomerError: running.CustomerError,
+		Name: rt.Name, State: stateOf(rt), Reason: rt.Summary().Reason, Health: running.Health, Symptoms: shoot.Symptoms(running), CustomerError: running.CustomerError,
 		Provider: string(rt.Spec.Shoot.Provider.Type), Region: rt.Spec.Shoot.Region, Seed: running.Seed,
 		Kubernetes: running.KubernetesVersion, PoolKubernetes: running.PoolKubernetesVersions, Images: running.Images,
 		Shoot: rt.Spec.Shoot.Name, Plan: rt.Labels[kimv1.LabelPlanName], Account: rt.Labels[kimv1.LabelGlobalAccountID], Subaccount: rt.Labels[kimv1.LabelSubaccountID],
@@ -148,12 +148,14 @@ func (q *query) validate() error {
 			errs = append(errs, fmt.Errorf("--%s is empty", f.flag))
 		}
 		for n, value := range q.wanted[i] {
-			if q.wanted[i][n] = strings.TrimSpace(value); f.allowed != nil && !equalsAny(q.wanted[i][n], f.allowed...) {
+			q.wanted[i][n] = strings.TrimSpace(value)
+			if f.allowed != nil && !equalsAny(q.wanted[i][n], f.allowed...) {
 				refuse(f.flag, value, f.allowed)
 			}
 		}
 	}
-	if q.sortBy = strings.ToLower(q.sortBy); orders[q.sortBy] == nil {
+	q.sortBy = strings.ToLower(q.sortBy)
+	if orders[q.sortBy] == nil {
 		refuse("sort-by", q.sortBy, slices.Sorted(maps.Keys(orders)))
 	}
 	if q.output != "" && !slices.Contains(getFormats, q.output) {

@@ -115,7 +115,8 @@ const month = `(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}`
 
 // asText puts an apostrophe before such a cell.
 func asText(cell string) string {
-	if cell = escape(cell); reinterpreted.MatchString(cell) {
+	cell = escape(cell)
+	if reinterpreted.MatchString(cell) {
 		return "'" + cell
 	}
 	return cell

@@ -52,12 +52,14 @@ func (q *query) watchRuntimes(ctx context.Context, resourceVersion string, names
 		}
 		l, matches := listedOf(rt), q.matches(rt, names)
 		if event.Type == watch.Deleted {
-			if matches = false; rt.DeletionTimestamp != nil || q.selector == "" {
+			matches = false
+			if rt.DeletionTimestamp != nil || q.selector == "" {
 				l.State = stateDeleted
 			}
 		}
 		before, known := shown[rt.Name]
-		if delete(shown, rt.Name); matches {
+		delete(shown, rt.Name)
+		if matches {
 			shown[rt.Name] = l
 		}
 		if (matches || known) && !reflect.DeepEqual(q.visible(before), q.visible(l)) {

@@ -30,7 +30,8 @@ func (a *app) nextUpdates(ctx context.Context, runtimes []kimv1.Runtime) (*diffe
 		}
 		in.Force = in.Runtime.Requested(kimv1.AnnotationForce)
 		plan, err := builder.Plan(in)
-		if result.add(in.Runtime, plan.Changes); err != nil {
+		result.add(in.Runtime, plan.Changes)
+		if err != nil {
 			result.Failing.add(err.Error(), in.Runtime)
 		}
 	}
@@ -61,7 +62,7 @@ func (r *request) showLastAdministrator(rt *kimv1.Runtime) (ask bool) {
 
 // hasWaitingUpdate is false only if the operator has said, for this generation, that the Shoot has all it asks for.
 func hasWaitingUpdate(rt *kimv1.Runtime) bool {
-	return !rt.Holds(kimv1.ConditionProvisioned) || rt.Requested(kimv1.AnnotationForce)
+	return !rt.IsTrue(kimv1.ConditionProvisioned) || rt.Requested(kimv1.AnnotationForce)
 }
 
 func inSync(rt *kimv1.Runtime) bool {
@@ -70,7 +71,7 @@ func inSync(rt *kimv1.Runtime) bool {
 
 // isOutdated tells whether the operator holds a living Runtime because it may be older than its cluster.
 func isOutdated(rt *kimv1.Runtime) bool {
-	return !isDeleted(rt) && rt.Verdict().Reason == kimv1.ReasonMayBeOutdated
+	return !isDeleted(rt) && rt.Summary().Reason == kimv1.ReasonMayBeOutdated
 }
 
 func (a *app) errOutdated(rt *kimv1.Runtime) error {
@@ -107,7 +108,8 @@ func (a *app) remainingUpdates(ctx context.Context, subject *kimv1.RuntimeRollou
 			continue
 		}
 		changes, err := change.Preview(in)
-		if result.add(in.Runtime, changes); err != nil {
+		result.add(in.Runtime, changes)
+		if err != nil {
 			result.Failing.add(err.Error(), in.Runtime)
 		}
 	}

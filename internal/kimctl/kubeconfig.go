@@ -87,7 +87,8 @@ func (a *app) rotate(ctx context.Context, rt *kimv1.Runtime, w waiting) error {
 	} else if err != nil {
 		return err
 	}
-	if a.out.line("Asked for a new kubeconfig for %s.", rt.Name); w.wait {
+	a.out.line("Asked for a new kubeconfig for %s.", rt.Name)
+	if w.wait {
 		if err := a.awaitRotation(ctx, cluster, w.timeout); err != nil {
 			return err
 		}

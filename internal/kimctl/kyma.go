@@ -27,7 +27,8 @@ func (k *kymaCheck) bind(command *cobra.Command) {
 
 // read takes a look at all Kymas in one request.
 func (k *kymaCheck) read(ctx context.Context, a *app) {
-	if k.deleting, k.err = nil, nil; k.off {
+	k.deleting, k.err = nil, nil
+	if k.off {
 		return
 	}
 	mapping, err := a.kcp.RESTMapper().RESTMapping(schema.GroupKind{Group: "operator.kyma-project.io", Kind: "Kyma"})

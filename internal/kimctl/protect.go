@@ -24,7 +24,7 @@ func isDeleted(rt *kimv1.Runtime) bool {
 
 // judged tells whether the operator has decided about a deleted Runtime as it is now.
 func judged(rt *kimv1.Runtime) bool {
-	return current(rt) && rt.Verdict().Reason != kimv1.ReasonNewGeneration
+	return current(rt) && rt.Summary().Reason != kimv1.ReasonNewGeneration
 }
 
 func (a *app) protectCommand() *cobra.Command {
@@ -86,7 +86,7 @@ func pastSaving(rt *kimv1.Runtime) bool {
 // protectionDecided tells whether the operator has said what comes of a deleted Runtime that is protected.
 func protectionDecided(rt *kimv1.Runtime) bool {
 	saved := rt.DeletionWaits() && rt.DeletionHold() == kimv1.ReasonDeletionProtected
-	return saved || pastSaving(rt) || rt.Verdict().Reason == kimv1.ReasonConflict || rt.Status.ShootLastOperation == nil && rt.Status.Shoot == nil && rt.DeletionWaits()
+	return saved || pastSaving(rt) || rt.Summary().Reason == kimv1.ReasonConflict || rt.Status.ShootLastOperation == nil && rt.Status.Shoot == nil && rt.DeletionWaits()
 }
 
 // awaitProtection names each Runtime for which the protection came too late.
@@ -146,7 +146,8 @@ func (r *request) unprotect(ctx context.Context, names []string) error {
 		shown := isDeleted(rt)
 		return client.IgnoreNotFound(r.editShown(ctx, rt, func() bool { return isDeleted(rt) == shown }, func() {
 			// The operator remembers the protection of a deleted Runtime, and takes only this for its end.
-			if delete(rt.Annotations, kimv1.AnnotationProtection); shown {
+			delete(rt.Annotations, kimv1.AnnotationProtection)
+			if shown {
 				metav1.SetMetaDataAnnotation(&rt.ObjectMeta, kimv1.AnnotationProtection, "false")
 			}
 		}))

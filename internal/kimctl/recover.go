@@ -26,7 +26,8 @@ func (s *side) String() string { return string(*s) }
 func (s *side) Type() string   { return "side" }
 
 func (s *side) Set(value string) error {
-	if *s = side(value); *s != sideCopy && *s != sideRuntime {
+	*s = side(value)
+	if *s != sideCopy && *s != sideRuntime {
 		return errors.New("want copy or runtime")
 	}
 	return nil
@@ -106,7 +107,7 @@ func (r *recoverRequest) run(ctx context.Context, names []string) error {
 
 // atRest tells whether the operator has done all that it will for a Runtime without a person.
 func atRest(rt *kimv1.Runtime) bool {
-	return settled(rt) || isDeleted(rt) || current(rt) && slices.Contains([]string{kimv1.ReasonSuspended, kimv1.ReasonHibernated, kimv1.ReasonAccessNotRevoked}, rt.Verdict().Reason)
+	return settled(rt) || isDeleted(rt) || current(rt) && slices.Contains([]string{kimv1.ReasonSuspended, kimv1.ReasonHibernated, kimv1.ReasonAccessNotRevoked}, rt.Summary().Reason)
 }
 
 // write is one request for a missing or a living Runtime, so an interruption leaves none half done. It leaves the result in next.

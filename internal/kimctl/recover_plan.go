@@ -120,7 +120,8 @@ func (r *recoverRequest) plan(ctx context.Context, names []string) (*recoveryPla
 		if !selected || len(names) > 0 && !slices.ContainsFunc(names, one.goesBy) {
 			continue
 		}
-		if matched = true; one.held != nil && restore.Judge(builder, one.held, one.live).Outdated == "" {
+		matched = true
+		if one.held != nil && restore.Judge(builder, one.held, one.live).Outdated == "" {
 			continue
 		}
 		objection, undecided := r.objection(one, rivals, len(names) > 0)
@@ -211,7 +212,8 @@ func (g *garden) copyParts(ctx context.Context) ([]corev1.ConfigMap, error) {
 // readCopy needs the Shoot before it is slimmed.
 func (one *recovery) readCopy(namespace string, parts []corev1.ConfigMap) {
 	var found bool
-	if one.header, found = runtimecopy.Stored(one.live); !found {
+	one.header, found = runtimecopy.Stored(one.live)
+	if !found {
 		one.copyProblem = "the garden has no copy of it"
 	} else if content, err := runtimecopy.Read(one.live, one.header, parts); err != nil {
 		one.copyProblem = err.Error()

@@ -50,7 +50,8 @@ func (r *recoverRequest) show(ctx context.Context, plan *recoveryPlan) error {
 		r.out.line("Bringing %s forward: %s", count(len(changed), "Runtime"), r.namesOf(changed))
 		r.out.line("Protection stays, and so does the removal of access by an edit during the hold. From the Runtime now (-) to then (+):\n")
 	}
-	if edits.printChanges(r.out, r.dryRun); len(locked) > 0 {
+	edits.printChanges(r.out, r.dryRun)
+	if len(locked) > 0 {
 		r.out.line("%s: %s", red.of("This removes the last administrator"), r.namesOf(locked))
 	}
 	if len(plan.undecided) > 0 {

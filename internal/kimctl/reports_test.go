@@ -64,7 +64,8 @@ var _ = Describe("Reports", func() {
 		for name, left := range map[string]time.Duration{"fresh": 5 * time.Hour, "near": 2 * time.Hour, "expired": -time.Hour, "missing": 0} {
 			runtimes = append(runtimes, *runtimeIn(name, kimv1.StateReady, 1, kimv1.ConditionShootInSync, kimv1.ReasonDiffers, ""))
 			summary, err := json.Marshal(kubeconfig.Stored{Issued: now.Add(left - 24*time.Hour), Expires: now.Add(left)})
-			if Expect(err).NotTo(HaveOccurred()); left != 0 {
+			Expect(err).NotTo(HaveOccurred())
+			if left != 0 {
 				secrets = append(secrets, corev1.Secret{ObjectMeta: metav1.ObjectMeta{Name: "kubeconfig-" + name}, StringData: map[string]string{"config": string(summary)}})
 			}
 		}

@@ -92,7 +92,8 @@ func (r *rescue) rescueAll(ctx context.Context, targets []kimv1.Runtime) error {
 		err := r.rescue(ctx, rt, rivals)
 		r.mu.Lock()
 		defer r.mu.Unlock()
-		if rescued[rt.Name] = err == nil; errors.Is(err, errTooLate) {
+		rescued[rt.Name] = err == nil
+		if errors.Is(err, errTooLate) {
 			r.lost = append(r.lost, *rt)
 			return nil
 		}

@@ -42,7 +42,8 @@ func (f rescueFiles) save(stored *unstructured.Unstructured) error {
 		return err
 	}
 	_, err = file.Write(text)
-	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
+	err = errors.Join(err, file.Sync(), file.Close())
+	if err == nil {
 		err = checkSaved(file.Name(), stored)
 	}
 	if err != nil {

@@ -13,7 +13,7 @@ func rescueObjection(rt *kimv1.Runtime) string {
 	switch {
 	case !isDeleted(rt):
 		return "is not being deleted"
-	case rt.Verdict().Reason == kimv1.ReasonConflict:
+	case rt.Summary().Reason == kimv1.ReasonConflict:
 		return "cannot be rescued while its Shoot is disputed; protect it, and run 'kimctl adopt NAME' first"
 	case !rt.Protected() && rt.DeletionConfirmed():
 		return "has a deletion that somebody has confirmed; 'kimctl protect NAME' holds it, unless it has begun"

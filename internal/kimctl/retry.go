@@ -27,9 +27,9 @@ func (r *request) retry(ctx context.Context, names []string) error {
 		switch last := rt.Status.ShootLastOperation; {
 		case last == nil || last.State != gardener.LastOperationStateFailed:
 			return "has no failed operation to retry; see 'kimctl describe NAME'"
-		case rt.DeletionWaits() || isOutdated(rt) || rt.Verdict().Reason == kimv1.ReasonConflict:
-			return "is stopped by " + rt.Verdict().Reason + "; see 'kimctl describe NAME'"
-		case rt.Switched(kimv1.AnnotationSuspend) && !isDeleted(rt):
+		case rt.DeletionWaits() || isOutdated(rt) || rt.Summary().Reason == kimv1.ReasonConflict:
+			return "is stopped by " + rt.Summary().Reason + "; see 'kimctl describe NAME'"
+		case rt.Suspended() && !isDeleted(rt):
 			return "is suspended; run 'kimctl resume NAME' first"
 		}
 		return ""
@@ -71,7 +71,7 @@ func (r *request) reconcile(ctx context.Context, rt *kimv1.Runtime) error {
 	switch {
 	case isDeleted(rt):
 		return fmt.Errorf("%s is being deleted; the operator retries a failed deletion by itself", rt.Name)
-	case rt.Switched(kimv1.AnnotationSuspend):
+	case rt.Suspended():
 		return fmt.Errorf("%s is suspended; run '%s resume %s' first", rt.Name, r.name, rt.Name)
 	case isOutdated(rt):
 		return r.errOutdated(rt)
@@ -88,12 +88,13 @@ func (r *request) reconcile(ctx context.Context, rt *kimv1.Runtime) error {
 	if err := r.editShown(ctx, rt, func() bool { return rt.Generation == shown }, force); err != nil {
 		return err
 	}
-	if r.out.line("Asked for a forced update of %s.", rt.Name); !r.wait {
+	r.out.line("Asked for a forced update of %s.", rt.Name)
+	if !r.wait {
 		return nil
 	}
-	before, asked := rt.Verdict(), time.Now()
+	before, asked := rt.Summary(), time.Now()
 	return r.follow(ctx, rt, r.timeout, func(now *kimv1.Runtime) bool {
-		answered := !now.Requested(kimv1.AnnotationForce) || !equality.Semantic.DeepEqual(now.Verdict(), before)
+		answered := !now.Requested(kimv1.AnnotationForce) || !equality.Semantic.DeepEqual(now.Summary(), before)
 		return settled(now) && (answered || time.Since(asked) > sameFailurePatience)
 	})
 }

@@ -23,8 +23,8 @@ func (r *request) revoke(ctx context.Context, rt *kimv1.Runtime) error {
 		return fmt.Errorf("%s has no kubeconfig yet. See '%s describe %s'", rt.Name, r.name, rt.Name)
 	case isOutdated(rt):
 		return r.errOutdated(rt)
-	case isDeleted(rt) && (rt.DeletionHold() == "" || rt.DeletionHold() == kimv1.ReasonDeletionUnconfirmed), rt.Verdict().Reason == kimv1.ReasonConflict, rt.Verdict().Reason == kimv1.ReasonShootLost:
-		return fmt.Errorf("%s is %s with %s. See '%s describe %s'", rt.Name, stateOf(rt), rt.Verdict().Reason, r.name, rt.Name)
+	case isDeleted(rt) && (rt.DeletionHold() == "" || rt.DeletionHold() == kimv1.ReasonDeletionUnconfirmed), rt.Summary().Reason == kimv1.ReasonConflict, rt.Summary().Reason == kimv1.ReasonShootLost:
+		return fmt.Errorf("%s is %s with %s. See '%s describe %s'", rt.Name, stateOf(rt), rt.Summary().Reason, r.name, rt.Name)
 	}
 	underWay := rt.Requested(kimv1.AnnotationRotateCA) || shoot.Checkpoint(rt).CARotation != nil
 	if underWay {
@@ -59,7 +59,8 @@ func (r *request) awaitRevocation(ctx context.Context, rt *kimv1.Runtime) error 
 	var shown string
 	var latest *kimv1.Runtime
 	err := r.poll(ctx, r.timeout, func(ctx context.Context) (_ bool, err error) {
-		if latest, err = r.reread(ctx, rt); err != nil || latest == nil {
+		latest, err = r.reread(ctx, rt)
+		if err != nil || latest == nil {
 			return true, err
 		}
 		ended := !latest.Requested(kimv1.AnnotationRotateCA) && shoot.Checkpoint(latest).CARotation == nil

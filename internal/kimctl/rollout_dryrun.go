@@ -54,7 +54,8 @@ func (g *garden) tryChange(ctx context.Context, change rollout.Change, in shoot.
 		if err != nil || patch == nil {
 			return err
 		}
-		if err = g.dryRun.Patch(ctx, in.Live.DeepCopy(), client.RawPatch(types.JSONPatchType, patch)); !apierrors.IsConflict(err) {
+		err = g.dryRun.Patch(ctx, in.Live.DeepCopy(), client.RawPatch(types.JSONPatchType, patch))
+		if !apierrors.IsConflict(err) {
 			return err
 		}
 		latest := &gardener.Shoot{}

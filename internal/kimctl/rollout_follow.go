@@ -73,7 +73,7 @@ func (f *follower) follow(ctx context.Context) error {
 }
 
 func (f *follower) result() error {
-	status, verdict := f.rollout.Status, f.rollout.Verdict()
+	status, verdict := f.rollout.Status, f.rollout.Summary()
 	again := f.waysOn(f.rollout)
 	switch {
 	case status.Phase == kimv1.PhaseHalted && status.Failed == 0:
@@ -94,19 +94,20 @@ func (f *follower) report(ctx context.Context, shown *kimv1.RuntimeRolloutStatus
 	var runtimes []kimv1.Runtime
 	if total := rollout.Total(status.Stages); shown == nil || rollout.Total(shown.Stages).Done != total.Done {
 		var err error
-		if runtimes, err = f.runtimes(ctx, rollout.Selector(f.rollout).String()); err != nil {
+		runtimes, err = f.runtimes(ctx, rollout.Selector(f.rollout).String())
+		if err != nil {
 			return err
 		}
 	}
 	f.clear()
 	f.reportEnds(runtimes)
-	if verdict := f.rollout.Verdict(); verdict.Message != f.verdict && status.Phase != kimv1.PhaseProgressing {
+	if verdict := f.rollout.Summary(); verdict.Message != f.verdict && status.Phase != kimv1.PhaseProgressing {
 		f.out.line("%s  %s  %s", faint.of(time.Now().Format(time.TimeOnly)), paintPhase(status.Phase), verdict.Message)
 		if verdict.Reason == kimv1.ReasonApproval {
 			f.out.line("Next: '%s rollouts approve %s %s'", f.name, f.rollout.Name, status.Stage)
 		}
 	}
-	f.verdict = f.rollout.Verdict().Message
+	f.verdict = f.rollout.Summary().Message
 	f.draw()
 	return nil
 }
@@ -159,7 +160,8 @@ func (f *follower) draw() {
 			f.out.line("%s", line)
 		}
 	}
-	if f.bars = bars; f.out.terminal {
+	f.bars = bars
+	if f.out.terminal {
 		f.drawn = len(bars)
 	}
 }

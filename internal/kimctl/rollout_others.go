@@ -98,12 +98,12 @@ func earlierName(change kimv1.RolloutChange, runtimes []kimv1.Runtime, all []kim
 }
 
 func (a *app) errHalted(other *kimv1.RuntimeRollout) error {
-	return fmt.Errorf("the RuntimeRollout %s makes the same change, and is halted: %s. %s", other.Name, other.Verdict().Message, a.waysOn(other))
+	return fmt.Errorf("the RuntimeRollout %s makes the same change, and is halted: %s. %s", other.Name, other.Summary().Message, a.waysOn(other))
 }
 
 // waysOn names the commands for a halted rollout.
 func (a *app) waysOn(halted *kimv1.RuntimeRollout) string {
-	if halted.Verdict().Reason == kimv1.ReasonTooManyFailures {
+	if halted.Summary().Reason == kimv1.ReasonTooManyFailures {
 		return fmt.Sprintf("Once they have recovered, run '%s rollouts recheck %s'. To go on without them, run '%[1]s rollouts skip %[2]s --failed'.", a.name, halted.Name)
 	}
 	return fmt.Sprintf("See '%s rollouts %s'. To go on, run '%[1]s rollouts resume %[2]s'. To give it up, run 'kubectl -n %[3]s delete runtimerollout %[2]s'.", a.name, halted.Name, a.namespace)

@@ -53,7 +53,8 @@ func (r *rolloutRequest) plan(ctx context.Context, subject *kimv1.RuntimeRollout
 	if err := g.List(ctx, &profiles); err != nil {
 		r.err.line("warning: the operator will check the versions, since kimctl cannot list the CloudProfiles: %s", err)
 	}
-	if subject = subject.DeepCopy(); subject.UID == "" {
+	subject = subject.DeepCopy()
+	if subject.UID == "" {
 		subject.CreationTimestamp = metav1.NewTime(time.Now().AddDate(1, 0, 0)) // It will be younger than all of these, whatever this machine's clock says.
 	}
 	plan := &rolloutPlan{now: time.Now(), nodes: map[string]nodeRange{}}

@@ -200,7 +200,8 @@ func (r *rolloutRequest) readRollout() (*kimv1.RuntimeRollout, error) {
 		return nil, err
 	}
 	documents, err := document.Read(input)
-	if err = errors.Join(err, input.Close()); err != nil {
+	err = errors.Join(err, input.Close())
+	if err != nil {
 		return nil, err
 	} else if len(documents) != 1 {
 		return nil, fmt.Errorf("want one RuntimeRollout, not %s", count(len(documents), "document"))

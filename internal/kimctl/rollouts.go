@@ -142,7 +142,7 @@ func (r *request) approve(ctx context.Context, subject *kimv1.RuntimeRollout, ar
 	stage := subject.Status.Stage
 	if len(args) == 1 {
 		stage = args[0]
-	} else if subject.Verdict().Reason != kimv1.ReasonApproval {
+	} else if subject.Summary().Reason != kimv1.ReasonApproval {
 		return fmt.Errorf("%s waits for no approval; to approve a stage ahead of its time, name it", subject.Name)
 	}
 	if !slices.ContainsFunc(subject.Spec.Stages, func(s kimv1.RolloutStage) bool { return s.Name == stage }) {
@@ -221,7 +221,7 @@ func (a *app) awaitRollout(ctx context.Context, r *kimv1.RuntimeRollout, seen fu
 	if errors.Is(err, errTimeout) {
 		return &exit{code: exitTimeout, message: fmt.Sprintf("the operator has not answered within %s; the request stays in place", timeout)}
 	} else if err == nil {
-		a.out.line("%s is %s: %s", r.Name, paintPhase(r.Status.Phase), r.Verdict().Message)
+		a.out.line("%s is %s: %s", r.Name, paintPhase(r.Status.Phase), r.Summary().Message)
 	}
 	return err
 }

@@ -48,7 +48,7 @@ func (list rolloutList) print(s *screen, _ bool) {
 	var rows [][]any
 	for i := range list {
 		r := &list[i]
-		rows = append(rows, []any{r.Name, changeOf(r), paintPhase(r.Status.Phase), r.Status.Stage, r.Status.Progress, r.Status.Failed, r.Verdict().Reason, span(r.CreationTimestamp.Time, time.Now())})
+		rows = append(rows, []any{r.Name, changeOf(r), paintPhase(r.Status.Phase), r.Status.Stage, r.Status.Progress, r.Status.Failed, r.Summary().Reason, span(r.CreationTimestamp.Time, time.Now())})
 	}
 	s.table("ROLLOUT CHANGE PHASE STAGE DONE FAILED REASON AGE", rows)
 }
@@ -57,7 +57,7 @@ type rolloutDetails struct{ *kimv1.RuntimeRollout }
 
 func (d rolloutDetails) print(s *screen, _ bool) {
 	s.line("RuntimeRollout %s  %s  %s", bold.of(d.Name), changeOf(d.RuntimeRollout), paintPhase(d.Status.Phase))
-	s.line("%s\n", cmp.Or(d.Verdict().Message, "The operator has not seen it yet"))
+	s.line("%s\n", cmp.Or(d.Summary().Message, "The operator has not seen it yet"))
 	var rows [][]any
 	for _, stage := range d.Status.Stages {
 		progress := bar(stage.Done+stage.Failed, stage.Waiting+stage.Updating+stage.Done+stage.Failed)

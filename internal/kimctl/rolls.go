@@ -34,7 +34,8 @@ func deletesPool(change shoot.Change) bool {
 func rollsNodes(change shoot.Change) bool {
 	path, triggers := strings.TrimPrefix(change.Path, "spec."), append([]string{"kubernetes.version"}, kubeletTriggers...)
 	if match := poolPath.FindStringSubmatch(change.Path); match != nil {
-		if path, triggers = match[1], poolTriggers; path == "" {
+		path, triggers = match[1], poolTriggers
+		if path == "" {
 			return change.From != "" && change.To != "" // A pool that comes or goes leaves the nodes of the others alone.
 		}
 	}

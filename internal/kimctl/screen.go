@@ -181,7 +181,8 @@ func (s *screen) data(f format, value any) error {
 		return codeOf(c)
 	})
 	if f == formatYAML {
-		if text, err = yaml.JSONToYAML([]byte(safe)); err != nil {
+		text, err = yaml.JSONToYAML([]byte(safe))
+		if err != nil {
 			return err
 		}
 		safe = marked.ReplaceAllStringFunc(string(text), func(c string) string { return codeOf(strings.TrimPrefix(c, `\0`)) })

@@ -74,13 +74,16 @@ func (d seedDetails) print(s *screen, wide bool) {
 	}
 	sick, accounts := 0, map[string]bool{}
 	for _, l := range d.Runtimes {
-		if accounts[l.Account] = true; l.Health.Sick() {
+		accounts[l.Account] = true
+		if l.Health.Sick() {
 			sick++
 		}
 	}
-	if s.line("\n%s of %s, %s sick", count(len(d.Runtimes), "Runtime"), count(len(accounts), "global account"), sick); len(d.Runtimes) > 0 {
+	s.line("\n%s of %s, %s sick", count(len(d.Runtimes), "Runtime"), count(len(accounts), "global account"), sick)
+	if len(d.Runtimes) > 0 {
 		shown, rest := few(d.Runtimes, 20, wide)
-		if printListed(s, shown, wide, d.now); rest != "" {
+		printListed(s, shown, wide, d.now)
+		if rest != "" {
 			s.line("%s", faint.of(rest))
 		}
 	}

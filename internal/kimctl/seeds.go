@@ -135,7 +135,7 @@ func surveyFor(rt *kimv1.Runtime, builder shoot.Builder, world seed.World) (surv
 	return s, nil
 }
 
-func listVerdicts(verdicts []seed.Verdict) []seedVerdict {
+func listVerdicts(verdicts []seed.Fit) []seedVerdict {
 	listed := []seedVerdict{}
 	for _, v := range verdicts {
 		listed = append(listed, seedVerdict{Name: v.Seed.Name, Provider: v.Seed.Spec.Provider.Type, Region: v.Seed.Spec.Provider.Region, Objection: v.Objection})
@@ -161,7 +161,8 @@ func (all surveys) print(s *screen, wide bool) {
 			seeds = append(seeds, one.Seeds...)
 			return []any{one.Provider, cmp.Or(strings.Join(one.Regions, ", "), "<none>")}
 		}))
-		if seeds = slices.DeleteFunc(seeds, func(v seedVerdict) bool { return v.Objection == "" && !wide }); len(seeds) > 0 {
+		seeds = slices.DeleteFunc(seeds, func(v seedVerdict) bool { return v.Objection == "" && !wide })
+		if len(seeds) > 0 {
 			s.line("")
 			s.table(header, rowsOf(seeds, seedVerdict.row))
 		}

@@ -64,7 +64,7 @@ func summarise(runtimes []kimv1.Runtime, now time.Time) *overview {
 	}
 	for i := range runtimes {
 		rt := &runtimes[i]
-		state, provider, verdict := stateOf(rt), string(rt.Spec.Shoot.Provider.Type), rt.Verdict()
+		state, provider, verdict := stateOf(rt), string(rt.Spec.Shoot.Provider.Type), rt.Summary()
 		if o.ByProvider[provider] == nil {
 			o.ByProvider[provider] = map[kimv1.State]int{}
 		}
@@ -73,7 +73,7 @@ func summarise(runtimes []kimv1.Runtime, now time.Time) *overview {
 		if meta.IsStatusConditionFalse(rt.Status.Conditions, kimv1.ConditionShootInSync) {
 			o.OutOfSync++
 		}
-		if rt.Switched(kimv1.AnnotationSuspend) {
+		if rt.Suspended() {
 			o.Suspended++
 		}
 		if state != kimv1.StateReady {
@@ -128,7 +128,8 @@ func (o *overview) print(s *screen, wide bool) {
 		}
 		rows, rest := few(rows, 10, wide)
 		s.line("\n%s", bold.of(title))
-		if s.table(header, rows); rest != "" {
+		s.table(header, rows)
+		if rest != "" {
 			s.line("%s", faint.of(rest))
 		}
 	}

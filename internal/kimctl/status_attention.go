@@ -55,7 +55,8 @@ func (o *overview) findConcerns(runtimes []kimv1.Runtime, rollouts []kimv1.Runti
 		{"halted rollout", halted, "rollouts"},
 		{"expiring version", expiring, "versions"},
 	} {
-		if c.Next = program + " " + c.Next; len(c.Names) > 0 {
+		c.Next = program + " " + c.Next
+		if len(c.Names) > 0 {
 			o.Concerns = append(o.Concerns, c)
 		}
 	}

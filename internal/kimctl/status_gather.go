@@ -49,7 +49,8 @@ func (a *app) status(ctx context.Context) error {
 		lists.Go(func() { shoots, shootsErr = a.shootMetadata(ctx) })
 	}
 	runtimes, _, err := a.briefRuntimes(ctx, a.selector)
-	if lists.Wait(); err != nil {
+	lists.Wait()
+	if err != nil {
 		return err
 	}
 	rollouts, rolloutsErr := a.rollouts(ctx)
@@ -57,7 +58,8 @@ func (a *app) status(ctx context.Context) error {
 
 	o := summarise(runtimes, time.Now())
 	o.findOrphans(runtimes, shoots)
-	if o.findConcerns(runtimes, rollouts, offered, a.name); secretsErr == nil {
+	o.findConcerns(runtimes, rollouts, offered, a.name)
+	if secretsErr == nil {
 		o.findExpiring(runtimes, secrets)
 	}
 	o.note("Kubeconfigs were not checked", secretsErr)
@@ -80,7 +82,8 @@ func inPages(ctx context.Context, server client.Reader, page client.ObjectList, 
 			return err
 		}
 		token = page.GetContinue()
-		if take(); token == "" {
+		take()
+		if token == "" {
 			return nil
 		}
 	}

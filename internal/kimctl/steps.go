@@ -35,7 +35,7 @@ var placed = []string{
 
 // describe is pure. program is how the user calls us.
 func describe(f facts, program string) description {
-	rt, verdict := f.runtime, f.runtime.Verdict()
+	rt, verdict := f.runtime, f.runtime.Summary()
 	d := description{
 		Name: rt.Name, State: stateOf(rt), Since: rt.StateSince().UTC(), Reason: verdict.Reason, Message: verdict.Message,
 		Provider: string(rt.Spec.Shoot.Provider.Type), Region: rt.Spec.Shoot.Region, Plan: rt.Labels[kimv1.LabelPlanName],
@@ -54,7 +54,7 @@ func describe(f facts, program string) description {
 			d.Warnings = append(d.Warnings, condition.Message)
 		}
 	}
-	if rt.Switched(kimv1.AnnotationSuspend) {
+	if rt.Suspended() {
 		d.Warnings = append(d.Warnings, "Suspended: changes to the Shoot and the cluster wait.")
 	}
 	if rt.DeletionTimestamp != nil {
@@ -84,7 +84,7 @@ func (f facts) stepOf(name, conditionType string) step {
 		return step{Name: name, State: stepDone, Summary: condition.Message}
 	}
 	s := step{Name: name, State: stepWaiting, Summary: condition.Reason, Details: []string{condition.Message}}
-	if rt.Status.State == kimv1.StateFailed && condition.Reason == rt.Verdict().Reason {
+	if rt.Status.State == kimv1.StateFailed && condition.Reason == rt.Summary().Reason {
 		s.State = stepFailed
 	}
 	return s
@@ -110,7 +110,7 @@ func healthStep(running *kimv1.ShootStatus) step {
 }
 
 func (f facts) seedless() bool {
-	return f.runtime.Verdict().Reason == kimv1.ReasonSeedNotFound
+	return f.runtime.Summary().Reason == kimv1.ReasonSeedNotFound
 }
 
 func (f facts) seedStep() step {
@@ -159,7 +159,7 @@ func (f facts) shootStep() step {
 		}
 	}
 	switch {
-	case rt.Verdict().Reason == kimv1.ReasonShootLost && f.shoot == nil:
+	case rt.Summary().Reason == kimv1.ReasonShootLost && f.shoot == nil:
 		s.Summary += ": gone"
 	case last == nil && f.shoot == nil:
 		s.Summary += ": not started"

@@ -34,7 +34,7 @@ func (a *app) resumeCommand() *cobra.Command {
 
 func (r *request) resume(ctx context.Context, rt *kimv1.Runtime) error {
 	switch {
-	case !rt.Switched(kimv1.AnnotationSuspend):
+	case !rt.Suspended():
 		r.out.line("%s is not suspended.", rt.Name)
 		return nil
 	case isOutdated(rt):
@@ -50,7 +50,8 @@ func (r *request) resume(ctx context.Context, rt *kimv1.Runtime) error {
 	if err := r.editShown(ctx, rt, func() bool { return rt.Generation == shown }, func() { delete(rt.Annotations, kimv1.AnnotationSuspend) }); err != nil {
 		return err
 	}
-	if r.out.line("%s is resumed.", rt.Name); !r.wait {
+	r.out.line("%s is resumed.", rt.Name)
+	if !r.wait {
 		return nil
 	}
 	return r.follow(ctx, rt, r.timeout, settled)

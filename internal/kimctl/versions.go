@@ -172,7 +172,8 @@ type programVersions struct {
 }
 
 func (v programVersions) print(s *screen, _ bool) {
-	if s.line("Client:   %s", v.Client); v.Operator != "" {
+	s.line("Client:   %s", v.Client)
+	if v.Operator != "" {
 		s.line("Operator: %s", v.Operator)
 	}
 }

@@ -177,12 +177,14 @@ var _ = It("Every command that 'versions' prints works, and changes what it says
 		selector := f.one("", "ring in (early, canary)")
 		var shown []kimv1.Runtime
 		for i := range 15 {
-			if f.addRuntime(fmt.Sprint("rt", i)); selector == "" || f.inputs[i].Runtime.Labels["ring"] == "early" {
+			f.addRuntime(fmt.Sprint("rt", i))
+			if selector == "" || f.inputs[i].Runtime.Labels["ring"] == "early" {
 				shown = append(shown, *f.inputs[i].Runtime)
 			}
 		}
 		for _, v := range versionsOf(inventory.Of(seed.World{Profiles: f.profiles}, ""), shown, now.Add(time.Second), "kimctl", selector).Versions {
-			if blocked += len(v.Blocked); v.Command == "" {
+			blocked += len(v.Blocked)
+			if v.Command == "" {
 				continue
 			}
 			printed[v.Component]++

@@ -68,7 +68,8 @@ func (a *app) follow(ctx context.Context, rt *kimv1.Runtime, timeout time.Durati
 		if err != nil {
 			return false, err
 		}
-		if rt = latest; rt == nil {
+		rt = latest
+		if rt == nil {
 			return true, nil
 		}
 		over, news := done(rt), progressOf(rt)
@@ -110,7 +111,7 @@ func stateOf(rt *kimv1.Runtime) kimv1.State {
 }
 
 func progressOf(rt *kimv1.Runtime) string {
-	verdict := rt.Verdict()
+	verdict := rt.Summary()
 	if verdict.Reason == "" {
 		return "The operator has not seen the Runtime yet"
 	}

@@ -37,8 +37,8 @@ func EditMeta(ctx context.Context, writer client.Writer, object client.Object, e
 	return writer.Patch(ctx, object, client.RawPatch(types.MergePatchType, patch))
 }
 
-// PatchStatus stores the status that an object has been given. It carries an optimistic lock, so a verdict
-// on one generation never lands on the next.
+// PatchStatus stores the status that an object has been given. It carries an optimistic lock, so a status
+// for one generation never lands on the next.
 func PatchStatus[Status any](ctx context.Context, writer client.StatusClient, object client.Object, status *Status) error {
 	text, err := json.Marshal(status)
 	if err != nil {

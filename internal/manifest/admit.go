@@ -48,7 +48,8 @@ var runtimeRules = sync.OnceValues(func() (r rules, err error) {
 	if err := apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(crd.Spec.Versions[0].Schema.OpenAPIV3Schema, &props, nil); err != nil {
 		return r, err
 	}
-	if r.structural, err = schema.NewStructural(&props); err != nil {
+	r.structural, err = schema.NewStructural(&props)
+	if err != nil {
 		return r, err
 	}
 	r.cel = cel.NewValidator(r.structural, true, celconfig.PerCallLimit)

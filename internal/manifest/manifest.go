@@ -32,7 +32,8 @@ func Read(ctx context.Context, r io.Reader) (File, error) {
 	)
 	for i, source := range documents {
 		var value any
-		if _, err = document.Decode(source, &value); err == nil {
+		_, err = document.Decode(source, &value)
+		if err == nil {
 			err = file.add(ctx, value)
 		}
 		if err != nil && len(documents) > 1 {

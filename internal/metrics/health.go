@@ -41,7 +41,8 @@ func (counts healthCounts) add(rt *kimv1.Runtime, out chan<- prometheus.Metric) 
 		return
 	}
 	provider, region := string(rt.Spec.Shoot.Provider.Type), rt.Spec.Shoot.Region
-	if counts[[4]string{provider, region, running.Seed, string(running.Health)}]++; running.Health.Sick() {
+	counts[[4]string{provider, region, running.Seed, string(running.Health)}]++
+	if running.Health.Sick() {
 		out <- prometheus.MustNewConstMetric(sick, prometheus.GaugeValue, 1, rt.Name, provider, region, running.Seed, strconv.FormatBool(running.CustomerError))
 	}
 }

@@ -44,7 +44,7 @@ func (r Rollouts) Collect(out chan<- prometheus.Metric) {
 				since = moment.Time
 			}
 		}
-		out <- prometheus.MustNewConstMetric(rolloutIdle, prometheus.GaugeValue, max(0, time.Since(since).Seconds()), rollout.Name, string(rollout.Status.Phase), rollout.Verdict().Reason)
+		out <- prometheus.MustNewConstMetric(rolloutIdle, prometheus.GaugeValue, max(0, time.Since(since).Seconds()), rollout.Name, string(rollout.Status.Phase), rollout.Summary().Reason)
 		for _, stage := range rollout.Status.Stages {
 			for state, count := range map[kimv1.RolloutState]int{
 				kimv1.RolloutWaiting: stage.Waiting, kimv1.RolloutUpdating: stage.Updating, kimv1.RolloutDone: stage.Done, kimv1.RolloutFailed: stage.Failed, kimv1.RolloutSkipped: stage.Skipped,

@@ -70,7 +70,7 @@ func Decide(e Evidence) Decision {
 
 	name, id := e.Shoot.Name, shoot.RuntimeID(e.Shoot)
 	// A Runtime that is restored from a backup has no status, so its metadata must do as a sign of a cluster.
-	mayHaveIt := e.hasHistory() || e.carriesID() || rt.Switched(kimv1.AnnotationProvisioned) || id == "" && e.hasFinalizer()
+	mayHaveIt := e.hasHistory() || e.carriesID() || rt.AnnotatedTrue(kimv1.AnnotationProvisioned) || id == "" && e.hasFinalizer()
 	switch {
 	case contested && compare(rival, e.Claim) > 0 && e.sameShoot(rival) && (rival.carriesID() || rival.hasHistory() && !e.hasHistory()):
 		return decision(Anothers, "%s", e.takenBy(rival))
@@ -105,7 +105,7 @@ func MayRevoke(e Evidence) bool {
 	// A Runtime that has been held since its first reconcile has no checkpoint, but it has been seen to own the Shoot.
 	record := e.Runtime.Status.Copy
 	judgedAsOwner := record != nil && record.UID == e.Runtime.UID && record.ShootUID != ""
-	return (e.hasHistory() || judgedAsOwner || e.Runtime.Switched(kimv1.AnnotationProvisioned)) &&
+	return (e.hasHistory() || judgedAsOwner || e.Runtime.AnnotatedTrue(kimv1.AnnotationProvisioned)) &&
 		!slices.ContainsFunc(e.Others, func(other Claim) bool { return e.sameShoot(other) && compare(other, e.Claim) >= 0 })
 }
 

@@ -68,7 +68,8 @@ func TestEntries(t *testing.T) {
 			var requests []*registrycache.Request
 			for _, entry := range entries(c.asked) {
 				request := &registrycache.Request{Entry: entry}
-				if requests = append(requests, request); entry.Config.Upstream == "bad" {
+				requests = append(requests, request)
+				if entry.Config.Upstream == "bad" {
 					request.Refuse("Bad", "bad")
 				}
 			}

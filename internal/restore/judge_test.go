@@ -55,7 +55,8 @@ func writeWithoutCopy(w *world) {
 	in := shoot.Input{Runtime: w.rt, Live: w.live}
 	in.Applied, _ = w.builder.LastApplied(in)
 	plan, err := w.builder.Plan(in)
-	if w.Expect(err).NotTo(HaveOccurred()); plan.Shoot != nil {
+	w.Expect(err).NotTo(HaveOccurred())
+	if plan.Shoot != nil {
 		w.live = plan.Shoot
 	}
 	w.live.UID = "shoot"
@@ -68,7 +69,8 @@ func write(w *world) {
 
 func reconcile(w *world) {
 	observe(w)
-	if judge(w); w.rt.Status.Copy.Outdated == "" {
+	judge(w)
+	if w.rt.Status.Copy.Outdated == "" {
 		write(w)
 		judge(w)
 	}
@@ -175,7 +177,8 @@ func TestWhichRuntimesAreHeld(t *testing.T) {
 			step(w)
 		}
 		for range 2 {
-			if judge(w); c.held == "" {
+			judge(w)
+			if c.held == "" {
 				w.Expect(w.rt.Status.Copy.Outdated).To(BeEmpty(), name)
 			} else {
 				w.Expect(w.rt.Status.Copy.Outdated).To(ContainSubstring(c.held), name)
@@ -208,7 +211,8 @@ func TestOrdinaryWorkIsNeverHeld(t *testing.T) {
 			case 4:
 				judge(w)
 			case 5:
-				if judge(w); random.IntN(4) == 0 {
+				judge(w)
+				if random.IntN(4) == 0 {
 					w.live, inFlight = earlier.DeepCopy(), nil
 				}
 			}

@@ -47,7 +47,8 @@ func (c Change) Plan(in shoot.Input) (shoot.Plan, error) {
 	before := in.Runtime
 	in.Runtime, in.Force = before.DeepCopy(), c.PendingDifferences
 	if !c.PendingDifferences {
-		if c.Apply(in.Runtime, in.Live); equality.Semantic.DeepEqual(in.Runtime.Spec, before.Spec) {
+		c.Apply(in.Runtime, in.Live)
+		if equality.Semantic.DeepEqual(in.Runtime.Spec, before.Spec) {
 			return shoot.Plan{}, errors.New("its spec needs no change; a rollout without a version applies what is pending")
 		}
 		in.Runtime.Generation++

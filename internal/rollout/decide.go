@@ -67,22 +67,22 @@ type decider struct {
 	leftOut map[string]string
 }
 
-// A verdict is a phase with its reason and its message.
-type verdict struct {
+// A standing is a phase with its reason and its message.
+type standing struct {
 	phase           kimv1.RolloutPhase
 	reason, message string
 }
 
-func progressing(message string) verdict {
-	return verdict{kimv1.PhaseProgressing, string(kimv1.PhaseProgressing), message}
+func progressing(message string) standing {
+	return standing{kimv1.PhaseProgressing, string(kimv1.PhaseProgressing), message}
 }
 
-func waiting(reason, format string, args ...any) verdict {
-	return verdict{kimv1.PhaseWaiting, reason, fmt.Sprintf(format, args...)}
+func waiting(reason, format string, args ...any) standing {
+	return standing{kimv1.PhaseWaiting, reason, fmt.Sprintf(format, args...)}
 }
 
-func halted(reason, format string, args ...any) verdict {
-	return verdict{kimv1.PhaseHalted, reason, fmt.Sprintf(format, args...)}
+func halted(reason, format string, args ...any) standing {
+	return standing{kimv1.PhaseHalted, reason, fmt.Sprintf(format, args...)}
 }
 
 // Decide judges every Runtime, also while the rollout is paused or halted, and then moves the rollout on.
@@ -104,7 +104,7 @@ func Decide(rollout *kimv1.RuntimeRollout, facts Facts) Decision {
 	switch {
 	case halts:
 	case d.spec.Paused:
-		v = verdict{kimv1.PhasePaused, string(kimv1.PhasePaused), "No further update starts while spec.paused is true"}
+		v = standing{kimv1.PhasePaused, string(kimv1.PhasePaused), "No further update starts while spec.paused is true"}
 	default:
 		v = d.advance()
 	}
@@ -129,9 +129,9 @@ func (d *decider) started() bool {
 	return d.Status.StartTime != nil && len(d.Status.Stages) == len(d.spec.Stages)
 }
 
-func (d *decider) previous() verdict {
-	ready := d.rollout.Verdict()
-	return verdict{d.rollout.Status.Phase, ready.Reason, ready.Message}
+func (d *decider) previous() standing {
+	ready := d.rollout.Summary()
+	return standing{d.rollout.Status.Phase, ready.Reason, ready.Message}
 }
 
 // noticeRestore tells whether there is news of work by this rollout that its status does not know, and notes that there.
@@ -139,7 +139,8 @@ func (d *decider) noticeRestore() (restored bool) {
 	uids := append([]types.UID{types.UID(d.rollout.Annotations[kimv1.AnnotationRolloutPrefix+d.rollout.Name])}, d.facts.EarlierUIDs...)
 	for i := range d.facts.Fleet {
 		m := &d.facts.Fleet[i]
-		if uids = append(uids, m.earlierUIDs...); m.Record != nil && m.Record.Serial > d.Status.Started {
+		uids = append(uids, m.earlierUIDs...)
+		if m.Record != nil && m.Record.Serial > d.Status.Started {
 			d.Status.Started, restored = m.Record.Serial, true
 		}
 	}
@@ -167,7 +168,7 @@ func (d *decider) examine() error {
 }
 
 // haltFor says whether the rollout has to halt, and why.
-func (d *decider) haltFor(restored bool, specErr error) (v verdict, halts bool) {
+func (d *decider) haltFor(restored bool, specErr error) (v standing, halts bool) {
 	const lookAgain = "Then resume the rollout"
 	before := d.previous()
 	wasHalted, skipped := before.phase == kimv1.PhaseHalted, d.Status.SkippedOnRequest > d.rollout.Status.SkippedOnRequest
@@ -190,7 +191,7 @@ func (d *decider) haltFor(restored bool, specErr error) (v verdict, halts bool) 
 		// A cause that goes away by itself must not set a fleet's upgrade going with nobody watching.
 		return before, true
 	}
-	return verdict{}, false
+	return standing{}, false
 }
 
 // stopWaiting keeps the time of a halt or a pause from counting against the Runtimes on which no update could start.
@@ -203,7 +204,7 @@ func (d *decider) stopWaiting() {
 }
 
 // advance ends the stages that are over, and works on the first that is not.
-func (d *decider) advance() verdict {
+func (d *decider) advance() standing {
 	var previous *stage
 	for _, s := range d.stages {
 		if s.status.EndTime == nil {
@@ -214,10 +215,10 @@ func (d *decider) advance() verdict {
 		}
 		previous = s
 	}
-	return verdict{kimv1.PhaseCompleted, string(kimv1.PhaseCompleted), d.summary()}
+	return standing{kimv1.PhaseCompleted, string(kimv1.PhaseCompleted), d.summary()}
 }
 
-func (d *decider) work(s, previous *stage) (v verdict, open bool) {
+func (d *decider) work(s, previous *stage) (v standing, open bool) {
 	if s.status.StartTime == nil {
 		switch {
 		case len(s.waiting) == 0 || slices.Contains(d.spec.Approvals, s.Name):
@@ -227,7 +228,8 @@ func (d *decider) work(s, previous *stage) (v verdict, open bool) {
 			return waiting(kimv1.ReasonApproval, "The stage %s needs an approval. To go on, add it to spec.approvals", s.Name), true
 		}
 		// The stage can at most double from now on, or new labels could keep it from ever ending.
-		if s.status.StartTime = d.stamp(); s.Selector != nil && s.Limit == nil {
+		s.status.StartTime = d.stamp()
+		if s.Selector != nil && s.Limit == nil {
 			s.status.Limit = 2 * len(s.members)
 		}
 	}

@@ -20,13 +20,13 @@ const (
 )
 
 // expect reconciles the rollout, which must start these Runtimes. "Phase Reason: message" must then match a pattern.
-func (w *world) expect(verdict string, started ...int) {
+func (w *world) expect(standing string, started ...int) {
 	var numbers []int
 	for _, s := range w.reconcileRollout(math.MaxInt) {
 		numbers = append(numbers, slices.Index(w.sites, s))
 	}
-	w.ExpectWithOffset(1, w.verdict()).To(MatchRegexp(verdict))
-	w.ExpectWithOffset(1, numbers).To(Equal(started), w.verdict())
+	w.ExpectWithOffset(1, w.standing()).To(MatchRegexp(standing))
+	w.ExpectWithOffset(1, numbers).To(Equal(started), w.standing())
 }
 
 // soakOut waits for a soak of an hour, and for the health check after it.
@@ -168,7 +168,8 @@ func TestHowAnUpdateEnds(t *testing.T) {
 			}
 			happen(c.before)
 			w.expect("Progressing", 0)
-			if happen(c.during); !c.atOnce {
+			happen(c.during)
+			if !c.atOnce {
 				w.wait(119 * time.Minute)
 				w.expect("1 updating and 1 waiting")
 				w.Expect(w.decide(nil).Wake).To(BeTemporally("==", midnight.Add(2*time.Hour)))
@@ -243,7 +244,8 @@ func TestASoakEndsOnlyInHealth(t *testing.T) {
 		w.expect(`Waiting Soak: .*ends when rt00000 is healthy`)
 		w.wait(2 * time.Hour)
 		s.down = !recovers
-		if w.settle(0); recovers {
+		w.settle(0)
+		if recovers {
 			w.expect("Progressing", 1)
 		} else {
 			w.expect("Halted TooManyFailures")
@@ -286,13 +288,13 @@ func TestASoakEndsAlthoughSomeClusterIsAlwaysBeingChecked(t *testing.T) {
 	w.settle(0, 1)
 	w.expect("Soak")
 	w.soakOut()
-	for checked, verdict := range []string{"Waiting Soak", "Completed"} {
+	for checked, standing := range []string{"Waiting Soak", "Completed"} {
 		for i, s := range w.sites {
 			s.checksLate = i == checked
 			s.shoot.Generation++
 			w.settle(i)
 		}
-		w.expect(verdict)
+		w.expect(standing)
 	}
 }
 

@@ -61,7 +61,8 @@ func lastUpdateEnds(waiting map[Window]int, places int, now time.Time, updateTak
 		first := slices.MinFunc(slices.Collect(maps.Keys(waiting)), func(a, b Window) int {
 			return cmp.Or(a.Next(free[0]).Compare(b.Next(free[0])), cmp.Compare(a.Begin, b.Begin), cmp.Compare(a.Length, b.Length))
 		})
-		if waiting[first]--; waiting[first] == 0 {
+		waiting[first]--
+		if waiting[first] == 0 {
 			delete(waiting, first)
 		}
 		free = append(free[1:], first.Next(free[0]).Add(updateTakes))

@@ -39,7 +39,8 @@ func (d *decider) updateRecord(s *stage, m *Member) {
 		s.restartSoak()
 	}
 	d.progressed = d.progressed || record.State != m.Record.State
-	if m.Record = &record; record.State == kimv1.RolloutWaiting {
+	m.Record = &record
+	if record.State == kimv1.RolloutWaiting {
 		m.Record = nil
 	}
 }
@@ -65,7 +66,8 @@ func (d *decider) place(s *stage, m *Member) {
 		s.status.Updating++
 		d.underWay = append(d.underWay, m)
 	case m.Record.State == kimv1.RolloutDone:
-		if s.status.Done++; m.lacksChange() && !d.spec.Change.PendingDifferences {
+		s.status.Done++
+		if m.lacksChange() && !d.spec.Change.PendingDifferences {
 			d.leaveOut("it is updated, apart from a pool that was added later or by hand", m)
 		}
 	case m.Record.State == kimv1.RolloutFailed:
@@ -127,7 +129,7 @@ func (d *decider) duringUpdate(m *Member, record kimv1.RolloutRecord) kimv1.Roll
 	case missing == "":
 		return done(m, record)
 	case m.failed:
-		return failed(m, record, kimv1.ReasonUpdateFailed, m.verdict)
+		return failed(m, record, kimv1.ReasonUpdateFailed, m.summary)
 	case d.edited && m.ready && m.untouched(record):
 		return withState(record, kimv1.RolloutWaiting, "") // Another configuration has voided the request, or somebody has taken it back.
 	case !d.overdue(record.StartTime.Time):
@@ -147,7 +149,7 @@ func (m *Member) missingEvidence(record kimv1.RolloutRecord) string {
 	case m.cluster.hibernated:
 		return "it is hibernated, so Gardener does not check its health"
 	case !m.ready:
-		return "it is not Ready, with " + m.verdict
+		return "it is not Ready, with " + m.summary
 	case m.lacksUpdate(record):
 		return "the Shoot does not have the change"
 	case !m.cluster.succeeded:

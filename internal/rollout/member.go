@@ -32,8 +32,8 @@ type Member struct {
 	created    time.Time
 	generation int64
 	window     Window
-	// held says that another rollout is at work on the Runtime.
-	held bool
+	// taken says that another rollout is at work on the Runtime.
+	taken bool
 	// absent says that KCP has no such Runtime. deleted says that its cluster is gone or going as well.
 	absent, deleted bool
 
@@ -46,9 +46,9 @@ type Member struct {
 	// earlierUIDs are those of records that the rollout made before it was restored or created again.
 	earlierUIDs []types.UID
 
-	// ready and failed are about the Runtime's present generation. verdict is its reason and message.
+	// ready and failed are about the Runtime's present generation. summary is its reason and message.
 	ready, failed bool
-	verdict       string
+	summary       string
 	cluster       cluster
 }
 
@@ -110,7 +110,7 @@ func (m *Member) unhealthy(record kimv1.RolloutRecord) []gardener.ConditionType 
 
 // blocked says what the Runtime's update waits for, at most until the timeout.
 func (m *Member) blocked() string {
-	if m.held {
+	if m.taken {
 		return "" // The other rollout's work ends by itself.
 	}
 	return cmp.Or(m.Busy, m.Attempt.Setback)

@@ -63,17 +63,17 @@ func (o *Observer) Concerns(rt *kimv1.Runtime) bool {
 
 // Observe gathers the facts. The Shoot is nil unless the Runtime owns it.
 func (o *Observer) Observe(rt *kimv1.Runtime, live *gardener.Shoot, effect Effect) Member {
-	verdict, records := rt.Verdict(), kimv1.RolloutRecords(rt)
+	summary, records := rt.Summary(), kimv1.RolloutRecords(rt)
 	m := Member{
 		Name: rt.Name, Shoot: rt.Spec.Shoot.Name, Effect: effect, SkipRequested: o.skipRequested(rt),
 		labels: rt.Labels, created: rt.CreationTimestamp.Time, generation: rt.Generation,
 		deleted: rt.DeletionTimestamp != nil && goneOrGoing(live),
 		ready:   live != nil && rt.Settled(), failed: rt.Status.State == kimv1.StateFailed && !rt.StatusIsStale(),
-		verdict: verdict.Reason + ": " + verdict.Message, cluster: clusterOf(live),
+		summary: summary.Reason + ": " + summary.Message, cluster: clusterOf(live),
 	}
 	m.Obstacle, m.Busy = o.obstacle(rt, m.cluster), busy(m)
 	for i := range o.all {
-		m.held = m.held || o.all[i].UID != o.rollout.UID && holds(&o.all[i], o.rollout, records[o.all[i].Name], o.now)
+		m.taken = m.taken || o.all[i].UID != o.rollout.UID && isAtWork(&o.all[i], o.rollout, records[o.all[i].Name], o.now)
 	}
 	if live != nil {
 		// A Runtime that was restored or rescued is younger than its cluster.
@@ -90,7 +90,7 @@ func (o *Observer) Observe(rt *kimv1.Runtime, live *gardener.Shoot, effect Effec
 func (o *Observer) ObserveAbsent(update kimv1.RolloutUpdate, live *gardener.Shoot) Member {
 	return Member{
 		Name: update.Runtime, Shoot: update.Shoot, Record: &update.RolloutRecord,
-		absent: true, deleted: goneOrGoing(live), verdict: "a Runtime that is missing from KCP",
+		absent: true, deleted: goneOrGoing(live), summary: "a Runtime that is missing from KCP",
 	}
 }
 
@@ -126,21 +126,21 @@ func clusterOf(live *gardener.Shoot) cluster {
 	return c
 }
 
-// holds is true during the holder's update, and while its stage soaks, both of which end by themselves. Between
-// the two it holds only against younger rollouts, so that no two can wait for each other.
-func holds(holder, asker *kimv1.RuntimeRollout, record kimv1.RolloutRecord, now time.Time) bool {
-	if record.UID != holder.UID || holder.Finished() {
+// isAtWork is true during the other rollout's update, and while its stage soaks, both of which end by themselves. Between
+// the two it counts only for younger rollouts, so that no two can wait for each other.
+func isAtWork(other, asker *kimv1.RuntimeRollout, record kimv1.RolloutRecord, now time.Time) bool {
+	if record.UID != other.UID || other.Finished() {
 		return false
 	}
-	i := slices.IndexFunc(holder.Spec.Stages, func(s kimv1.RolloutStage) bool { return s.Name == record.Stage && s.Soak.Duration > 0 })
-	if record.State != kimv1.RolloutDone || i < 0 || i >= len(holder.Status.Stages) {
+	i := slices.IndexFunc(other.Spec.Stages, func(s kimv1.RolloutStage) bool { return s.Name == record.Stage && s.Soak.Duration > 0 })
+	if record.State != kimv1.RolloutDone || i < 0 || i >= len(other.Status.Stages) {
 		return record.State == kimv1.RolloutUpdating
 	}
-	if end := holder.Status.Stages[i].SoakEndTime; end != nil {
+	if end := other.Status.Stages[i].SoakEndTime; end != nil {
 		return end.After(now)
 	}
-	older := cmp.Or(holder.CreationTimestamp.Compare(asker.CreationTimestamp.Time), cmp.Compare(holder.Name, asker.Name)) < 0
-	return older && holder.Status.Phase != kimv1.PhaseHalted && holder.Status.Phase != kimv1.PhasePaused
+	older := cmp.Or(other.CreationTimestamp.Compare(asker.CreationTimestamp.Time), cmp.Compare(other.Name, asker.Name)) < 0
+	return older && other.Status.Phase != kimv1.PhaseHalted && other.Status.Phase != kimv1.PhasePaused
 }
 
 // updating are the reasons of an update that will end by itself. A cluster that is out of reach must not hold up the rest.
@@ -154,14 +154,14 @@ const causeDeleted = "being deleted"
 func (o *Observer) obstacle(rt *kimv1.Runtime, c cluster) string {
 	timeout := o.rollout.Spec.UpdateTimeout()
 	stuck := timeout > 0 && o.now.Sub(rt.StateSince()) > timeout
-	switch reason := rt.Verdict().Reason; {
+	switch reason := rt.Summary().Reason; {
 	case rt.DeletionTimestamp != nil:
 		return causeDeleted
 	case rt.Spec.Unreadable != "":
 		return "its spec cannot be read"
 	case !c.exists:
 		return "no Shoot"
-	case rt.Switched(kimv1.AnnotationSuspend):
+	case rt.Suspended():
 		return "suspended"
 	case rt.Status.State == kimv1.StateFailed:
 		return "Failed with " + reason

@@ -76,8 +76,8 @@ func TestAChangeThatBreaksEveryClusterReachesFew(t *testing.T) {
 			site.harm = harm
 		}
 		for s.approves = true; s.now.Before(midnight.Add(2 * disturbedHours * time.Hour)); s.step() {
-			s.Expect(len(s.reachedSites())).To(BeNumerically("<=", maxFailures+maxConcurrent), "the change %s; %s", harm, s.verdict())
-			s.Expect(s.verdict()).NotTo(HavePrefix("Completed"))
+			s.Expect(len(s.reachedSites())).To(BeNumerically("<=", maxFailures+maxConcurrent), "the change %s; %s", harm, s.standing())
+			s.Expect(s.standing()).NotTo(HavePrefix("Completed"))
 		}
 	})
 }
@@ -93,7 +93,7 @@ func TestAChangeThatBreaksClustersInTheSoakStaysInItsStage(t *testing.T) {
 		}
 		for ; s.now.Before(midnight.Add(2 * disturbedHours * time.Hour)); s.step() {
 			for _, site := range s.reachedSites() {
-				s.Expect(slices.Contains(canaries, site)).To(BeTrue(), "the change has reached %s; %s", site.name, s.verdict())
+				s.Expect(slices.Contains(canaries, site)).To(BeTrue(), "the change has reached %s; %s", site.name, s.standing())
 			}
 		}
 	})
@@ -102,7 +102,7 @@ func TestAChangeThatBreaksClustersInTheSoakStaysInItsStage(t *testing.T) {
 func TestAHarmlessChangeIsCompleted(t *testing.T) {
 	simulate(t, "[{name: first, limit: 3, maxConcurrent: %[2]d, soak: 1h}, {name: rest, maxConcurrent: %[2]d, soak: 30m}]", func(s *simulation, _, _ int) {
 		for s.approves = true; s.rollout.Status.Phase != kimv1.PhaseCompleted; s.step() {
-			s.Expect(s.now).To(BeTemporally("<", midnight.AddDate(0, 0, 6)), "it has to end: %s", s.verdict())
+			s.Expect(s.now).To(BeTemporally("<", midnight.AddDate(0, 0, 6)), "it has to end: %s", s.standing())
 		}
 		s.Expect(s.reachedSites()).NotTo(BeEmpty())
 	})
@@ -182,7 +182,7 @@ func (s *simulation) operate() {
 	switch status := s.rollout.Status; {
 	case status.Phase == kimv1.PhaseHalted:
 		s.recheck()
-	case s.rollout.Verdict().Reason == kimv1.ReasonApproval && s.approves:
+	case s.rollout.Summary().Reason == kimv1.ReasonApproval && s.approves:
 		s.edit(func(spec *kimv1.RuntimeRolloutSpec) {
 			spec.Approvals = append(slices.Clone(spec.Approvals), status.Stage)
 		})

@@ -54,7 +54,7 @@ func (d *decider) duringSoak(s *stage, m *Member, record kimv1.RolloutRecord) ki
 	case len(broken) > 0:
 		return failed(m, record, kimv1.ReasonUnhealthy, fmt.Sprintf("%v turned false after the update", broken))
 	case notEdited && m.failed:
-		return failed(m, record, kimv1.ReasonUpdateFailed, m.verdict)
+		return failed(m, record, kimv1.ReasonUpdateFailed, m.summary)
 	case notEdited && m.cluster.failed:
 		return failed(m, record, kimv1.ReasonUpdateFailed, "Gardener's next operation has failed: "+m.cluster.errors)
 	case m.doubt() != "" && s.status.SoakCheckTime != nil && s.unconfirmed(m) && d.overdue(s.status.SoakCheckTime.Time):
@@ -71,10 +71,11 @@ func (s *stage) restartSoak() {
 }
 
 // soak begins when a stage's last update is over.
-func (d *decider) soak(s *stage) (v verdict, open bool) {
+func (d *decider) soak(s *stage) (v standing, open bool) {
 	if s.status.SoakEndTime == nil {
 		s.status.Limit = min(s.status.Limit, len(s.members)) // A Runtime that is labelled from now on goes to a later stage.
-		if s.status.SoakEndTime = d.stamp(); s.status.Done > 0 && s.Soak.Duration > 0 {
+		s.status.SoakEndTime = d.stamp()
+		if s.status.Done > 0 && s.Soak.Duration > 0 {
 			s.status.SoakEndTime.Time = d.now.Add(s.Soak.Duration + time.Second - 1).Truncate(time.Second)
 		}
 	}
@@ -83,7 +84,7 @@ func (d *decider) soak(s *stage) (v verdict, open bool) {
 		return waiting(kimv1.ReasonSoak, "The stage %s must stay healthy until %s", s.Name, end.UTC().Format(time.RFC3339)), true
 	}
 	if s.Soak.Duration == 0 || s.status.Done == 0 {
-		return verdict{}, false
+		return standing{}, false
 	}
 	if v, open := d.awaitGarden(s); open {
 		return v, true
@@ -96,7 +97,7 @@ const healthCheckPeriod = 2 * time.Minute
 
 // awaitGarden waits until the garden has answered for a while. While it is down, the gardenlets cannot report either,
 // so right after an outage the Shoots show the health from before it.
-func (d *decider) awaitGarden(s *stage) (v verdict, open bool) {
+func (d *decider) awaitGarden(s *stage) (v standing, open bool) {
 	switch {
 	case d.facts.GardenError != "":
 		s.status.GardenAnswersSince = nil
@@ -111,16 +112,16 @@ func (d *decider) awaitGarden(s *stage) (v verdict, open bool) {
 		d.Status.WaitingUntil = &metav1.Time{Time: end}
 		return waiting(kimv1.ReasonSoak, "The soak of the stage %s ends after Gardener's next health check, at %s", s.Name, end.UTC().Format(time.RFC3339)), true
 	}
-	return verdict{}, false
+	return standing{}, false
 }
 
-func (d *decider) askForFreshShoots(s *stage) verdict {
+func (d *decider) askForFreshShoots(s *stage) standing {
 	d.NeedsFreshShoots = true
 	return waiting(kimv1.ReasonSoak, "The soak of the stage %s ends when its Shoots have been read from the garden", s.Name)
 }
 
 // confirmHealth goes only by Shoots that have just been read from the garden, since a cache that has lost its watch goes on showing healthy ones.
-func (d *decider) confirmHealth(s *stage) (v verdict, open bool) {
+func (d *decider) confirmHealth(s *stage) (v standing, open bool) {
 	doubtful := slices.DeleteFunc(slices.Clone(s.members), func(m *Member) bool { return !m.soaks() || m.doubt() == "" || !s.unconfirmed(m) })
 	doubtful = doubtful[:min(len(doubtful), maxListed)]
 	switch {
@@ -138,5 +139,5 @@ func (d *decider) confirmHealth(s *stage) (v verdict, open bool) {
 	if len(doubtful) > 0 {
 		return waiting(kimv1.ReasonSoak, "The soak of the stage %s ends when %s is healthy: %s", s.Name, doubtful[0].Name, doubtful[0].doubt()), true
 	}
-	return verdict{}, false
+	return standing{}, false
 }

@@ -110,7 +110,8 @@ func (d *decider) assign(fleet []Member) error {
 			continue
 		}
 		s := d.stages[i]
-		if s.members = append(s.members, m); len(s.members) == s.status.Limit && !d.started() {
+		s.members = append(s.members, m)
+		if len(s.members) == s.status.Limit && !d.started() {
 			s.status.LastRuntime = m.Name
 		}
 	}

@@ -15,8 +15,8 @@ type queue struct {
 	// due need only a place. Those that have met an error come last, so that they hold up no other.
 	due []*Member
 	// window is when the next one opens for which a Runtime waits.
-	window                    time.Time
-	held, blocked, unanswered []*Member
+	window                     time.Time
+	taken, blocked, unanswered []*Member
 }
 
 func (d *decider) queueOf(members []*Member) (q queue) {
@@ -26,8 +26,8 @@ func (d *decider) queueOf(members []*Member) (q queue) {
 			q.blocked = append(q.blocked, m)
 		}
 		switch opens := m.window.Next(d.now); {
-		case m.held:
-			q.held = append(q.held, m)
+		case m.taken:
+			q.taken = append(q.taken, m)
 		case m.Busy != "" || m.Obstacle != "":
 		case !d.reached(opens):
 			q.window = earlier(q.window, opens)
@@ -47,7 +47,7 @@ func (d *decider) queueOf(members []*Member) (q queue) {
 }
 
 // fillPlaces starts updates, and says what the stage waits for. It is not open any more when nothing is left to update.
-func (d *decider) fillPlaces(s *stage) (v verdict, open bool) {
+func (d *decider) fillPlaces(s *stage) (v standing, open bool) {
 	reserved := slices.DeleteFunc(slices.Clone(d.underWay), func(m *Member) bool { return !m.reserved })
 	for _, m := range d.queueOf(reserved).due {
 		d.start(s, m)
@@ -76,12 +76,12 @@ func (d *decider) fillPlaces(s *stage) (v verdict, open bool) {
 	case !q.window.IsZero():
 		d.Status.WaitingUntil = &metav1.Time{Time: q.window}
 		return waiting(kimv1.ReasonWindow, "The next maintenance window in the stage %s opens at %s", s.Name, q.window.UTC().Format(time.RFC3339)), true
-	case len(q.held) > 0:
-		return waiting(kimv1.ReasonRuntimesBusy, "The stage %s waits for %d, such as %s, on which another rollout is at work", s.Name, len(q.held), q.held[0].Name), true
+	case len(q.taken) > 0:
+		return waiting(kimv1.ReasonRuntimesBusy, "The stage %s waits for %d, such as %s, on which another rollout is at work", s.Name, len(q.taken), q.taken[0].Name), true
 	case len(s.waiting) > 0:
 		return waiting(kimv1.ReasonRuntimesBusy, "The stage %s waits for %d, such as %s: %s", s.Name, len(s.waiting), s.waiting[0].Name, s.waiting[0].blocked()), true
 	}
-	return verdict{}, false
+	return standing{}, false
 }
 
 // start asks Gardener first, so that a version which it refuses never stays in a Runtime and fails the customer's next update.

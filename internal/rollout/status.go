@@ -27,7 +27,8 @@ func addTo(groups []kimv1.RuntimeGroup, cause string, m *Member) []kimv1.Runtime
 	} else if i < 0 {
 		i, groups = len(groups), append(groups, kimv1.RuntimeGroup{Cause: cause})
 	}
-	if groups[i].Count++; len(groups[i].Examples) < maxExamples {
+	groups[i].Count++
+	if len(groups[i].Examples) < maxExamples {
 		groups[i].Examples = append(groups[i].Examples, m.Name)
 	}
 	return groups
@@ -139,15 +140,15 @@ func (d *decider) count() {
 }
 
 // conclude sets the phase, and the conditions that kstatus reads. Reconciling and Stalled are present only while true.
-func (d *decider) conclude(v verdict) {
+func (d *decider) conclude(v standing) {
 	before := d.previous()
 	if v.phase != before.phase || v.reason != before.reason || d.progressed {
 		d.Status.LastProgressTime = d.stamp()
 	}
 	d.Status.Phase, d.Status.ObservedGeneration = v.phase, d.rollout.Generation
 	for _, c := range []struct {
-		name  string
-		holds bool
+		name   string
+		isTrue bool
 	}{
 		{kimv1.ConditionReady, v.phase == kimv1.PhaseCompleted},
 		{kimv1.ConditionReconciling, v.phase == kimv1.PhaseProgressing || v.phase == kimv1.PhaseWaiting},
@@ -157,10 +158,11 @@ func (d *decider) conclude(v verdict) {
 			Type: c.name, Status: metav1.ConditionFalse, Reason: v.reason, Message: kimv1.Shorten(v.message, kimv1.MessageLimit),
 			ObservedGeneration: d.rollout.Generation, LastTransitionTime: *d.stamp(),
 		}
-		if c.holds {
+		if c.isTrue {
 			condition.Status = metav1.ConditionTrue
 		}
-		if meta.SetStatusCondition(&d.Status.Conditions, condition); !c.holds && c.name != kimv1.ConditionReady {
+		meta.SetStatusCondition(&d.Status.Conditions, condition)
+		if !c.isTrue && c.name != kimv1.ConditionReady {
 			meta.RemoveStatusCondition(&d.Status.Conditions, c.name)
 		}
 	}

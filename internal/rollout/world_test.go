@@ -127,7 +127,7 @@ func (w *world) reconcileRuntime(s *site) {
 		w.deleteShoot(s)
 	case s.outdated:
 		w.setState(rt, kimv1.StatePending, kimv1.ReasonMayBeOutdated)
-	case owed && rt.Switched(kimv1.AnnotationSuspend):
+	case owed && rt.Suspended():
 		w.setState(rt, kimv1.StatePending, kimv1.ReasonSuspended)
 	case owed && w.gardenDown:
 		w.setState(rt, kimv1.StatePending, kimv1.ReasonGardenErr)
@@ -184,7 +184,7 @@ func (w *world) deleteShoot(s *site) {
 func (w *world) setState(rt *kimv1.Runtime, state kimv1.State, reason string) {
 	since := metav1.NewTime(w.now)
 	if rt.Status.State == state {
-		since = rt.Verdict().LastTransitionTime
+		since = rt.Summary().LastTransitionTime
 	}
 	rt.Status = kimv1.RuntimeStatus{
 		State: state, ObservedGeneration: rt.Generation, ProvisioningCompleted: true,
@@ -258,7 +258,7 @@ func (w *world) wait(d time.Duration) {
 	w.now = w.now.Add(d)
 }
 
-func (w *world) verdict() string {
-	ready := w.rollout.Verdict()
+func (w *world) standing() string {
+	ready := w.rollout.Summary()
 	return fmt.Sprintf("%s %s: %s", w.rollout.Status.Phase, ready.Reason, ready.Message)
 }

@@ -94,13 +94,13 @@ func RevisionOf(rt *kimv1.Runtime) kimv1.Revision {
 		return !strings.HasPrefix(key, "kyma-project.io/") && !strings.HasPrefix(key, "operator.kyma-project.io/")
 	})
 	content.Annotations = nil
-	if rt.Switched(kimv1.AnnotationExperimentalAuditPolicy) {
+	if rt.AnnotatedTrue(kimv1.AnnotationExperimentalAuditPolicy) {
 		content.Annotations = map[string]string{kimv1.AnnotationExperimentalAuditPolicy: "true"}
 	}
 	return kimv1.Revision{
 		Digest:    digest(append(encode(content), rt.Name...)),
 		Protected: rt.Protected(),
-		Suspended: rt.Switched(kimv1.AnnotationSuspend),
+		Suspended: rt.Suspended(),
 	}
 }
 

@@ -79,7 +79,8 @@ func Stored(live *gardener.Shoot) (header Header, found bool) {
 
 // Of returns the header of the copy that counts for a Shoot, which may be nil.
 func Of(live *gardener.Shoot) (header Header, found bool) {
-	if header, found = Stored(live); !found || header.Superseded(live) {
+	header, found = Stored(live)
+	if !found || header.Superseded(live) {
 		return Header{}, false
 	}
 	return header, true
@@ -117,7 +118,8 @@ func Next(rt *kimv1.Runtime, desired *gardener.Shoot, knownSerial int64, records
 		next.ConfigMaps = (len(text) + partSize - 1) / partSize
 	}
 	earlier, _ := Stored(desired)
-	if next.Serial = max(earlier.Serial, knownSerial); earlier.Revision != next.Revision || earlier.UID != next.UID {
+	next.Serial = max(earlier.Serial, knownSerial)
+	if earlier.Revision != next.Revision || earlier.UID != next.UID {
 		next.Serial++
 	}
 	return next

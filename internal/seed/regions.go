@@ -32,12 +32,12 @@ func (w World) Regions(in func(region string) *gardener.Shoot) []string {
 // work. It is empty if one can. placement returns the tolerations and the seed selector of a region.
 func (w World) Refusal(shoot *gardener.Shoot, placement func(region string) *gardener.Shoot) string {
 	var objections []string
-	for _, verdict := range w.Judge(shoot) {
-		if verdict.Objection == "" {
+	for _, fit := range w.Judge(shoot) {
+		if fit.Objection == "" {
 			return ""
 		}
-		if verdict.Seed.Spec.Provider.Region == shoot.Spec.Region {
-			objections = append(objections, verdict.Seed.Name+" "+verdict.Objection)
+		if fit.Seed.Spec.Provider.Region == shoot.Spec.Region {
+			objections = append(objections, fit.Seed.Name+" "+fit.Objection)
 		}
 	}
 	if len(objections) == 0 {
@@ -45,7 +45,8 @@ func (w World) Refusal(shoot *gardener.Shoot, placement func(region string) *gar
 	}
 	advice := "No other region would work either"
 	regions := w.Regions(func(region string) *gardener.Shoot { return moved(shoot, placement(region)) })
-	if regions = slices.DeleteFunc(regions, func(region string) bool { return region == shoot.Spec.Region }); len(regions) > 0 {
+	regions = slices.DeleteFunc(regions, func(region string) bool { return region == shoot.Spec.Region })
+	if len(regions) > 0 {
 		advice = "Regions that would work: " + strings.Join(regions, ", ")
 	}
 	return fmt.Sprintf("enforceSeedLocation is set, and no Seed in %s can host this Shoot: %s. %s. Provisioning goes on when a Seed becomes usable.",

@@ -27,8 +27,8 @@ type World struct {
 	Project string
 }
 
-// Verdict says whether one Seed can host a Shoot.
-type Verdict struct {
+// Fit says whether one Seed can host a Shoot.
+type Fit struct {
 	Seed *gardener.Seed
 	// Objection is why it cannot, or empty.
 	Objection string
@@ -48,33 +48,33 @@ type scheduling struct {
 	candidates []*gardener.Seed
 }
 
-// Judge returns a verdict on every Seed, sorted by name.
-func (w World) Judge(shoot *gardener.Shoot) []Verdict {
+// Judge says how well every Seed fits, sorted by name.
+func (w World) Judge(shoot *gardener.Shoot) []Fit {
 	s := &scheduling{World: w, shoot: shoot, profile: w.profileOf(shoot)}
-	verdicts := make([]Verdict, len(w.Seeds))
+	fits := make([]Fit, len(w.Seeds))
 	for i := range w.Seeds {
-		verdicts[i].Seed = &w.Seeds[i]
+		fits[i].Seed = &w.Seeds[i]
 	}
 	for _, objection := range rules {
 		s.candidates = s.candidates[:0]
-		for _, verdict := range verdicts {
-			if verdict.Objection == "" {
-				s.candidates = append(s.candidates, verdict.Seed)
+		for _, fit := range fits {
+			if fit.Objection == "" {
+				s.candidates = append(s.candidates, fit.Seed)
 			}
 		}
-		for i := range verdicts {
-			if verdicts[i].Objection == "" {
-				verdicts[i].Objection = objection(s, verdicts[i].Seed)
+		for i := range fits {
+			if fits[i].Objection == "" {
+				fits[i].Objection = objection(s, fits[i].Seed)
 			}
 		}
 	}
-	slices.SortFunc(verdicts, func(a, b Verdict) int { return strings.Compare(a.Seed.Name, b.Seed.Name) })
-	return verdicts
+	slices.SortFunc(fits, func(a, b Fit) int { return strings.Compare(a.Seed.Name, b.Seed.Name) })
+	return fits
 }
 
 // CanHost tells whether the scheduler would find a Seed for the Shoot.
 func (w World) CanHost(shoot *gardener.Shoot) bool {
-	return slices.ContainsFunc(w.Judge(shoot), func(v Verdict) bool { return v.Objection == "" })
+	return slices.ContainsFunc(w.Judge(shoot), func(v Fit) bool { return v.Objection == "" })
 }
 
 func (w World) profileOf(shoot *gardener.Shoot) gardener.CloudProfileSpec {

@@ -8,8 +8,8 @@ import (
 
 // Survey judges each Seed for a Shoot that must stay in that Seed's region. in returns the Shoot for a
 // region. Another provider's Seed is left out, unless it is one of those that make a region usable.
-func (w World) Survey(in func(region string) *gardener.Shoot) []Verdict {
-	var survey []Verdict
+func (w World) Survey(in func(region string) *gardener.Shoot) []Fit {
+	var survey []Fit
 	usable, judged := w.Regions(in), map[string]bool{}
 	for _, seed := range w.Seeds {
 		region := seed.Spec.Provider.Region
@@ -18,10 +18,10 @@ func (w World) Survey(in func(region string) *gardener.Shoot) []Verdict {
 		}
 		judged[region] = true
 		shoot := in(region)
-		for _, verdict := range w.Judge(shoot) {
-			place := verdict.Seed.Spec.Provider
-			if place.Region == region && (place.Type == shoot.Spec.Provider.Type || verdict.Objection == "" && slices.Contains(usable, region)) {
-				survey = append(survey, verdict)
+		for _, fit := range w.Judge(shoot) {
+			place := fit.Seed.Spec.Provider
+			if place.Region == region && (place.Type == shoot.Spec.Provider.Type || fit.Objection == "" && slices.Contains(usable, region)) {
+				survey = append(survey, fit)
 			}
 		}
 	}

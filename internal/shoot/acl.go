@@ -8,6 +8,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/provider"
 )
 
 // ErrOperatorCIDRs holds back an ACL that would lock KCP out of the cluster.
@@ -40,7 +41,8 @@ var acl = part{
 		case b.enforcesACL():
 			return b.setACL()
 		case b.ACL:
-			if b.disableExtension("acl"); len(asked) > 0 {
+			b.disableExtension("acl")
+			if len(asked) > 0 {
 				b.note(kimv1.ReasonFeatureUnavailable, "%s is not enforced: %s has no ACL", aclField, b.spec.Provider.Type)
 			}
 		case live != nil && !ptr.Deref(live.Disabled, false):
@@ -75,8 +77,9 @@ var aclOperators = part{
 
 // AllowedCIDRs are the Runtime's own, if its provider can enforce them.
 func AllowedCIDRs(rt *kimv1.Runtime) []string {
-	asked, provider := rt.Spec.Shoot.Kubernetes.KubeAPIServer.ACL, rt.Spec.Shoot.Provider.Type
-	if asked == nil || provider != kimv1.ProviderAWS && provider != kimv1.ProviderAzure {
+	asked := rt.Spec.Shoot.Kubernetes.KubeAPIServer.ACL
+	cloud, _ := provider.Of(rt.Spec.Shoot.Provider.Type)
+	if asked == nil || !cloud.ACL {
 		return nil
 	}
 	return asked.AllowedCIDRs

@@ -36,7 +36,8 @@ func TestAnImagesSuffixIsAFlavour(t *testing.T) {
 	} {
 		s := newStory(t, "azure")
 		ask := func(version string) {
-			if s.askedPool().Machine.Image = nil; version != "" {
+			s.askedPool().Machine.Image = nil
+			if version != "" {
 				s.askedPool().Machine.Image = &gardener.ShootMachineImage{Name: "gardenlinux", Version: &version}
 			}
 		}

@@ -53,10 +53,10 @@ func (b *build) setAuditTenant(tenant config.AuditTenant, reference string) {
 
 var auditPolicy = part{
 	name:   "auditPolicy",
-	inputs: func(b *build) any { return b.Runtime.Switched(kimv1.AnnotationExperimentalAuditPolicy) },
+	inputs: func(b *build) any { return b.Runtime.AnnotatedTrue(kimv1.AnnotationExperimentalAuditPolicy) },
 	apply: func(b *build) error {
 		name := b.Config.AuditLogging.PolicyConfigMapName
-		if b.Runtime.Switched(kimv1.AnnotationExperimentalAuditPolicy) {
+		if b.Runtime.AnnotatedTrue(kimv1.AnnotationExperimentalAuditPolicy) {
 			name = "experimental-audit-policy"
 		}
 		if name != "" && findExtension(b.shoot, auditExtension) != nil {

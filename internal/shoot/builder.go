@@ -12,6 +12,7 @@ import (
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/config"
+	"github.com/kyma-project/kim/internal/provider"
 )
 
 // parts make a new Shoot, and change a copy of a live one, in this order. A part's name is stored
@@ -61,8 +62,8 @@ type part struct {
 	// reload marks inputs that do not come from the Runtime. Nobody waits for such a change, so the
 	// Runtime stays Ready while Gardener rolls it out.
 	reload bool
-	// also gives a part a reason of its own to be applied. It may be nil.
-	also func(*build) bool
+	// dueAnyway gives a part a reason of its own to be applied. It may be nil.
+	dueAnyway func(*build) bool
 }
 
 // Builder holds what is the same for all Shoots.
@@ -87,8 +88,8 @@ type Input struct {
 	OperatorCIDRs []string
 	// CacheSecrets names the garden Secret with each registry cache's credentials, by the cache's UID.
 	CacheSecrets map[string]string
-	// HoldCaches leaves the Shoot's registry caches as they are.
-	HoldCaches bool
+	// KeepCaches leaves the Shoot's registry caches as they are.
+	KeepCaches bool
 	// OwnAuditTenant is that of the AuditLog which is assigned to the Runtime, or nil if none is known.
 	OwnAuditTenant *config.AuditTenant
 }
@@ -99,6 +100,8 @@ type build struct {
 	Input
 
 	spec *kimv1.RuntimeShoot
+	// cloud is empty for a provider that is not known.
+	cloud provider.Provider
 	// shoot is a copy of the live one, or a new one, which the parts change.
 	shoot *gardener.Shoot
 	// all is set when every part is applied.
@@ -111,7 +114,8 @@ type build struct {
 }
 
 func (b Builder) start(in Input, all bool) *build {
-	return &build{Builder: b, Input: in, spec: &in.Runtime.Spec.Shoot, shoot: cmp.Or(in.Live.DeepCopy(), &gardener.Shoot{}), all: all}
+	cloud, _ := provider.Of(in.Runtime.Spec.Shoot.Provider.Type)
+	return &build{Builder: b, Input: in, spec: &in.Runtime.Spec.Shoot, cloud: cloud, shoot: cmp.Or(in.Live.DeepCopy(), &gardener.Shoot{}), all: all}
 }
 
 func (b *build) creating() bool {

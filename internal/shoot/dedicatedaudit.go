@@ -17,8 +17,8 @@ const (
 
 // dedicatedAudit sends the audit log to the cluster's own tenant. Nothing ever sends it back.
 var dedicatedAudit = part{
-	name: dedicatedAuditPart,
-	also: func(b *build) bool { return b.OwnAuditTenant != nil },
+	name:      dedicatedAuditPart,
+	dueAnyway: func(b *build) bool { return b.OwnAuditTenant != nil },
 	inputs: func(b *build) any {
 		if b.OwnAuditTenant == nil {
 			return unknownInputs{}

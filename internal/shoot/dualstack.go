@@ -11,21 +11,18 @@ import (
 
 var dualStack = part{name: "dualStack", apply: func(b *build) error {
 	const field = "spec.shoot.networking.dualStack"
-	asked, provider := ptr.Deref(b.spec.Networking.DualStack, false), b.spec.Provider.Type
+	asked := ptr.Deref(b.spec.Networking.DualStack, false)
 	switch {
 	case asked == DualStack(b.shoot):
-	case asked && provider != kimv1.ProviderAWS && provider != kimv1.ProviderGCP:
-		b.note(kimv1.ReasonFeatureUnavailable, "%s has no effect: %s has no dual stack", field, provider)
+	case asked && b.cloud.DualStack == nil:
+		b.note(kimv1.ReasonFeatureUnavailable, "%s has no effect: %s has no dual stack", field, b.spec.Provider.Type)
 	case asked && !b.Config.Networking.EnableDualStackIP:
 		b.note(kimv1.ReasonFeatureUnavailable, "%s has no effect: converter.networking.enableDualStackIP is off", field)
 	case !b.creating():
 		b.note(kimv1.ReasonIrreversible, "%s counts only when the Shoot is created", field)
 	default:
 		b.shoot.Spec.Networking.IPFamilies = []gardener.IPFamily{gardener.IPFamilyIPv4, gardener.IPFamilyIPv6}
-		if provider == kimv1.ProviderAWS {
-			b.setInfrastructure(infrastructureConfig{DualStack: toggle{true}})
-			b.setControlPlane(controlPlaneConfig{LoadBalancerController: toggle{true}})
-		}
+		b.addConfigs(*b.cloud.DualStack)
 	}
 	return nil
 }}

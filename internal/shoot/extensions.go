@@ -121,3 +121,8 @@ var nvidiaOpenshell = part{
 		return nil
 	},
 }
+
+// toggle is how the extensions' configs turn a feature on.
+type toggle struct {
+	Enabled bool `json:"enabled"`
+}

@@ -61,8 +61,8 @@ func (b *build) askedGates(name string) map[string]bool {
 // unsupported comes last, and takes out the feature gates and APIs that the Shoot's Kubernetes version lacks, as
 // Gardener's maintenance does. Gardener would refuse the Shoot for them. It starts no write of its own.
 var unsupported = part{
-	name: "unsupported",
-	also: func(b *build) bool { return !reflect.DeepEqual(b.Live.Spec, b.shoot.Spec) },
+	name:      "unsupported",
+	dueAnyway: func(b *build) bool { return !reflect.DeepEqual(b.Live.Spec, b.shoot.Spec) },
 	apply: func(b *build) error {
 		kubernetes := &b.shoot.Spec.Kubernetes
 		for _, component := range gatesOfComponents(kubernetes) {

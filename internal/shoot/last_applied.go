@@ -15,8 +15,8 @@ func Checkpoint(rt *kimv1.Runtime) *kimv1.Checkpoint {
 	return &kimv1.Checkpoint{UID: rt.UID}
 }
 
-// carried is Checkpoint, or else the one that a rescued Runtime has brought along.
-func carried(rt *kimv1.Runtime) *kimv1.Checkpoint {
+// checkpointOrRescued is Checkpoint, or else the one that a rescued Runtime has brought along.
+func checkpointOrRescued(rt *kimv1.Runtime) *kimv1.Checkpoint {
 	own := Checkpoint(rt)
 	rescued, found := rt.Rescued()
 	if own.ShootUID != "" || !found {
@@ -31,7 +31,7 @@ func (in Input) Checkpoint() *kimv1.Checkpoint {
 	if in.Live == nil {
 		return Checkpoint(in.Runtime)
 	}
-	checkpoint := carried(in.Runtime)
+	checkpoint := checkpointOrRescued(in.Runtime)
 	if checkpoint.ShootUID != "" && checkpoint.ShootUID != in.Live.UID {
 		checkpoint = &kimv1.Checkpoint{UID: checkpoint.UID}
 	}
@@ -83,7 +83,7 @@ func (b Builder) LastApplied(in Input) (record Record, baseline bool) {
 
 // Unlike names the parts in which a Runtime differs from a record. It leaves out those with inputs from outside the Runtime.
 func (b Builder) Unlike(rt *kimv1.Runtime, record Record) (names []string) {
-	now := b.start(Input{Runtime: rt, Applied: record, HoldCaches: true}, false).record()
+	now := b.start(Input{Runtime: rt, Applied: record, KeepCaches: true}, false).record()
 	for _, p := range parts {
 		// A record lacks the ACL if that feature was off when it was written.
 		_, recorded := record.Parts[p.name]

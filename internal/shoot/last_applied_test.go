@@ -25,7 +25,8 @@ func built(t *testing.T) *story {
 // look plans without a new generation, and keeps the baseline as the controller does.
 func (s *story) look() shoot.Plan {
 	var baseline bool
-	if s.Applied, baseline = s.LastApplied(s.Input); baseline {
+	s.Applied, baseline = s.LastApplied(s.Input)
+	if baseline {
 		s.Runtime.Status.Checkpoint = s.Checkpoint()
 		s.Runtime.Status.Checkpoint.Baseline = s.Applied.String()
 	}
@@ -80,7 +81,8 @@ func TestARestoredRuntimeIsComparedWithTheRecord(t *testing.T) {
 func TestAnUpdateIsAwaitedAfterTheGardenWentBack(t *testing.T) {
 	for _, recordLost := range []bool{false, true} {
 		s := built(t)
-		if s.Runtime.Status.Checkpoint.Operation = 2; recordLost {
+		s.Runtime.Status.Checkpoint.Operation = 2
+		if recordLost {
 			delete(s.Live.Annotations, kimv1.AnnotationShootApplied)
 		}
 		s.Runtime.Spec.Shoot.Provider.Workers[0].Maximum = 77

@@ -56,7 +56,8 @@ func TestRetriesBackOffAndEnd(t *testing.T) {
 		at, again := shoot.RetryAt(&gardener.Shoot{Status: gardener.ShootStatus{
 			LastOperation: &gardener.LastOperation{LastUpdateTime: metav1.NewTime(failedAt)}, LastErrors: []gardener.LastError{{Codes: c.codes}},
 		}}, shoot.Record{Retries: c.retries}, 10*time.Second)
-		if g.Expect(again).To(Equal(c.pause > 0), "%+v", c); again {
+		g.Expect(again).To(Equal(c.pause > 0), "%+v", c)
+		if again {
 			g.Expect(at.Sub(failedAt)).To(Equal(c.pause))
 		}
 	}

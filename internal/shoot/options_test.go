@@ -63,7 +63,8 @@ func limited(s *story, pods kimv1.Network, asked []int32) ([]int32, error) {
 	var pools []kimv1.Worker
 	for i, limit := range asked {
 		pool := spec.Provider.Workers[0]
-		if pool.Name = fmt.Sprint("pool-", i); limit > 0 {
+		pool.Name = fmt.Sprint("pool-", i)
+		if limit > 0 {
 			s.Expect(json.Unmarshal(fmt.Appendf(nil, `{"kubernetes":{"kubelet":{"maxPods":%d}}}`, limit), &pool)).To(Succeed())
 		}
 		pools = append(pools, pool)
@@ -191,7 +192,8 @@ func TestForceMovesOnlyASharedAuditTenant(t *testing.T) {
 			s := newStory(t, "aws")
 			tenants := s.Config.AuditLogging.Tenants[kimv1.ProviderAWS]
 			shared := tenants["eu-central-1"]
-			if s.OwnAuditTenant = &own; c.oldName {
+			s.OwnAuditTenant = &own
+			if c.oldName {
 				s.OwnAuditTenant, tenants["eu-central-1"] = nil, own
 			}
 			s.Expect(s.step()).To(Succeed())

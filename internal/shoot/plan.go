@@ -41,7 +41,7 @@ func (b Builder) Plan(in Input) (Plan, error) {
 	for _, p := range parts {
 		due := run.due(p, next)
 		plan.Reload = plan.Reload && (!due || p.reload)
-		if due || p.also != nil && p.also(run) {
+		if due || p.dueAnyway != nil && p.dueAnyway(run) {
 			if err := p.apply(run); err != nil {
 				return Plan{}, err
 			}
@@ -49,7 +49,8 @@ func (b Builder) Plan(in Input) (Plan, error) {
 	}
 
 	var err error
-	if plan.Login, next.Login, err = run.planLogin(run.due(login, next)); err != nil {
+	plan.Login, next.Login, err = run.planLogin(run.due(login, next))
+	if err != nil {
 		return Plan{}, err
 	}
 	// A garden that was restored from a backup has an older count than the Runtime.
@@ -142,7 +143,8 @@ func (b Builder) Review(in Input) Review {
 	}
 	review.Differences = Diff(in.Live, run.shoot)
 	configMap, _, err := run.planLogin(true)
-	if review.Err = cmp.Or(review.Err, err); configMap != nil {
+	review.Err = cmp.Or(review.Err, err)
+	if configMap != nil {
 		review.Differences = append(review.Differences, loginChange(in.Login, configMap))
 	}
 	review.Differences = append(review.Differences, b.sharedTenantChanges(in)...)

@@ -23,7 +23,7 @@ func (b *build) withDefaults(asked gardener.Worker) gardener.Worker {
 		image.Version = new(fallback.DefaultVersion)
 	}
 
-	if volumeType := clouds[b.spec.Provider.Type].volumeType; volumeType != "" {
+	if volumeType := b.cloud.VolumeType; volumeType != "" {
 		pool.Volume = cmp.Or(pool.Volume, &gardener.Volume{})
 		pool.Volume.Type = cmp.Or(pool.Volume.Type, &volumeType)
 		for i := range pool.DataVolumes {
@@ -42,11 +42,10 @@ func (b *build) withDefaults(asked gardener.Worker) gardener.Worker {
 		drain.MaxEvictRetries = new(int32(defaults.DefaultMaxEvictRetries.IntValue())) //nolint:gosec // Validated to fit.
 	}
 
-	if b.spec.Provider.Type == kimv1.ProviderAWS && b.Config.Provider.AWS.EnableIMDSv2 {
-		pool.ProviderConfig = mergeConfig(pool.ProviderConfig, awsWorkerConfig{
-			TypeMeta:                b.providerKind("WorkerConfig"),
-			InstanceMetadataOptions: awsMetadataOptions{HTTPTokens: "required", HTTPPutResponseHopLimit: 2},
-		})
+	if b.cloud.WorkerConfig != nil {
+		if fields := b.cloud.WorkerConfig(b.Config.Provider.Settings); fields != nil {
+			pool.ProviderConfig = mergeConfig(pool.ProviderConfig, overlay(toTree(b.cloud.Kind("WorkerConfig")), toTree(fields)))
+		}
 	}
 	if pool.CRI != nil {
 		for i := range pool.CRI.ContainerRuntimes {

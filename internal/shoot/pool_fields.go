@@ -29,7 +29,8 @@ func checkPaths(pool gardener.Worker, budget *int) error {
 			}
 		}
 	}
-	if walk(0, toTree(pool)); *budget < 0 {
+	walk(0, toTree(pool))
+	if *budget < 0 {
 		return invalid("spec.shoot.provider: pool "+pool.Name, "the paths of the pools' fields take more than the limit of %d MiB; shorten the keys in providerConfig, or remove some", maxPathBytes>>20)
 	}
 	return nil
@@ -116,7 +117,8 @@ func setIn(object tree, keys []string, value any) (changed bool) {
 		}
 	}
 	if changed {
-		if object[key] = value; value == nil {
+		object[key] = value
+		if value == nil {
 			delete(object, key)
 		}
 	}

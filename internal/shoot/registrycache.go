@@ -27,7 +27,7 @@ var registryCache = part{
 	name: "registryCache",
 	inputs: func(b *build) any {
 		caches, lacking := b.Caches()
-		if !b.RegistryCache || b.HoldCaches || len(lacking) > 0 {
+		if !b.RegistryCache || b.KeepCaches || len(lacking) > 0 {
 			return unknownInputs{}
 		}
 		return caches
@@ -35,7 +35,7 @@ var registryCache = part{
 	apply: func(b *build) error {
 		caches, lacking := b.Caches()
 		switch {
-		case b.RegistryCache && !b.HoldCaches && len(lacking) == 0:
+		case b.RegistryCache && !b.KeepCaches && len(lacking) == 0:
 			b.setCaches(caches)
 		case !b.RegistryCache && len(b.Runtime.Spec.ImageRegistryCache) > 0:
 			b.note(kimv1.ReasonFeatureUnavailable, "spec.imageRegistryCache is not applied: --registry-cache-config-controller-enabled is off")

@@ -12,7 +12,7 @@ import (
 
 // recordedTenant is the later of the checkpoint's and the garden's copy's, which is the one that outlives a restore.
 func recordedTenant(rt *kimv1.Runtime, live *gardener.Shoot) (text string, serial int64) {
-	checkpoint := carried(rt)
+	checkpoint := checkpointOrRescued(rt)
 	header, _ := runtimecopy.Of(live)
 	if header.SharedTenantSerial > checkpoint.SharedTenantSerial || header.SharedTenantSerial == checkpoint.SharedTenantSerial && checkpoint.SharedTenant == "" {
 		return header.SharedTenant, header.SharedTenantSerial

@@ -22,10 +22,11 @@ const poolVersion = "kubernetes/version"
 
 // workers keeps a hash for each field of each pool. Nearly any change to a pool rolls its nodes, so
 // scaling one must not bring along a new default image, or a stale machine type from a backup.
-var workers = part{name: PartWorkers, also: (*build).poolsChanged, apply: func(b *build) error {
+var workers = part{name: PartWorkers, dueAnyway: (*build).poolsChanged, apply: func(b *build) error {
 	hashes := b.poolHashes()
 	asked, err := b.askedPools()
-	if err = cmp.Or(b.oversized, err); err != nil {
+	err = cmp.Or(b.oversized, err)
+	if err != nil {
 		return err
 	}
 
@@ -90,7 +91,8 @@ func (b *build) poolHashes() map[string]map[string]string {
 		pools, _ := b.askedPools() // The part reports the error, when it is applied.
 		budget := maxPathBytes
 		for _, pool := range pools {
-			if b.oversized = cmp.Or(b.oversized, checkPaths(pool, &budget)); b.oversized != nil {
+			b.oversized = cmp.Or(b.oversized, checkPaths(pool, &budget))
+			if b.oversized != nil {
 				break
 			}
 			pool.Zones = slices.Sorted(slices.Values(pool.Zones))

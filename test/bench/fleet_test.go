@@ -87,7 +87,8 @@ func (r *rig) judged(operator *landscape.Operator, count int) (moment time.Time)
 	r.Eventually(func() float64 {
 		cpu, _ := r.usage(operator)
 		resting := cpu-before < interval/3
-		if before, moment = cpu, time.Now(); !resting {
+		before, moment = cpu, time.Now()
+		if !resting {
 			return 0
 		}
 		return r.metric(operator, `controller_runtime_reconcile_total{controller="runtime",result="(?:success|requeue_after)"}`)

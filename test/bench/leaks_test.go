@@ -26,7 +26,8 @@ func BenchmarkCycles(b *testing.B) {
 	r.remove(r.provision(batch))
 	before := levels()
 	for done := batch; done <= count; done += batch {
-		if r.remove(r.provision(batch)); done%(5*batch) == 0 {
+		r.remove(r.provision(batch))
+		if done%(5*batch) == 0 {
 			r.reportLevels(fmt.Sprintf("after %d cycles", done), before, levels())
 		}
 	}

@@ -113,7 +113,8 @@ func (r *rig) bind(name, seed string) {
 func (r *rig) note(event string) (first bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if first = r.moments[event].IsZero(); first {
+	first = r.moments[event].IsZero()
+	if first {
 		r.moments[event] = time.Now()
 	}
 	return first

@@ -44,7 +44,7 @@ func BenchmarkRollout(b *testing.B) {
 		return rollout.Finished() || rollout.Status.Phase == kimv1.PhaseHalted, err
 	}).WithPolling(200 * time.Millisecond).Should(BeTrue())
 	took := time.Since(began)
-	r.Expect(rollout.Verdict().Message).To(Equal(fmt.Sprintf("%d updated, 0 failed, 0 skipped; %d still lack the change", count, newcomers)))
+	r.Expect(rollout.Summary().Message).To(Equal(fmt.Sprintf("%d updated, 0 failed, 0 skipped; %d still lack the change", count, newcomers)))
 
 	most := func(counts func(landscape.Request) bool) (most float64) {
 		byShoot := map[string]float64{}

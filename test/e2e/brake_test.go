@@ -43,7 +43,7 @@ var _ = Describe("With no flag set", func() {
 		for _, rt := range fleet[:2] {
 			expectHeld(rt, kimv1.ReasonDeletionDelayed)
 		}
-		startsAt := regexp.MustCompile(`\S+Z`).FindString(current(fleet[0])().Verdict().Message)
+		startsAt := regexp.MustCompile(`\S+Z`).FindString(current(fleet[0])().Summary().Message)
 		Expect(time.Parse(time.RFC3339, startsAt)).To(BeTemporally(">=", began.Add(59*time.Second)))
 		Expect(kimctl(0, "deletions")).To(And(ContainSubstring("2 waiting for the delay"), ContainSubstring("Its limit is 20 production Runtimes")))
 

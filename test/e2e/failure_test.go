@@ -56,7 +56,8 @@ var _ = Describe("A failure", func() {
 		patches := 0
 		world.Traffic.Inject(func(r landscape.Request) (fault landscape.Fault) {
 			if r.Method == http.MethodPatch && r.Resource == "shoots" {
-				if patches++; patches == 2 {
+				patches++
+				if patches == 2 {
 					fault.After = operator.Kill
 				}
 			}

@@ -20,7 +20,8 @@ var featureFlows int64
 
 // sweepInTurn leaves most flows to 'make test-faults'. Without it, the seed picks every fifth.
 func sweepInTurn(name string, f flow) {
-	if featureFlows++; allFaults || (featureFlows+GinkgoRandomSeed())%5 == 0 {
+	featureFlows++
+	if allFaults || (featureFlows+GinkgoRandomSeed())%5 == 0 {
 		sweep(name, f)
 	}
 }

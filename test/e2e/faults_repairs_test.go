@@ -18,7 +18,7 @@ func requested(annotation string, prepare func() *kimv1.Runtime) flow {
 	return flow{
 		prepare: prepare,
 		begin:   func(rt *kimv1.Runtime) { update(rt, annotate(annotation, "true")) },
-		ended:   func(rt *kimv1.Runtime) bool { return isReady(rt) && !current(rt)().Switched(annotation) },
+		ended:   func(rt *kimv1.Runtime) bool { return isReady(rt) && !current(rt)().AnnotatedTrue(annotation) },
 	}
 }
 
@@ -55,8 +55,9 @@ var _ = Describe("With guards and repairs", func() {
 	}
 	confirmed.ended = func(rt *kimv1.Runtime) bool {
 		stored := current(rt)()
-		if stored != nil && !stored.Switched(kimv1.AnnotationConfirmDeletion) {
-			if Expect(shootOf(rt).DeletionTimestamp).To(BeNil()); stored.DeletionHold() != "" {
+		if stored != nil && !stored.AnnotatedTrue(kimv1.AnnotationConfirmDeletion) {
+			Expect(shootOf(rt).DeletionTimestamp).To(BeNil())
+			if stored.DeletionHold() != "" {
 				update(rt, annotate(kimv1.AnnotationConfirmDeletion, "true"))
 			}
 		}
@@ -89,7 +90,7 @@ var _ = Describe("With guards and repairs", func() {
 	revocation := requested(kimv1.AnnotationRotateCA, provisioned)
 	revocation.ended = func(rt *kimv1.Runtime) bool {
 		stored := current(rt)()
-		return !stored.Switched(kimv1.AnnotationRotateCA) && stored.Status.Checkpoint.CARotation == nil && isReady(rt)
+		return !stored.AnnotatedTrue(kimv1.AnnotationRotateCA) && stored.Status.Checkpoint.CARotation == nil && isReady(rt)
 	}
 	revocation.observe = func(rt *kimv1.Runtime) any { return shoot.CARotation(shootOf(rt)).Phase == gardener.RotationCompleted }
 	sweepInTurn("rotate the certificate authorities", revocation)

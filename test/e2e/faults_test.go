@@ -166,7 +166,8 @@ func (s *sweeper) run(target write, how disturbance) ([]write, string) {
 			r.Name = ""
 		}
 		counts[r.String()]++
-		if writes = append(writes, write{r.String(), counts[r.String()]}); writes[len(writes)-1] != target {
+		writes = append(writes, write{r.String(), counts[r.String()]})
+		if writes[len(writes)-1] != target {
 			return fault
 		}
 		return map[disturbance]landscape.Fault{

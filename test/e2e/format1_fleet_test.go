@@ -87,7 +87,8 @@ func (f format1Fleet) load() {
 		if object.GetKind() == "Shoot" {
 			live := decode[gardener.Shoot](object)
 			clusters.Go(func() (err error) {
-				if err = world.Gardenlet.Publish(ctx, live, live.Name == f.plain.Name || live.Name == f.hibernated.Name); err == nil {
+				err = world.Gardenlet.Publish(ctx, live, live.Name == f.plain.Name || live.Name == f.hibernated.Name)
+				if err == nil {
 					object.Object["status"], err = runtime.DefaultUnstructuredConverter.ToUnstructured(&live.Status)
 				}
 				return err

@@ -127,7 +127,8 @@ func writeRecording(dir, file string, lists ...[]unstructured.Unstructured) {
 		owners := slices.DeleteFunc(object.GetManagedFields(), func(owner metav1.ManagedFieldsEntry) bool {
 			return owner.Operation != metav1.ManagedFieldsOperationApply || owner.Manager == "landscape"
 		})
-		if object.SetManagedFields(nil); len(owners) > 0 {
+		object.SetManagedFields(nil)
+		if len(owners) > 0 {
 			object.SetManagedFields(owners)
 		}
 		text, err := yaml.Marshal(object.Object)

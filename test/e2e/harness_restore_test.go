@@ -122,6 +122,6 @@ func expectOnlyCopy(rt *kimv1.Runtime, before *gardener.Shoot) {
 func acceptRuntime(rt *kimv1.Runtime) {
 	GinkgoHelper()
 	Eventually(current(rt)).Should(beOutdated())
-	_, token, _ := strings.Cut(current(rt)().Verdict().Message, kimv1.AnnotationAccept+"=")
+	_, token, _ := strings.Cut(current(rt)().Summary().Message, kimv1.AnnotationAccept+"=")
 	update(rt, annotate(kimv1.AnnotationAccept, token))
 }

@@ -47,7 +47,7 @@ func verdictOf(name string) string {
 	if stored.Status.ObservedGeneration != stored.Generation {
 		return ""
 	}
-	return fmt.Sprintf("%s %s: %s", stored.Status.Phase, stored.Verdict().Reason, stored.Verdict().Message)
+	return fmt.Sprintf("%s %s: %s", stored.Status.Phase, stored.Summary().Reason, stored.Summary().Message)
 }
 
 func awaitRollout(name, pattern string) {

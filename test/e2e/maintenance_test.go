@@ -75,7 +75,8 @@ var _ = It("After Gardener's defaulting and maintenance, an unchanged Runtime ca
 	operator := startOperator(settings)
 	fleet := make([]*kimv1.Runtime, size)
 	for i := range fleet {
-		if fleet[i] = randomRuntime(random); i == 0 {
+		fleet[i] = randomRuntime(random)
+		if i == 0 {
 			version("1.33.8")(fleet[i])
 		}
 		create(fleet[i], onSharedCluster)

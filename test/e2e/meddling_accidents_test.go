@@ -89,7 +89,8 @@ func (m *meddler) recoverAll() {
 // restoreKCP has the manager running, stopped, or started while the garden hangs. A customer may remove somebody before the recovery.
 func (m *meddler) restoreKCP(rt *meddledRuntime, goBack func()) {
 	hang := make(chan struct{})
-	switch m.restores++; m.random.IntN(3) {
+	m.restores++
+	switch m.random.IntN(3) {
 	case 0:
 		goBack()
 	case 1:

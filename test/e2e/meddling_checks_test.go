@@ -58,7 +58,8 @@ func (m *meddler) check() {
 	awaitQuiet()
 	m.expectNoHarm()
 	for _, rt := range m.fleet {
-		if rt.shootRestored = false; len(rt.mistakes) == 0 && !rt.held && !rt.deleted {
+		rt.shootRestored = false
+		if len(rt.mistakes) == 0 && !rt.held && !rt.deleted {
 			Eventually(rt.expectAsAsked, meddlingPatience).Should(Succeed())
 			rt.order.settle()
 		}

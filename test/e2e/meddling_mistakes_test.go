@@ -164,7 +164,8 @@ func (m *meddler) setEntries(target meddlingTarget, get func(client.Object) map[
 	put := func(object client.Object, key, value string) {
 		entries := map[string]string{}
 		maps.Copy(entries, get(object))
-		if entries[key] = value; value == "" {
+		entries[key] = value
+		if value == "" {
 			delete(entries, key)
 		}
 		set(object, entries)

@@ -172,7 +172,8 @@ func (m *meddler) withCrash(action func()) {
 	By(fmt.Sprintf("  the manager crashes after at most %d writes", writes))
 	world.Traffic.Inject(func(r landscape.Request) (fault landscape.Fault) {
 		if isWrite(r) {
-			if writes--; writes == 0 {
+			writes--
+			if writes == 0 {
 				fault.After = kill
 			}
 		}

@@ -157,7 +157,8 @@ var _ = Describe("The API server ACL", func() {
 		for i := range size {
 			rt := sample("aws")
 			play(rt, landscape.Script{SharedCluster: true})
-			if fleet = append(fleet, rt); i%4 != 0 {
+			fleet = append(fleet, rt)
+			if i%4 != 0 {
 				affected = append(affected, rt)
 				allowOnly("198.51.100.0/24")(rt)
 			}

@@ -153,7 +153,8 @@ var _ = Describe("kimctl rescue", func() {
 					if !r.Write() || r.Resource != "runtimes" {
 						return fault
 					}
-					if writes++; writes == nth+1 && applied {
+					writes++
+					if writes == nth+1 && applied {
 						fault = landscape.Fault{After: kill, LoseReply: true}
 					} else if writes == nth+1 {
 						fault.Status = http.StatusServiceUnavailable

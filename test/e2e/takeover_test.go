@@ -30,7 +30,7 @@ func beSynced() gomegatypes.GomegaMatcher {
 		return !slices.ContainsFunc([]kimv1.Task{kimv1.TaskInfo, kimv1.TaskAdministrators}, func(task kimv1.Task) bool {
 			record := rt.Status.InCluster[task]
 			return record.ShootUID == "" || record.LastError != nil
-		}) && rt.Holds(kimv1.ConditionConfigured)
+		}) && rt.IsTrue(kimv1.ConditionConfigured)
 	})
 }
 

@@ -149,7 +149,8 @@ var _ = Describe("Ready is true of the main login", func() {
 		Eventually(current(rt)).Should(beReady())
 		stored, generation := configMapOf(rt), shootOf(rt).Generation
 		Expect(modify(world.Garden, stored, func() {
-			if stored.Data = older.Data; withAnnotations {
+			stored.Data = older.Data
+			if withAnnotations {
 				stored.Annotations = older.Annotations
 			}
 		})).To(Succeed())

@@ -40,7 +40,8 @@ func versionsIn(dir string) (versions []*unstructured.Unstructured) {
 		text, err = yaml.YAMLToJSONStrict(text)
 		Expect(err).NotTo(HaveOccurred())
 		var head metav1.TypeMeta
-		if Expect(json.Unmarshal(text, &head)).To(Succeed()); head.Kind == "" {
+		Expect(json.Unmarshal(text, &head)).To(Succeed())
+		if head.Kind == "" {
 			text, err = jsonpatch.MergePatch(previous, text)
 			Expect(err).NotTo(HaveOccurred())
 		}
@@ -122,7 +123,7 @@ func observe(written *unstructured.Unstructured) *observer {
 func (o *observer) await(what string, within time.Duration, reached func(*kimv1.Runtime) bool) {
 	GinkgoHelper()
 	for deadline := time.After(within); ; {
-		Expect(o.last.Status.State).NotTo(Equal(kimv1.StateFailed), o.last.Verdict().Message)
+		Expect(o.last.Status.State).NotTo(Equal(kimv1.StateFailed), o.last.Summary().Message)
 		if o.last.Status.ObservedGeneration == o.last.Generation && reached(o.last) {
 			return
 		}

@@ -76,7 +76,8 @@ func expectFilters(rt *kimv1.Runtime, live *gardener.Shoot) {
 		if ptr.Deref(extension.Disabled, false) {
 			continue
 		}
-		if enabled[extension.Type] = ""; extension.ProviderConfig != nil {
+		enabled[extension.Type] = ""
+		if extension.ProviderConfig != nil {
 			enabled[extension.Type] = string(extension.ProviderConfig.Raw)
 		}
 	}

@@ -77,7 +77,7 @@ func replay(dir string) {
 		replace(version)
 		seen = observe(version)
 		seen.await("in the status", kebPause, func(*kimv1.Runtime) bool { return true })
-		seen.await("Ready or with Gardener", patience, func(rt *kimv1.Runtime) bool { return ready(rt) || rt.Verdict().Reason == kimv1.ReasonShootUpdating })
+		seen.await("Ready or with Gardener", patience, func(rt *kimv1.Runtime) bool { return ready(rt) || rt.Summary().Reason == kimv1.ReasonShootUpdating })
 		if !ready(seen.last) {
 			world.Gardenlet.Play(first.Spec.Shoot.Name, landscape.Script{})
 			seen.await("Ready", patience, ready)

@@ -30,7 +30,8 @@ func newAuthority(name string) (*authority, error) {
 	}
 	a := &authority{key: key, keyPEM: pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(key)})}
 	a.certificate = &x509.Certificate{Subject: pkix.Name{CommonName: name}, IsCA: true, BasicConstraintsValid: true, KeyUsage: x509.KeyUsageCertSign}
-	if a.certPEM, err = a.sign(a.certificate); err != nil {
+	a.certPEM, err = a.sign(a.certificate)
+	if err != nil {
 		return nil, err
 	}
 	block, _ := pem.Decode(a.certPEM)

@@ -62,7 +62,8 @@ func (c *Clusters) Spoil(shoot string) {
 }
 
 func (c *Clusters) acquire(ctx context.Context, shoot string, shared bool) (cluster *Cluster, err error) {
-	if cluster = c.Of(shoot); cluster != nil {
+	cluster = c.Of(shoot)
+	if cluster != nil {
 		return cluster, nil
 	}
 	if shared {
@@ -71,7 +72,8 @@ func (c *Clusters) acquire(ctx context.Context, shoot string, shared bool) (clus
 		cluster = c.shared
 	}
 	if cluster == nil {
-		if cluster, err = c.take(ctx); err != nil {
+		cluster, err = c.take(ctx)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -107,7 +109,8 @@ func (c *Clusters) take(ctx context.Context) (*Cluster, error) {
 	}
 	cluster := &Cluster{Server: server, advertised: server.Config}
 	if l.options.Intercept {
-		if cluster.proxy, err = l.startProxy(Customer, server.Config); err == nil {
+		cluster.proxy, err = l.startProxy(Customer, server.Config)
+		if err == nil {
 			cluster.advertised = cluster.proxy.config()
 		}
 	}

@@ -102,7 +102,8 @@ func (g *Gardenlet) routine(ctx context.Context, live *gardener.Shoot, script Sc
 	}
 	if script.MaintainEvery > 0 && !metav1.HasAnnotation(live.ObjectMeta, constants.GardenerOperation) {
 		last := ptr.Deref(live.Status.LastMaintenance, gardener.LastMaintenance{TriggeredTime: live.CreationTimestamp})
-		if pause = script.MaintainEvery - time.Since(last.TriggeredTime.Time); pause <= 0 {
+		pause = script.MaintainEvery - time.Since(last.TriggeredTime.Time)
+		if pause <= 0 {
 			return 0, kube.Edit(ctx, g.client, live, func() {
 				metav1.SetMetaDataAnnotation(&live.ObjectMeta, constants.GardenerOperation, constants.ShootOperationMaintain)
 			})
@@ -156,7 +157,8 @@ func (g *Gardenlet) begin(ctx context.Context, live *gardener.Shoot, script Scri
 		return err
 	}
 	g.mu.Lock()
-	if g.began[live.Name] = time.Now(); login != nil {
+	g.began[live.Name] = time.Now()
+	if login != nil {
 		g.logins[live.Name] = login.Data[shoot.LoginKey]
 	}
 	g.mu.Unlock()

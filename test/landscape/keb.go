@@ -143,7 +143,8 @@ func (c cloud) accountPool() (bindings []client.Object) {
 	}
 	// An account of OpenStack belongs to one region.
 	for _, r := range c.regions {
-		if add("openstack_"+r.name, false, 5); r.eu {
+		add("openstack_"+r.name, false, 5)
+		if r.eu {
 			add("openstack_"+r.name, true, 5)
 		}
 	}

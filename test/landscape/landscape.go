@@ -60,7 +60,8 @@ type Landscape struct {
 // Start returns when a Runtime could be provisioned. If it fails, it leaves nothing running.
 func Start(ctx context.Context, options Options) (_ *Landscape, err error) {
 	l := &Landscape{options: options, Traffic: &Traffic{}}
-	if l.Dir, err = os.MkdirTemp("", "kim-landscape-"); err != nil {
+	l.Dir, err = os.MkdirTemp("", "kim-landscape-")
+	if err != nil {
 		return nil, err
 	}
 	l.onStop(func() error { return os.RemoveAll(l.Dir) })
@@ -69,11 +70,13 @@ func Start(ctx context.Context, options Options) (_ *Landscape, err error) {
 			err = errors.Join(err, l.Stop())
 		}
 	}()
-	if l.launcher, err = NewLauncher(options.Bin, l.Dir); err != nil {
+	l.launcher, err = NewLauncher(options.Bin, l.Dir)
+	if err != nil {
 		return nil, err
 	}
 	l.onStop(l.launcher.Close)
-	if l.authority, err = newAuthority("landscape"); err != nil {
+	l.authority, err = newAuthority("landscape")
+	if err != nil {
 		return nil, err
 	}
 	l.Clusters = &Clusters{landscape: l}

@@ -62,7 +62,8 @@ func readFile(path string) (manifests []Manifest, err error) {
 		return nil, err
 	}
 	documents, err := document.Read(file)
-	if err = errors.Join(err, file.Close()); err != nil {
+	err = errors.Join(err, file.Close())
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	for i, source := range documents {
@@ -139,7 +140,8 @@ func (s *Server) applyManifests(ctx context.Context, manifests []Manifest) error
 				progress, outOfPatience = time.Now(), false
 			}
 		}
-		if manifests = refused; errs == nil || outOfPatience {
+		manifests = refused
+		if errs == nil || outOfPatience {
 			return errs
 		}
 		select {

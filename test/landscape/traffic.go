@@ -131,7 +131,8 @@ func describe(target Target, r *http.Request) Request {
 	if path[0] == "api" {
 		prefix = 2
 	}
-	if path = path[min(prefix, len(path)):]; len(path) > 2 && path[0] == "namespaces" {
+	path = path[min(prefix, len(path)):]
+	if len(path) > 2 && path[0] == "namespaces" {
 		path = path[2:]
 	}
 	if len(path) > 1 {

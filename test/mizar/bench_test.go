@@ -65,7 +65,8 @@ func reportTarget(what string, value float64, unit, target string, met bool) {
 
 func enforce(b *testing.B, what string, value float64, unit string, limit float64) {
 	b.Helper()
-	if reportTarget(what, value, unit, fmt.Sprint("limit ", limit), value <= limit); value > limit {
+	reportTarget(what, value, unit, fmt.Sprint("limit ", limit), value <= limit)
+	if value > limit {
 		b.Errorf("%s: %v is over the limit of %v", what, value, limit)
 	}
 }
@@ -106,7 +107,8 @@ func stream(from, to *lab.Sandbox, duration time.Duration) float64 {
 	}()
 	for block := make([]byte, 128<<10); ; {
 		length, err := receiver.Read(block)
-		if received += length; errors.Is(err, io.EOF) {
+		received += length
+		if errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
 			Expect(err).NotTo(HaveOccurred())

@@ -38,7 +38,8 @@ var (
 )
 
 func TestMain(m *testing.M) {
-	if _, notIsolated = lab.Isolate(); notIsolated != nil {
+	_, notIsolated = lab.Isolate()
+	if notIsolated != nil {
 		fmt.Println("Skipping the specs that send packets:", notIsolated)
 	}
 	SetDefaultEventuallyTimeout(45 * time.Second)

@@ -71,7 +71,8 @@ func (p provider) admit(ctx context.Context, w write) error {
 	var old client.Object
 	if w.Old != nil {
 		var err error
-		if old, err = p.mutate(ctx, garden, w.Old); err != nil {
+		old, err = p.mutate(ctx, garden, w.Old)
+		if err != nil {
 			return fmt.Errorf("the old Shoot: %w", err)
 		}
 	}

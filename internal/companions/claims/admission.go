@@ -32,7 +32,8 @@ func (r *reconciler) admit(ctx context.Context, run *tekton.PipelineRun) (*recor
 	}
 	rec := &record{run: identify(run), source: name}
 	var refusal *verdict
-	if rec.entries, refusal = parseRequest(configMap, rec.run, r.Limits); refusal != nil {
+	rec.entries, refusal = parseRequest(configMap, rec.run, r.Limits)
+	if refusal != nil {
 		return nil, refusal, nil
 	}
 	for i := range rec.entries {

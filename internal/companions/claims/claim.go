@@ -42,7 +42,8 @@ func (r *reconciler) tend(ctx context.Context, run *tekton.PipelineRun, rec *rec
 	case claim == nil && tooLate:
 		return r.end(ctx, rec, e, reasonTimedOut)
 	case claim == nil:
-		if claim, err = r.makeClaim(ctx, rec, *e); err != nil {
+		claim, err = r.makeClaim(ctx, rec, *e)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -88,7 +88,8 @@ func (r *reconciler) act(ctx context.Context, request reconcile.Request, run *te
 		return nil, nil
 	case current == nil:
 		var refusal *verdict
-		if current, refusal, err = r.admit(ctx, run); refusal != nil || err != nil {
+		current, refusal, err = r.admit(ctx, run)
+		if refusal != nil || err != nil {
 			if refusal != nil && refusal.reason == reasonNameTaken {
 				refusal.lookAgainBy(time.Now().Add(secretRecheck))
 			}

@@ -111,7 +111,8 @@ func parseClaim(text []byte) (pool string, lifetime time.Duration, err error) {
 	case !validName(pool):
 		err = fmt.Errorf("spec.clusterPoolName is %q, which is not the name of a ClusterPool", pool)
 	case claim.Spec.Lifetime != nil:
-		if lifetime, err = time.ParseDuration(*claim.Spec.Lifetime); err != nil || lifetime <= 0 {
+		lifetime, err = time.ParseDuration(*claim.Spec.Lifetime)
+		if err != nil || lifetime <= 0 {
 			err = fmt.Errorf("spec.lifetime is %q, want a positive duration such as 2h or 90m", *claim.Spec.Lifetime)
 		}
 	}

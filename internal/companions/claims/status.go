@@ -56,7 +56,8 @@ func (r *reconciler) report(ctx context.Context, run *tekton.PipelineRun, v *ver
 	}
 	var err error
 	if misplaced(run) || condition != old && takesCondition(run) {
-		if err = r.writeCondition(ctx, run, condition); apierrors.IsConflict(err) || apierrors.IsNotFound(err) {
+		err = r.writeCondition(ctx, run, condition)
+		if apierrors.IsConflict(err) || apierrors.IsNotFound(err) {
 			return client.IgnoreNotFound(err)
 		}
 	}

@@ -58,7 +58,8 @@ func (f configFile) parse() (config Config, errs field.ErrorList) {
 	config = Config{WatchDuration: defaultWatchDuration, Dependants: map[string][]labels.Selector{}}
 	if f.WatchDuration != nil {
 		var err error
-		if config.WatchDuration, err = time.ParseDuration(*f.WatchDuration); err != nil || config.WatchDuration <= 0 {
+		config.WatchDuration, err = time.ParseDuration(*f.WatchDuration)
+		if err != nil || config.WatchDuration <= 0 {
 			errs = append(errs, field.Invalid(field.NewPath("watchDuration"), *f.WatchDuration, "want a positive duration, such as 5m or 90s"))
 		}
 	}

@@ -36,7 +36,8 @@ func (f Fleet) OnAuditLogChange() source.Source {
 			if version.Unstructured == nil || c.Initial {
 				continue
 			}
-			if f.Enqueue(ctx, queue, ByID, version.Holder(), 0); version.Free() {
+			f.Enqueue(ctx, queue, ByID, version.Holder(), 0)
+			if version.Free() {
 				for _, region := range version.Regions() {
 					f.Enqueue(ctx, queue, ByWantedRegion, region, 0)
 				}

@@ -112,7 +112,8 @@ func PriorityOf(rt *kimv1.Runtime) kube.Priority {
 // and leaves them out if that is nil.
 func (f Fleet) Evidence(ctx context.Context, rt *kimv1.Runtime, shoots client.Reader) (e ownership.Evidence, err error) {
 	claimOf := func(rt *kimv1.Runtime) (claim ownership.Claim, err error) {
-		if claim.Runtime = rt; shoots != nil {
+		claim.Runtime = rt
+		if shoots != nil {
 			claim.Shoot, err = kube.Find[gardener.Shoot](ctx, shoots, f.Garden.Namespace, rt.Spec.Shoot.Name)
 			if err == nil {
 				claim.Shoot = f.Garden.Written.Latest(rt.Spec.Shoot.Name, claim.Shoot)
@@ -120,7 +121,8 @@ func (f Fleet) Evidence(ctx context.Context, rt *kimv1.Runtime, shoots client.Re
 		}
 		return claim, err
 	}
-	if e.Claim, err = claimOf(rt); err != nil {
+	e.Claim, err = claimOf(rt)
+	if err != nil {
 		return e, err
 	}
 	sameID, idErr := f.Runtimes(ctx, ByID, rt.ID())

@@ -31,7 +31,8 @@ const (
 func (c Content) AddToManager(ctx context.Context, mgr manager.Manager, period time.Duration) (err error) {
 	var sources []source.Source
 	if c.Bootstrapper != nil {
-		if sources, err = c.Bootstrapper.watch(ctx, mgr, c.KCP); err != nil {
+		sources, err = c.Bootstrapper.watch(ctx, mgr, c.KCP)
+		if err != nil {
 			return err
 		}
 	}
@@ -65,7 +66,7 @@ func (r *Reconciler) RequestSync(name string) {
 
 func (r *Reconciler) runtimeChanged(_ context.Context, c kube.Change[*kimv1.Runtime], queue kube.Queue) {
 	if before, after := c.Before, c.After; before != nil && after != nil {
-		resumed := before.Switched(kimv1.AnnotationSuspend) && !after.Switched(kimv1.AnnotationSuspend)
+		resumed := before.Suspended() && !after.Suspended()
 		forced := !before.Requested(kimv1.AnnotationForce) && after.Requested(kimv1.AnnotationForce)
 		if wentBack := after.Generation < before.Generation; resumed || forced || wentBack {
 			r.RequestSync(after.Name)

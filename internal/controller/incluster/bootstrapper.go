@@ -54,7 +54,8 @@ func (b *Bootstrapper) watch(ctx context.Context, mgr manager.Manager, kcp kube.
 			continue
 		}
 		object, _ := in.kind.DeepCopyObject().(client.Object)
-		if err = kcp.Direct.Get(ctx, client.ObjectKey{Namespace: kimv1.Namespace, Name: in.name}, object); err == nil {
+		err = kcp.Direct.Get(ctx, client.ObjectKey{Namespace: kimv1.Namespace, Name: in.name}, object)
+		if err == nil {
 			_, err = b.take(in, object)
 		}
 		var watched cache.Cache
@@ -111,7 +112,8 @@ func (b *Bootstrapper) inputs() []input {
 			if !ok {
 				return errors.New("it has no key " + key)
 			}
-			if into.Manifests, err = cluster.ParseManifests(text, client.ObjectKey{Namespace: b.InCluster.Namespace, Name: b.InCluster.Deployment}); err != nil {
+			into.Manifests, err = cluster.ParseManifests(text, client.ObjectKey{Namespace: b.InCluster.Namespace, Name: b.InCluster.Deployment})
+			if err != nil {
 				return fmt.Errorf("%s: %w", key, err)
 			}
 			return nil

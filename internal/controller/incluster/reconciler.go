@@ -159,14 +159,15 @@ func (r *Reconciler) sync(ctx context.Context, s situation, tasks []Task) map[ki
 			}
 		}
 		for i, task := range tasks {
-			if err == nil && s.hold == nil {
+			if err == nil && s.postponed == nil {
 				errs[i] = cmp.Or(errs[i], task.Apply(ctx, connection))
 			}
 		}
 	}
 	records := map[kimv1.Task]kimv1.TaskRecord{}
 	for i, task := range tasks {
-		if records[task.Name] = s.record(task, errs[i]); errs[i] != nil && ctx.Err() == nil {
+		records[task.Name] = s.record(task, errs[i])
+		if errs[i] != nil && ctx.Err() == nil {
 			log.FromContext(ctx).Info("A task inside the cluster is not done, trying again", "task", task.Name, "cause", records[task.Name].LastError.Message)
 		}
 	}
@@ -181,11 +182,13 @@ func (r *Reconciler) writeRecords(ctx context.Context, synced *kimv1.Runtime, re
 			return err
 		}
 		all := maps.Collect(maps.All(rt.Status.InCluster))
-		if maps.Copy(all, records); equality.Semantic.DeepEqual(all, rt.Status.InCluster) {
+		maps.Copy(all, records)
+		if equality.Semantic.DeepEqual(all, rt.Status.InCluster) {
 			return nil
 		}
 		rt.Status.InCluster = all
-		if err = kube.PatchStatus(ctx, r.KCP.Client, rt, &rt.Status); err == nil && len(rt.Status.InCluster) == 0 {
+		err = kube.PatchStatus(ctx, r.KCP.Client, rt, &rt.Status)
+		if err == nil && len(rt.Status.InCluster) == 0 {
 			return errOldCRD
 		}
 		return client.IgnoreNotFound(err)

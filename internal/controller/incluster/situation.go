@@ -23,7 +23,7 @@ var (
 	grantsPending = &kimv1.TaskError{Reason: kimv1.ReasonGrantsPending, Message: "Removed access is revoked, and nothing else can be done in the cluster yet"}
 )
 
-func isHold(e *kimv1.TaskError) bool {
+func isPostponed(e *kimv1.TaskError) bool {
 	return e != nil && slices.Contains([]string{hibernated.Reason, suspended.Reason, mayBeOutdated.Reason, grantsPending.Reason}, e.Reason)
 }
 
@@ -36,15 +36,15 @@ type situation struct {
 	ours *gardener.Shoot
 	// outdated says that the Runtime may be older than its cluster. current says that the garden has shown that it is not.
 	outdated, current bool
-	// hold is why no content is put in place now, or nil.
-	hold    *kimv1.TaskError
-	records map[kimv1.Task]kimv1.TaskRecord
+	// postponed is why no content is put in place now, or nil.
+	postponed *kimv1.TaskError
+	records   map[kimv1.Task]kimv1.TaskRecord
 }
 
 // assess takes an empty decision to mean that the garden has not answered yet.
 func assess(e ownership.Evidence, owner ownership.Decision, hasKubeconfig, outdated bool) (s situation, allowed bool) {
 	rt := e.Runtime
-	s = situation{rt: rt, live: e.Shoot, hold: grantsPending, records: map[kimv1.Task]kimv1.TaskRecord{}}
+	s = situation{rt: rt, live: e.Shoot, postponed: grantsPending, records: map[kimv1.Task]kimv1.TaskRecord{}}
 	s.outdated, s.current = outdated, owner.Verdict == ownership.Ours && !outdated
 	for task, record := range rt.Status.InCluster {
 		if record.UID != rt.UID {
@@ -58,18 +58,18 @@ func assess(e ownership.Evidence, owner ownership.Decision, hasKubeconfig, outda
 	case owner.Verdict == ownership.Ours && outdated:
 	case owner.Verdict == ownership.Ours && owner.Conflict == "" && hasKubeconfig &&
 		rt.Spec.Unreadable == "" && rt.DeletionTimestamp == nil && s.live.DeletionTimestamp == nil:
-		s.ours, s.hold = s.live, nil
+		s.ours, s.postponed = s.live, nil
 	// Nobody has access yet to a cluster that no operator has been inside.
 	case !rt.Provisioned() && len(s.records)+len(shoot.Checkpoint(rt).Cluster) == 0, owner.Verdict != ownership.Ours && !ownership.MayRevoke(e):
 		return s, false
 	}
 	switch {
 	case s.live != nil && s.live.Status.IsHibernated:
-		s.hold = hibernated
+		s.postponed = hibernated
 	case outdated:
-		s.hold = mayBeOutdated
-	case rt.Switched(kimv1.AnnotationSuspend):
-		s.hold = suspended
+		s.postponed = mayBeOutdated
+	case rt.Suspended():
+		s.postponed = suspended
 	}
 	return s, true
 }
@@ -99,8 +99,8 @@ func (s situation) due(tasks []Task, t timer, now time.Time) []Task {
 			return false
 		case record.LastError == nil:
 			return current && !s.outdated
-		case isHold(record.LastError):
-			return s.hold != nil && s.hold.Reason == record.LastError.Reason && !current
+		case isPostponed(record.LastError):
+			return s.postponed != nil && s.postponed.Reason == record.LastError.Reason && !current
 		}
 		return now.Before(t.retryAt)
 	})
@@ -108,11 +108,11 @@ func (s situation) due(tasks []Task, t timer, now time.Time) []Task {
 
 // touches tells whether a task that is due makes requests to the cluster.
 func (s situation) touches(task Task) bool {
-	if s.hold == nil {
+	if s.postponed == nil {
 		return true
 	}
 	revocation := s.revocation(task)
-	return s.hold != hibernated && task.Revoke != nil && (!revocation.OnlyRemoved || len(revocation.Removed) > 0)
+	return s.postponed != hibernated && task.Revoke != nil && (!revocation.OnlyRemoved || len(revocation.Removed) > 0)
 }
 
 // revocation goes beyond the edits that we have seen only if the Runtime is known to be current. One that was
@@ -122,13 +122,13 @@ func (s situation) revocation(task Task) cluster.Revocation {
 	return cluster.Revocation{
 		OnlyRemoved:  !s.current && !s.editedWithoutList(record),
 		Removed:      cluster.ParseListed(record.Listed).Without(task.Listed),
-		GrantsFollow: s.hold == nil,
+		GrantsFollow: s.postponed == nil,
 	}
 }
 
 // editedWithoutList is true for an edit since a record of format 2, which does not say what the Runtime listed before.
 func (s situation) editedWithoutList(record kimv1.TaskRecord) bool {
-	unfinished := record.LastError != nil && !isHold(record.LastError)
+	unfinished := record.LastError != nil && !isPostponed(record.LastError)
 	return !s.outdated && record.UID != "" && record.Listed == "" && (record.Generation < s.rt.SpecGeneration() || unfinished)
 }
 
@@ -145,7 +145,7 @@ func (s situation) listed(task Task, err error) string {
 	return cluster.ParseListed(record.Listed).With(task.Listed).String()
 }
 
-// record says what is known after a task has run, or has been held.
+// record says what is known after a task has run, or has been postponed.
 func (s situation) record(task Task, err error) kimv1.TaskRecord {
 	hash, previous := cmp.Or(task.Hash, cluster.NoContent), s.previous(task)
 	next := kimv1.TaskRecord{UID: s.rt.UID, ShootUID: previous.ShootUID, Generation: s.rt.SpecGeneration(), Hash: previous.Hash, LastError: cluster.Describe(err)}
@@ -154,7 +154,7 @@ func (s situation) record(task Task, err error) kimv1.TaskRecord {
 	}
 	next.Listed, next.SharedTenant = s.listed(task, err), ptr.Deref(task.SharedTenant, "")
 	switch {
-	case err == nil && s.hold == nil:
+	case err == nil && s.postponed == nil:
 		next.Hash = hash
 	case s.outdated:
 		next.Hash = "" // The record may have been restored too, and then says nothing about the cluster as it is.
@@ -163,7 +163,7 @@ func (s situation) record(task Task, err error) kimv1.TaskRecord {
 		next.Hash = ""
 	}
 	if err == nil && next.Hash != hash {
-		next.LastError = s.hold
+		next.LastError = s.postponed
 	}
 	return next
 }
@@ -178,7 +178,7 @@ func (s situation) previous(task Task) kimv1.TaskRecord {
 		return kimv1.TaskRecord{Hash: cmp.Or(hash, cluster.NoContent)}
 	}
 	// We may not look into a suspended cluster that was taken over, so we assume that its Ready was true.
-	if earlier == "" && s.hold == suspended && s.rt.Settled() {
+	if earlier == "" && s.postponed == suspended && s.rt.Settled() {
 		return kimv1.TaskRecord{Hash: cmp.Or(task.Hash, cluster.NoContent)}
 	}
 	return kimv1.TaskRecord{}
@@ -187,7 +187,7 @@ func (s situation) previous(task Task) kimv1.TaskRecord {
 // failures lists the reasons of the tasks that have to be tried again.
 func (s situation) failures(tasks []Task) (reasons []string) {
 	for _, task := range tasks {
-		if e := s.records[task.Name].LastError; e != nil && !isHold(e) {
+		if e := s.records[task.Name].LastError; e != nil && !isPostponed(e) {
 			reasons = append(reasons, e.Reason)
 		}
 	}

@@ -48,7 +48,7 @@ func (w *world) sync(err error) string {
 		return "nothing"
 	}
 	did, record := "record", s.record(w.task, err)
-	if s.hold == nil {
+	if s.postponed == nil {
 		did = "apply"
 	} else if s.touches(w.task) {
 		did = "revoke"
@@ -56,7 +56,8 @@ func (w *world) sync(err error) string {
 			did = "revoke what was removed"
 		}
 	}
-	if w.rt.Status.InCluster[w.task.Name] = record; record.LastError != nil {
+	w.rt.Status.InCluster[w.task.Name] = record
+	if record.LastError != nil {
 		return did + ", " + record.LastError.Reason
 	}
 	return did

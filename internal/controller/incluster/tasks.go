@@ -38,7 +38,8 @@ func (c Content) Tasks(ctx context.Context, rt *kimv1.Runtime, live *gardener.Sh
 		// Nobody gets into a new cluster before the bootstrapper runs, since it has to see every pod.
 		record, recorded := rt.Status.InCluster[kimv1.TaskBootstrapper]
 		_, handedOver := rt.Status.InCluster[kimv1.TaskAdministrators]
-		if bootstrapper = []Task{c.Bootstrapper.task()}; (!recorded || record.LastError != nil) && !handedOver && !rt.Provisioned() {
+		bootstrapper = []Task{c.Bootstrapper.task()}
+		if (!recorded || record.LastError != nil) && !handedOver && !rt.Provisioned() {
 			return bootstrapper, nil
 		}
 	}
@@ -81,7 +82,7 @@ func (c Content) logins(rt *kimv1.Runtime, live *gardener.Shoot) Task {
 // info describes what has been built, so a change waits until Gardener has accepted and finished it.
 func (c Content) info(ctx context.Context, rt *kimv1.Runtime, live *gardener.Shoot) ([]Task, error) {
 	info, err := c.Info(ctx, rt, live)
-	if err != nil || !rt.Holds(kimv1.ConditionProvisioned) && info.Hash() != rt.Status.InCluster[kimv1.TaskInfo].Hash {
+	if err != nil || !rt.IsTrue(kimv1.ConditionProvisioned) && info.Hash() != rt.Status.InCluster[kimv1.TaskInfo].Hash {
 		return nil, err
 	}
 	return []Task{{Name: kimv1.TaskInfo, Hash: info.Hash(), Apply: info.Apply}}, nil

@@ -27,7 +27,8 @@ func (r *Reconciler) checkShootOwner(ctx context.Context, cluster *kimv1.Gardene
 	runtimes, conflict := r.Runtimes(ctx, fleet.ByID, cluster.Name)
 	if conflict == nil && len(runtimes) == 0 && ownership.MadeForRuntime(cluster) {
 		live, err := kube.Find[gardener.Shoot](ctx, r.Garden.Cache, r.Garden.Namespace, cluster.Spec.Shoot.Name)
-		if conflict = err; live != nil && shoot.RuntimeID(live) != cluster.Name {
+		conflict = err
+		if live != nil && shoot.RuntimeID(live) != cluster.Name {
 			return fmt.Errorf("no Runtime has this runtime ID, and the Shoot %s has the runtime ID %q", live.Name, shoot.RuntimeID(live))
 		}
 	}
@@ -91,7 +92,8 @@ func (r *Reconciler) removeOrphans(ctx context.Context, name string) (result rec
 		secret := &secrets.Items[i]
 		needed, err := r.neededByRuntime(ctx, secret)
 		if left := lastExpiry(secret).Sub(r.Clock.Now()); err == nil && !needed && left > 0 {
-			if needed = !onPurpose; onPurpose {
+			needed = !onPurpose
+			if onPurpose {
 				needed, err = r.Uninstalling(ctx, "gardenerclusters")
 			}
 			result = kube.Background.After(left)

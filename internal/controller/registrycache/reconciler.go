@@ -45,7 +45,7 @@ type pass struct {
 }
 
 func (c *Controller) tasks(_ context.Context, rt *kimv1.Runtime, live *gardener.Shoot, onlyRevoke bool) ([]incluster.Task, error) {
-	if onlyRevoke || live.Status.IsHibernated || rt.Switched(kimv1.AnnotationSuspend) || !meta.IsStatusConditionTrue(rt.Status.Conditions, kimv1.ConditionKubeconfigReady) {
+	if onlyRevoke || live.Status.IsHibernated || rt.Suspended() || !meta.IsStatusConditionTrue(rt.Status.Conditions, kimv1.ConditionKubeconfigReady) {
 		return nil, nil
 	}
 	p := &pass{Controller: c, Input: shoot.Input{Runtime: rt.DeepCopy(), Live: live}}
@@ -54,7 +54,8 @@ func (c *Controller) tasks(_ context.Context, rt *kimv1.Runtime, live *gardener.
 
 func (p *pass) sync(ctx context.Context, connection *cluster.Connection) (err error) {
 	ctx = garden.WithPriority(ctx, kube.NewCluster)
-	if p.secrets, p.CacheSecrets, err = p.Garden.CacheSecrets(ctx, p.Runtime.Name, p.Live); err != nil {
+	p.secrets, p.CacheSecrets, err = p.Garden.CacheSecrets(ctx, p.Runtime.Name, p.Live)
+	if err != nil {
 		return err
 	}
 	configs, err := cluster.CacheConfigs(ctx, connection)

@@ -54,7 +54,8 @@ func (r *Reconciler) gather(ctx context.Context, stored *kimv1.RuntimeRollout, f
 	}
 	p.facts = rollout.Facts{Configuration: p.change.Configuration(), FreshShoots: freshShoots != nil, Now: r.Clock.Now()}
 	var err error
-	if p.cidrs, err = r.ACLAddresses(ctx, r.Builder); err != nil {
+	p.cidrs, err = r.ACLAddresses(ctx, r.Builder)
+	if err != nil {
 		log.FromContext(ctx).Error(err, "Leaving out the Runtimes whose update needs the ACL ConfigMap")
 	}
 	if basis := shoot.Hash([]any{stored.UID, p.cidrs, rollout.Offers(p.profiles, p.facts.Now)}); basis != p.memory.basis {
@@ -72,7 +73,8 @@ func (p *pass) observeFleet(ctx context.Context, observer *rollout.Observer) err
 	var size int64
 	defer func() { p.fleetSize.Store(size) }()
 	return p.EachRuntime(ctx, func(rt *kimv1.Runtime) error {
-		if size++; !observer.Concerns(rt) {
+		size++
+		if !observer.Concerns(rt) {
 			return nil
 		}
 		live, err := p.shootOf(ctx, rt)
@@ -112,7 +114,8 @@ func (p *pass) noteShoots(ctx context.Context, observer *rollout.Observer) error
 	var shoots gardener.ShootList
 	err := p.Garden.Cache.List(ctx, &shoots, client.MatchingFields{byRollout: p.rollout.Name}, client.UnsafeDisableDeepCopy)
 	for i := range shoots.Items {
-		if observer.NoteShoot(&shoots.Items[i]); p.rollout.Status.ObservedGeneration == 0 {
+		observer.NoteShoot(&shoots.Items[i])
+		if p.rollout.Status.ObservedGeneration == 0 {
 			p.facts.EarlierUIDs = append(p.facts.EarlierUIDs, observer.EarlierUID(&shoots.Items[i]))
 		}
 	}

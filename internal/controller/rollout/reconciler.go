@@ -99,9 +99,13 @@ func (r *Reconciler) decide(ctx context.Context, stored *kimv1.RuntimeRollout) (
 	if decision := rollout.Decide(stored, p.facts); !decision.NeedsFreshShoots {
 		return p, decision, nil
 	}
-	if shoots, gardenErr := r.Garden.ListShoots(ctx); gardenErr != nil {
+	shoots, gardenErr := r.Garden.ListShoots(ctx)
+	if gardenErr != nil {
 		p.facts.GardenError = gardenErr.Error()
-	} else if p, err = r.gather(ctx, stored, shoots); err != nil {
+		return p, rollout.Decide(stored, p.facts), nil
+	}
+	p, err = r.gather(ctx, stored, shoots)
+	if err != nil {
 		return nil, rollout.Decision{}, err
 	}
 	return p, rollout.Decide(stored, p.facts), nil

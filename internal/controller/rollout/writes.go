@@ -132,7 +132,7 @@ func (p *pass) writeStatus(ctx context.Context, status kimv1.RuntimeRolloutStatu
 			p.event(corev1.EventTypeWarning, failure.Reason, failure.Runtime+": "+failure.Message)
 		}
 	}
-	if now := stored.Verdict(); now.Reason != before.Verdict().Reason || status.Stage != before.Status.Stage {
+	if now := stored.Summary(); now.Reason != before.Summary().Reason || status.Stage != before.Status.Stage {
 		eventType := corev1.EventTypeNormal
 		if status.Phase == kimv1.PhaseHalted {
 			eventType = corev1.EventTypeWarning

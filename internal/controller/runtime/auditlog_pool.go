@@ -44,7 +44,8 @@ func (p *pass) takeAuditLog(ctx context.Context, mark func(auditlog.AuditLog, st
 	err := clientretry.OnError(clientretry.DefaultRetry, apierrors.IsConflict, func() error {
 		all, err := fleet.ListAuditLogs(ctx, p.KCP.Direct)
 		var chosen auditlog.AuditLog
-		if chosen, found = auditlog.Choose(all, id, region); err != nil || !found {
+		chosen, found = auditlog.Choose(all, id, region)
+		if err != nil || !found {
 			return err
 		}
 		before := chosen.DeepCopy()
@@ -84,7 +85,8 @@ func releaseAuditLogs(ctx context.Context, p *pass) error {
 		return nil
 	}
 	all, err := fleet.ListAuditLogs(ctx, p.KCP.Direct)
-	if err = retry(kimv1.ReasonDedicatedAuditLogErr, "listing the AuditLogs", err); err == nil {
+	err = retry(kimv1.ReasonDedicatedAuditLogErr, "listing the AuditLogs", err)
+	if err == nil {
 		err = p.release(ctx, slices.DeleteFunc(all, func(a auditlog.AuditLog) bool { return !slices.Contains(p.ids, a.Holder()) }))
 	}
 	switch cause := outcomeOf(err, quietRaces).cause; {

@@ -38,7 +38,7 @@ type refusal struct {
 	until   time.Time
 }
 
-func (r refusal) holdsFor(write string, now time.Time) bool {
+func (r refusal) appliesTo(write string, now time.Time) bool {
 	return r.write == write && now.Before(r.until)
 }
 

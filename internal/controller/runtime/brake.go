@@ -90,7 +90,8 @@ func (b *brake) count(ctx context.Context, configMaps client.Reader) (cause stri
 	state, released := b.last, false
 	if stored != nil && (stored.Data[deletion.BrakeKey] != "" || metav1.HasAnnotation(stored.ObjectMeta, annotationKept)) {
 		var damage error
-		if state, damage = deletion.ReadBrake(stored.Data); damage != nil {
+		state, damage = deletion.ReadBrake(stored.Data)
+		if damage != nil {
 			return damage.Error(), nil // A brake that cannot be read holds, and says why.
 		}
 		released = stored.Data[deletion.BrakeKey] == ""
@@ -103,7 +104,8 @@ func (b *brake) count(ctx context.Context, configMaps client.Reader) (cause stri
 		if released {
 			state = deletion.Release(facts)
 		}
-		if state = state.Count(facts); state.TrippedAt != nil {
+		state = state.Count(facts)
+		if state.TrippedAt != nil {
 			log.FromContext(ctx).Info("The deletion brake has tripped", "cause", state.Cause)
 		}
 	}
@@ -147,7 +149,7 @@ func (b *brake) gather(ctx context.Context, state deletion.Brake) (deletion.Fact
 	err := b.KCP.Cache.List(ctx, &others, client.MatchingFields{byLife: living}, client.UnsafeDisableDeepCopy)
 	for i := range others.Items {
 		// Failed orders and duplicates would make the deletion of every cluster look like that of a few.
-		if rt := &others.Items[i]; rt.Provisioned() && !slices.Contains([]string{kimv1.ReasonConflict, kimv1.ReasonShootLost}, rt.Verdict().Reason) {
+		if rt := &others.Items[i]; rt.Provisioned() && !slices.Contains([]string{kimv1.ReasonConflict, kimv1.ReasonShootLost}, rt.Summary().Reason) {
 			facts.Living.Add(1, rt.Spec.Shoot.Purpose == gardener.ShootPurposeProduction)
 		}
 	}

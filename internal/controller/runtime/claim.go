@@ -65,11 +65,13 @@ func (p *pass) decideOwner(ctx context.Context, shoots client.Reader) error {
 
 // takeShoot is the only way for a pass to come by an existing Shoot, so no step can touch one that is not ours.
 func (p *pass) takeShoot(evidence ownership.Evidence) {
-	if p.Live, p.owner = nil, ownership.Decide(evidence); p.owner.Verdict == ownership.Ours {
+	p.Live, p.owner = nil, ownership.Decide(evidence)
+	if p.owner.Verdict == ownership.Ours {
 		p.Live = evidence.Shoot
 		shoot.Slim(p.Live)
 	}
-	if p.checkpoint = p.Checkpoint(); p.Live != nil {
+	p.checkpoint = p.Checkpoint()
+	if p.Live != nil {
 		p.noteFailureBeforeRestore()
 	}
 }

@@ -117,7 +117,8 @@ func TestARuntimeOutlivesAClusterThatMayRun(t *testing.T) {
 	} {
 		p := newPass()
 		p.status.Deletion = &kimv1.DeletionStatus{Phase: kimv1.DeletionStarted}
-		if p.owner.Verdict = c.verdict; c.sent > 0 {
+		p.owner.Verdict = c.verdict
+		if c.sent > 0 {
 			p.checkpoint.UnansweredCreate = &metav1.Time{Time: now.Add(-c.sent)}
 		}
 		NewWithT(t).Expect(outcomeOf(p.awaitAbsence(t.Context()), 0).reason).To(Equal(c.want), name)

@@ -56,14 +56,16 @@ func (p *pass) passGuards(ctx context.Context) error {
 		return err
 	}
 	record := p.status.Deletion
-	if record.HeldByBrake = hold != nil && hold.Reason == kimv1.ReasonDeletionHeld; hold == nil {
+	record.HeldByBrake = hold != nil && hold.Reason == kimv1.ReasonDeletionHeld
+	if hold == nil {
 		return nil
 	}
 	if hold.Reason == kimv1.ReasonDeletionDelayed {
 		p.wakeAt(p.backoff.deletionSeen.Add(p.DeletionDelay))
 	}
 	held := &outcome{severity: waiting, reason: hold.Reason, message: hold.Message}
-	if held.cause = p.withdrawConfirmation(ctx); held.cause != nil && record.Phase != "" {
+	held.cause = p.withdrawConfirmation(ctx)
+	if held.cause != nil && record.Phase != "" {
 		return held.cause
 	}
 	record.Phase = ""
@@ -79,7 +81,8 @@ func (p *pass) checkGuards(ctx context.Context, rt *kimv1.Runtime, configMaps cl
 	situation := deletion.Situation{
 		Runtime: rt, Shoot: p.Live, Cluster: cluster, Outdated: p.outdated(), DelayEnds: p.backoff.deletionSeen.Add(p.DeletionDelay), Now: p.Clock.Now(),
 	}
-	if situation.BrakeCause, err = p.brake.count(ctx, configMaps); err != nil {
+	situation.BrakeCause, err = p.brake.count(ctx, configMaps)
+	if err != nil {
 		return nil, retry(kimv1.ReasonKCPErr, "counting the deletion", err)
 	}
 	return deletion.Check(situation), nil

@@ -37,7 +37,7 @@ func awaitConfiguration(ctx context.Context, p *pass) error {
 		}
 		errs = append(errs, p.awaitTask(kimv1.TaskInfo, info.Hash()))
 		// A new info is written once the status says that it is true, so that status must not be skipped.
-		if info.Hash() != p.status.InCluster[kimv1.TaskInfo].Hash && !p.Runtime.Holds(kimv1.ConditionProvisioned) {
+		if info.Hash() != p.status.InCluster[kimv1.TaskInfo].Hash && !p.Runtime.IsTrue(kimv1.ConditionProvisioned) {
 			errs = append(errs, wait(kimv1.ReasonConfiguring, "%v", errConfiguring))
 		}
 	}

@@ -32,7 +32,8 @@ func loadLastApplied(ctx context.Context, p *pass) error {
 
 func (p *pass) readRecord() error {
 	var baseline bool
-	if p.Applied, baseline = p.Builder.LastApplied(p.Input); !baseline {
+	p.Applied, baseline = p.Builder.LastApplied(p.Input)
+	if !baseline {
 		p.checkpoint.Baseline = ""
 	} else if err := p.Applied.CheckSize(); err != nil {
 		return err

@@ -34,7 +34,8 @@ func (r *Reconciler) addPendingMarker(mgr manager.Manager) error {
 		if err != nil || rt == nil || rt.Status.ObservedGeneration == rt.Generation && rt.Status.State != "" {
 			return reconcile.Result{}, err
 		}
-		if err = r.markPending(ctx, rt); isRace(err) {
+		err = r.markPending(ctx, rt)
+		if isRace(err) {
 			return kube.UnderWay.After(retryAfterRace), nil
 		}
 		return reconcile.Result{}, client.IgnoreNotFound(err)

@@ -174,13 +174,15 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 		return p.finish(ctx, p.finalize(ctx)), nil
 	}
 	p.backoff.seenAlive = true
-	if p.run(ctx, steps); p.outdated() != "" && p.owner.Conflict == "" {
+	p.run(ctx, steps)
+	if p.outdated() != "" && p.owner.Conflict == "" {
 		p.runHeld(ctx)
 	}
 	for _, closing := range closingSteps {
 		p.run(ctx, []step{closing})
 	}
-	if err = p.writeStatus(ctx); err == nil {
+	err = p.writeStatus(ctx)
+	if err == nil {
 		err = p.tidyAnnotations(ctx)
 	}
 	return p.finish(ctx, err), nil
@@ -194,7 +196,8 @@ func (r *Reconciler) gather(ctx context.Context, rt *kimv1.Runtime) (p *pass, er
 		provisioned: rt.Provisioned(),
 		tooLarge:    checkSize(rt),
 	}
-	if p.Login, err = kube.Find[corev1.ConfigMap](ctx, r.Garden.Client, r.Garden.Namespace, shoot.LoginPrefix+rt.Spec.Shoot.Name); err != nil {
+	p.Login, err = kube.Find[corev1.ConfigMap](ctx, r.Garden.Client, r.Garden.Namespace, shoot.LoginPrefix+rt.Spec.Shoot.Name)
+	if err != nil {
 		return nil, err
 	}
 	evidence, err := p.Evidence(ctx, rt, r.Garden.Client)
@@ -208,7 +211,8 @@ func (r *Reconciler) gather(ctx context.Context, rt *kimv1.Runtime) (p *pass, er
 	if wanted := rt.Annotations[kimv1.AnnotationForceConfiguration]; p.Force && wanted != "" && wanted != r.Builder.Digest() {
 		p.Force, p.fulfilled = false, []string{kimv1.AnnotationForce}
 	}
-	if p.judge(); p.owner.Conflict != "" {
+	p.judge()
+	if p.owner.Conflict != "" {
 		return p, nil
 	}
 	return p, p.gatherFeatures(ctx)
@@ -234,7 +238,8 @@ func (p *pass) run(ctx context.Context, steps []step) bool {
 	for i, s := range steps {
 		o := outcomeOf(s.run(ctx, p), p.backoff.failures)
 		o.condition = s.condition
-		if p.outcomes = append(p.outcomes, o); o.done() || p.provisioned && !s.required {
+		p.outcomes = append(p.outcomes, o)
+		if o.done() || p.provisioned && !s.required {
 			continue
 		}
 		// A condition with a step still to come cannot be called true.
@@ -247,5 +252,5 @@ func (p *pass) run(ctx context.Context, steps []step) bool {
 }
 
 func (p *pass) suspended() bool {
-	return p.Runtime.Switched(kimv1.AnnotationSuspend)
+	return p.Runtime.Suspended()
 }

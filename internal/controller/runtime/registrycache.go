@@ -27,7 +27,7 @@ func (p *pass) gatherCacheSecrets(ctx context.Context) (err error) {
 	if p.Builder.RegistryCache {
 		p.cacheSecrets, p.CacheSecrets, err = p.Garden.CacheSecrets(ctx, p.Runtime.Name, p.Live)
 		caches, _ := p.Caches()
-		p.HoldCaches = p.backoff.cacheRefusal.holdsFor(shoot.Hash(caches), p.Clock.Now()) && p.provisioned && !p.Force
+		p.KeepCaches = p.backoff.cacheRefusal.appliesTo(shoot.Hash(caches), p.Clock.Now()) && p.provisioned && !p.Force
 	}
 	return err
 }
@@ -37,11 +37,11 @@ var aboutCaches = regexp.MustCompile(`providerConfig\.caches|registry-cache|` + 
 // blameCaches tells whether Gardener's refusal is about the registry caches, and if so holds them back. What a
 // customer writes inside the cluster must not fail the Runtime, nor block the updates that KEB sends.
 func (p *pass) blameCaches(err error) bool {
-	if !p.Builder.RegistryCache || !p.provisioned || p.HoldCaches || !aboutCaches.MatchString(err.Error()) {
+	if !p.Builder.RegistryCache || !p.provisioned || p.KeepCaches || !aboutCaches.MatchString(err.Error()) {
 		return false
 	}
 	caches, _ := p.Caches()
-	p.HoldCaches, p.backoff.cacheRefusal = true, refusal{
+	p.KeepCaches, p.backoff.cacheRefusal = true, refusal{
 		write: shoot.Hash(caches), until: p.Clock.Now().Add(refusalTime), outcome: warn(kimv1.ReasonCacheExtensionErr, "Gardener refuses the caches: %v", err),
 	}
 	return true
@@ -63,7 +63,7 @@ func settleCaches(ctx context.Context, p *pass) error {
 			return retry(kimv1.ReasonCacheCleanupErr, "deleting the garden Secret "+secret.Name, err)
 		}
 	}
-	if p.HoldCaches {
+	if p.KeepCaches {
 		p.wakeAt(p.backoff.cacheRefusal.until)
 		return p.backoff.cacheRefusal.outcome
 	}

@@ -86,7 +86,8 @@ func rotateCA(ctx context.Context, p *pass) error {
 	// One that has begun goes on without its request, which an older manifest drops. Half of it would end no kubeconfig.
 	case asked == nil || p.Live == nil || !shoot.CARotationBegun(p.Live, *asked) || meta.IsStatusConditionTrue(p.status.Conditions, caRotated.name):
 		// A finished rotation stays in the condition, and one whose request was taken back leaves it.
-		if p.checkpoint.CARotation = nil; meta.IsStatusConditionTrue(p.status.Conditions, caRotated.name) {
+		p.checkpoint.CARotation = nil
+		if meta.IsStatusConditionTrue(p.status.Conditions, caRotated.name) {
 			return nil
 		}
 		return errSkip
@@ -98,7 +99,7 @@ func rotateCA(ctx context.Context, p *pass) error {
 			p.status.ServedRequests = kimv1.MergeServed(p.status.ServedRequests, []kimv1.ServedRequest{{Annotation: kimv1.AnnotationRotateCA, Token: asked.Token}})
 		}
 		// The record of a request with "true" stays until the annotation is gone, or a restart in between would rotate again.
-		if p.Runtime.Switched(kimv1.AnnotationRotateCA) {
+		if p.Runtime.AnnotatedTrue(kimv1.AnnotationRotateCA) {
 			p.fulfilled = append(p.fulfilled, kimv1.AnnotationRotateCA)
 		} else {
 			p.checkpoint.CARotation = nil

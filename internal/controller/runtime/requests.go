@@ -38,7 +38,8 @@ func (p *pass) tidyAnnotations(ctx context.Context) error {
 			return
 		}
 		// A confirmation that stayed on a living Runtime would let its deletion pass the brake months later.
-		if delete(rt.Annotations, kimv1.AnnotationConfirmDeletion); p.Live == nil || p.outdated() != "" {
+		delete(rt.Annotations, kimv1.AnnotationConfirmDeletion)
+		if p.Live == nil || p.outdated() != "" {
 			return
 		}
 		if slices.Contains(p.fulfilled, kimv1.AnnotationRecreate) && !p.status.ProvisioningCompleted {

@@ -42,14 +42,16 @@ func writeShoot(ctx context.Context, p *pass) error {
 	}
 	changes := p.Live == nil || len(plan.Changes) > 0 || p.Force
 	if p.suspended() {
-		if p.unapplied = changes; !changes {
+		p.unapplied = changes
+		if !changes {
 			return nil
 		}
 		p.settled = false
 		return errSuspended
 	}
 	if plan.Shoot != nil {
-		if p.settled = p.settled && (plan.Reload || !changes); plan.Reload || p.Runtime.InRollout() {
+		p.settled = p.settled && (plan.Reload || !changes)
+		if plan.Reload || p.Runtime.InRollout() {
 			release, ok := p.Garden.Reloads.Try()
 			if !ok {
 				p.wakeAt(p.Clock.Now().Add(garden.Pause()))
@@ -90,7 +92,7 @@ func (p *pass) withLastLook(ctx context.Context, plan shoot.Plan) context.Contex
 		if err != nil {
 			return retry(kimv1.ReasonKCPErr, "reading the Runtime once more", err)
 		}
-		if latest == nil || latest.UID != rt.UID || latest.Generation != rt.Generation || latest.Switched(kimv1.AnnotationSuspend) || p.Force && !latest.Requested(kimv1.AnnotationForce) {
+		if latest == nil || latest.UID != rt.UID || latest.Generation != rt.Generation || latest.Suspended() || p.Force && !latest.Requested(kimv1.AnnotationForce) {
 			return &outcome{severity: busy, reason: kimv1.ReasonNewGeneration, message: "The Runtime has changed while its update waited for the garden"}
 		}
 		return nil
@@ -123,7 +125,7 @@ func (p *pass) checkSeeds(ctx context.Context, desired *gardener.Shoot) error {
 func (p *pass) sendUnlessRefused(ctx context.Context, plan shoot.Plan) error {
 	known := &p.backoff.shootRefusal
 	write := shoot.Hash([]any{plan.Shoot.Spec, plan.Shoot.Labels, plan.Shoot.Annotations, shoot.State(plan.Shoot), p.Runtime.Generation, p.Runtime.Annotations})
-	if !known.holdsFor(write, p.Clock.Now()) {
+	if !known.appliesTo(write, p.Clock.Now()) {
 		*known = refusal{}
 		if err := p.reserveAuditLog(ctx); err != nil {
 			return err
@@ -241,7 +243,8 @@ func (p *pass) wrote(live *gardener.Shoot) error {
 	shoot.Slim(live)
 	p.Garden.Written.Note(live)
 	p.Live = live
-	if p.judge(); p.Runtime.DeletionTimestamp != nil {
+	p.judge()
+	if p.Runtime.DeletionTimestamp != nil {
 		return nil
 	}
 	return p.readRecord()

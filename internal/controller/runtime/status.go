@@ -61,7 +61,8 @@ func (p *pass) deriveStatus(ctx context.Context) {
 	for _, o := range p.outcomes {
 		c.setFrom(worst(p.outcomes, o.condition))
 	}
-	if p.status.ServedRequests = p.servedRequests(); p.tooLarge != nil {
+	p.status.ServedRequests = p.servedRequests()
+	if p.tooLarge != nil {
 		shrink(&p.status)
 	} else {
 		p.setShootStatus(ctx, c)
@@ -114,13 +115,14 @@ func (p *pass) announce(ctx context.Context, before *kimv1.RuntimeStatus) {
 	if state == before.State && (!warning || was != nil && was.Reason == ready.Reason) {
 		return
 	}
-	if log.FromContext(ctx).Info("State changed", "state", state, "reason", ready.Reason, "message", ready.Message); p.DryRun {
+	log.FromContext(ctx).Info("State changed", "state", state, "reason", ready.Reason, "message", ready.Message)
+	if p.DryRun {
 		return
 	}
 	if warning {
 		eventType = corev1.EventTypeWarning
 	}
-	metrics.CountVerdict(p.Runtime, before, p.Clock.Now())
+	metrics.CountState(p.Runtime, before, p.Clock.Now())
 	p.event(eventType, ready.Reason, ready.Message)
 }
 

@@ -41,10 +41,11 @@ func (r *Reconciler) Reconcile(ctx context.Context, _ reconcile.Request) (_ reco
 	data := map[string]string{}
 	for _, provider := range kimv1.Providers {
 		in := func(region string) *gardener.Shoot { return r.Builder.Placement(provider, region) }
-		for _, verdict := range world.Survey(in) {
+		for _, fit := range world.Survey(in) {
 			// A region whose Seeds are all ruled out counts zero, which an alert can see.
-			region := metrics.Region{Provider: provider, Name: verdict.Seed.Spec.Provider.Region}
-			if usable[region] += 0; verdict.Objection == "" {
+			region := metrics.Region{Provider: provider, Name: fit.Seed.Spec.Provider.Region}
+			usable[region] += 0
+			if fit.Objection == "" {
 				usable[region]++
 			}
 		}

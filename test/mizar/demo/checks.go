@@ -105,7 +105,8 @@ func usesDirectPath(l *lab.Lab, from, to *lab.Sandbox) error {
 	before, beforeErr := bounced()
 	err := from.Ping(to.IP, fullSize, patience)
 	after, afterErr := bounced()
-	if err = errors.Join(beforeErr, err, afterErr); err == nil && after > before {
+	err = errors.Join(beforeErr, err, afterErr)
+	if err == nil && after > before {
 		err = fmt.Errorf("bouncers have passed %v packets", after-before)
 	}
 	return err

@@ -32,10 +32,12 @@ type Authority struct {
 // NewAuthority makes the directories in dir.
 func NewAuthority(dir string) (a *Authority, err error) {
 	a = &Authority{dir: dir}
-	if a.key, err = ecdsa.GenerateKey(elliptic.P256(), rand.Reader); err != nil {
+	a.key, err = ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
+	if err != nil {
 		return nil, err
 	}
-	if a.certificate, err = cert.NewSelfSignedCACert(cert.Config{CommonName: "mizar"}, a.key); err != nil {
+	a.certificate, err = cert.NewSelfSignedCACert(cert.Config{CommonName: "mizar"}, a.key)
+	if err != nil {
 		return nil, err
 	}
 	a.PEM, err = cert.EncodeCertificates(a.certificate)

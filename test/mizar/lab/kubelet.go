@@ -102,7 +102,8 @@ func (k *Kubelet) work(wanted context.Context, w *podWorker, pod *corev1.Pod, no
 		network   *libcni.NetworkConfigList
 	)
 	if !k.retry(k.ctx, w, func() (err error) {
-		if network, err = libcni.LoadNetworkConf(node.CNIConf, "mizar"); err == nil {
+		network, err = libcni.LoadNetworkConf(node.CNIConf, "mizar")
+		if err == nil {
 			namespace, err = NewNamespace()
 		}
 		return err
@@ -138,7 +139,8 @@ func (s *Sandbox) connect(ctx context.Context, plugin libcni.CNI, network *libcn
 	if err != nil {
 		return err
 	}
-	if s.IP, err = netip.ParseAddr(result.IPs[0].Address.IP.String()); err != nil {
+	s.IP, err = netip.ParseAddr(result.IPs[0].Address.IP.String())
+	if err != nil {
 		return err
 	}
 	return s.Serve()
@@ -148,7 +150,8 @@ func (s *Sandbox) connect(ctx context.Context, plugin libcni.CNI, network *libcn
 func (k *Kubelet) retry(ctx context.Context, w *podWorker, try func() error) bool {
 	for ctx.Err() == nil {
 		err := try()
-		if k.note(w, err); err == nil {
+		k.note(w, err)
+		if err == nil {
 			return true
 		}
 		select {

@@ -73,7 +73,8 @@ func Start(ctx context.Context, options Options) (*Lab, error) {
 }
 
 func (l *Lab) prepare(context.Context) (err error) {
-	if l.Dir, err = os.MkdirTemp("", "lab-"); err != nil {
+	l.Dir, err = os.MkdirTemp("", "lab-")
+	if err != nil {
 		return err
 	}
 	if !l.Isolated {
@@ -83,7 +84,8 @@ func (l *Lab) prepare(context.Context) (err error) {
 	if _, err := os.Stat(filepath.Join(l.Bin, "kube-scheduler")); err == nil {
 		programs, l.HasSchedulers = append(programs, "kube-scheduler"), true
 	}
-	if l.launcher, err = landscape.NewLauncherFor(l.Bin, l.Dir, programs...); err != nil {
+	l.launcher, err = landscape.NewLauncherFor(l.Bin, l.Dir, programs...)
+	if err != nil {
 		return fmt.Errorf("'make mizar-lab' provides the programs: %w", err)
 	}
 	l.onStop(l.launcher.Close)

@@ -36,7 +36,8 @@ func onOwnThread(run func() error) error {
 func NewNamespace() (*Namespace, error) {
 	n := &Namespace{}
 	return n, onOwnThread(func() (err error) {
-		if n.handle, err = netns.New(); err != nil {
+		n.handle, err = netns.New()
+		if err != nil {
 			return err
 		}
 		return setUp("lo")

@@ -60,7 +60,8 @@ func wire(bridge, network string, nodes []*Node) (err error) {
 	var ports []string
 	for i, node := range nodes {
 		node.IP, ports = fmt.Sprintf("%s.%d", network, 11+i), append(ports, node.Name)
-		if node.Namespace, err = NewNamespace(); err != nil {
+		node.Namespace, err = NewNamespace()
+		if err != nil {
 			return err
 		}
 		if err := node.AddVeth(node.Name, "eth0", node.IP+"/24", network+".1"); err != nil {

@@ -128,7 +128,8 @@ func (l *Lab) StartResourcePartition(ctx context.Context, name string) (*Resourc
 	if err := errors.Join(err, r.apply(ctx, nil, "resource-partition.yaml")); err != nil {
 		return nil, err
 	}
-	if r.Link, err = newLink(server.Host); err != nil {
+	r.Link, err = newLink(server.Host)
+	if err != nil {
 		return nil, err
 	}
 	l.onStop(r.Link.listener.Close)
@@ -162,7 +163,8 @@ func (l *Lab) startAggregator(ctx context.Context, p *Partition) error {
 	if err := errors.Join(err, program.Start(ctx)); err != nil {
 		return err
 	}
-	if p.Aggregated, err = landscape.NewServer(administrator); err != nil {
+	p.Aggregated, err = landscape.NewServer(administrator)
+	if err != nil {
 		return err
 	}
 	return p.Aggregated.WriteKubeconfig(p.Kubeconfig)

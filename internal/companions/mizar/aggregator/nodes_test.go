@@ -33,7 +33,8 @@ func TestAWatchEndsWhereTheListDoes(t *testing.T) {
 			}}
 		}
 		node.ResourceVersion, node.Spec.ProviderID = fmt.Sprint(step), fmt.Sprint(step)
-		if truth[k] = node; random.Intn(3) == 0 {
+		truth[k] = node
+		if random.Intn(3) == 0 {
 			delete(truth, k)
 		}
 		merged.set(k.partition, k.name, truth[k])

@@ -46,7 +46,8 @@ func nextVNI(ctx context.Context, direct client.Client) (vni int32, err error) {
 		if !counted {
 			vni += rand.Int32N((daemonapi.MaxVNI-vni)/2 + 1) //nolint:gosec // It is no secret.
 		}
-		if vni++; vni > daemonapi.MaxVNI {
+		vni++
+		if vni > daemonapi.MaxVNI {
 			return errors.New("all VNIs have been given out")
 		}
 		counter.Data = map[string]string{counterKey: fmt.Sprint(vni)}

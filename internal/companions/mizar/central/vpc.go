@@ -65,7 +65,8 @@ func (p *vpcPass) gather(ctx context.Context) (err error) {
 		droplets api.DropletList
 	)
 	ofVPC := []client.ListOption{client.InNamespace(p.key.Namespace), client.MatchingFields{byVPC: p.key.Name}}
-	if p.vpc, err = kube.Find[api.Vpc](ctx, p.Client, p.key.Namespace, p.key.Name); err != nil {
+	p.vpc, err = kube.Find[api.Vpc](ctx, p.Client, p.key.Namespace, p.key.Name)
+	if err != nil {
 		return err
 	}
 	p.placed, err = listPlaced(ctx, p.Client, ofVPC...)
@@ -88,7 +89,8 @@ func (p *vpcPass) assignVNI(ctx context.Context) (err error) {
 		p.invalid = fmt.Errorf("the namespace %s has no Vpc %s", p.key.Namespace, p.key.Name)
 		return nil
 	}
-	if _, p.invalid = network.ParseRange(p.vpc.Spec.Range); p.invalid != nil {
+	_, p.invalid = network.ParseRange(p.vpc.Spec.Range)
+	if p.invalid != nil {
 		return nil //nolint:nilerr // It goes in the status.
 	}
 	if p.vpc.Status.VNI != 0 {
@@ -107,7 +109,8 @@ func (p *vpcPass) assignVNI(ctx context.Context) (err error) {
 		return err
 	}
 	p.vpc.Status.State = api.StateInit
-	if p.vpc.Status.VNI, err = nextVNI(ctx, p.Direct); err != nil {
+	p.vpc.Status.VNI, err = nextVNI(ctx, p.Direct)
+	if err != nil {
 		return err
 	}
 	return kube.PatchStatus(ctx, p.Client, p.vpc, &p.vpc.Status)

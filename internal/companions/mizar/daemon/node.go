@@ -48,7 +48,8 @@ type Node struct {
 func NewNode(ctx context.Context, name string, kernel Kernel, stateDir string) (*Node, error) {
 	n := &Node{name: name, daemonID: rand.Text(), kernel: kernel, members: map[daemonapi.VNI]daemonapi.Members{}, changed: make(chan struct{})}
 	var err error
-	if n.store, err = openStore(stateDir); err != nil {
+	n.store, err = openStore(stateDir)
+	if err != nil {
 		return nil, err
 	}
 	vpcs, found, err := load[daemonapi.VPCs](n.store, vpcsFile)

@@ -175,7 +175,8 @@ func call[Out, In any](ctx context.Context, client *http.Client, method, url str
 		return out, err
 	}
 	body, err = io.ReadAll(io.LimitReader(response.Body, MaxBody))
-	if err = errors.Join(err, response.Body.Close()); err != nil {
+	err = errors.Join(err, response.Body.Close())
+	if err != nil {
 		return out, err
 	}
 	if response.StatusCode != http.StatusOK {

@@ -92,7 +92,8 @@ func (d *Datapath) Host() daemonapi.Host {
 // dump repeats a listing that a change in the kernel has interrupted.
 func dump[T any](list func() ([]T, error)) (items []T, err error) {
 	for range 100 {
-		if items, err = list(); !errors.Is(err, netlink.ErrDumpInterrupted) {
+		items, err = list()
+		if !errors.Is(err, netlink.ErrDumpInterrupted) {
 			break
 		}
 	}

@@ -73,7 +73,8 @@ func (r *nodeReconciler) Reconcile(ctx context.Context, request reconcile.Reques
 
 func (r *nodeReconciler) gather(ctx context.Context, name string) (p *nodePass, err error) {
 	p = &nodePass{mizar: r.mizar, subnets: map[string]netip.Prefix{}}
-	if p.vpc, err = kube.Find[api.Vpc](ctx, r.mizar.Cache, r.VPC.Namespace, r.VPC.Name); err != nil {
+	p.vpc, err = kube.Find[api.Vpc](ctx, r.mizar.Cache, r.VPC.Namespace, r.VPC.Name)
+	if err != nil {
 		return nil, err
 	}
 	var (

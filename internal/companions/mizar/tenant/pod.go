@@ -60,7 +60,8 @@ func (r *podReconciler) Reconcile(ctx context.Context, request reconcile.Request
 	kept, spare := r.sortOut(pod, endpoints.Items)
 	if len(spare) > 0 {
 		// The cache may be behind the replica that made them.
-		if pod, err = kube.Find[corev1.Pod](ctx, r.directPods, request.Namespace, request.Name); err != nil {
+		pod, err = kube.Find[corev1.Pod](ctx, r.directPods, request.Namespace, request.Name)
+		if err != nil {
 			return reconcile.Result{}, err
 		}
 		kept, spare = r.sortOut(pod, endpoints.Items)

@@ -13,7 +13,7 @@ import (
 
 var unexpectedStops = promauto.With(metrics.Registry).NewCounter(prometheus.CounterOpts{
 	Name: "unexpected_stops_total",
-	Help: "Passes that ended in a new verdict of Failed.",
+	Help: "Times that a Runtime became Failed, or was Failed for a new reason.",
 })
 
 var timeToReady = promauto.With(metrics.Registry).NewHistogramVec(prometheus.HistogramOpts{
@@ -32,8 +32,8 @@ func init() {
 	}
 }
 
-// CountVerdict is told when a Runtime has a new state, or is Failed for a new reason, with its status until then.
-func CountVerdict(rt *kimv1.Runtime, before *kimv1.RuntimeStatus, now time.Time) {
+// CountState is told when a Runtime has a new state, or is Failed for a new reason, with its status until then.
+func CountState(rt *kimv1.Runtime, before *kimv1.RuntimeStatus, now time.Time) {
 	if rt.Status.State == kimv1.StateFailed {
 		unexpectedStops.Inc()
 	}
@@ -48,7 +48,7 @@ func CountVerdict(rt *kimv1.Runtime, before *kimv1.RuntimeStatus, now time.Time)
 	case left == nil:
 	case before.ProvisioningCompleted:
 		observe(operationUpdate, left.LastTransitionTime.Time)
-	case !rt.Switched(kimv1.AnnotationProvisioned):
+	case !rt.AnnotatedTrue(kimv1.AnnotationProvisioned):
 		observe(operationCreate, rt.CreationTimestamp.Time)
 	}
 }
