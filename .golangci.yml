@@ -21,7 +21,7 @@ linters:
     depguard:
       rules:
         pure:
-          files: ["**/internal/shoot/**", "**/internal/provider/**", "**/internal/seed/**", "**/internal/rollout/**", "**/internal/inventory/**", "**/internal/ownership/**", "**/internal/deletion/**", "**/internal/restore/**", "**/internal/runtimecopy/**", "**/internal/kubeconfig/**", "**/internal/config/**", "**/internal/document/**", "**/mizar/network/**", "**/api/**"]
+          files: ["**/internal/shoot/**", "**/internal/provider/**", "**/internal/answer/**", "**/internal/status/**", "**/internal/view/**", "**/internal/seed/**", "**/internal/rollout/**", "**/internal/inventory/**", "**/internal/ownership/**", "**/internal/deletion/**", "**/internal/restore/**", "**/internal/runtimecopy/**", "**/internal/kubeconfig/**", "**/internal/config/**", "**/internal/document/**", "**/mizar/network/**", "**/api/**"]
           deny:
             - {pkg: sigs.k8s.io/controller-runtime, desc: pure packages take facts as values}
             - {pkg: k8s.io/client-go/rest, desc: pure packages take facts as values}
@@ -29,8 +29,9 @@ linters:
             - {pkg: k8s.io/client-go/dynamic, desc: pure packages take facts as values}
             - {pkg: github.com/kyma-project/kim/internal/kube$, desc: pure packages take facts as values}
             - {pkg: github.com/kyma-project/kim/internal/garden, desc: pure packages take facts as values}
+            - {pkg: github.com/kyma-project/kim/internal/facts, desc: pure packages take facts as values}
         one-way:
-          files: ["**/internal/**", "!**/internal/controller/**"]
+          files: ["**/internal/**", "!**/internal/controller/**", "!**/internal/operator/**"]
           deny:
             - {pkg: github.com/kyma-project/kim/internal/controller, desc: imports run from the controllers to the rest}
         companions:

@@ -16,10 +16,11 @@ WITH_GARDENER := /cmd/sandbox|/test/landscape/garden|/test/scheduler
 LANDSCAPES ?= 3
 # Picks the share of the fault sweep, and what happens in the soak.
 SEED ?= 1
-E2E := $(if $(RACE),CGO_ENABLED=1) $(BIN)/ginkgo $(if $(RACE),--race) --procs=$(LANDSCAPES) --seed=$(SEED) --timeout=2h $(GINKGO_ARGS)
+# The detector fails a spec in which a controller changes an object that belongs to a cache.
+E2E := KUBE_CACHE_MUTATION_DETECTOR=true $(if $(RACE),CGO_ENABLED=1) $(BIN)/ginkgo $(if $(RACE),--race) --procs=$(LANDSCAPES) --seed=$(SEED) --timeout=2h $(GINKGO_ARGS)
 
 .DEFAULT_GOAL := help
-.PHONY: help build sandbox landscape demo dist test test-faults generate manifests lint run install deploy docker-build
+.PHONY: help build sandbox landscape demo dist test test-all test-faults generate manifests lint run install deploy docker-build
 
 include $(wildcard hack/*.mk)
 
@@ -42,11 +43,19 @@ demo: landscape ## Run the operator on a local landscape until Ctrl-C; DEMO_ARGS
 dist: sandbox $(BIN)/kube-apiserver $(BIN)/helm ## Build the release archive in dist/, with the image IMG in its manifests.
 	hack/dist.sh '$(VERSION)' '$(IMG)'
 
-test: landscape $(BIN)/ginkgo $(BIN)/helm ## Run everything but the benchmarks and the whole fault sweep.
+# What "make test" leaves to "make test-all": these packages, and the end-to-end specs with one of these labels.
+COMPANIONS := /internal/companions|/cmd/(weeder|claims|mizar)|/test/(weeder|claims|mizar|scheduler)
+LONG_SPECS := faults || install || large
+
+test: landscape $(BIN)/ginkgo ## Run the unit tests and the controller specs.
+	$(GO_OURS) test -timeout 30m $$(go list ./... | grep -vE '$(WITH_GARDENER)|$(COMPANIONS)|/test/(e2e|monitoring)')
+	$(E2E) --label-filter='!($(LONG_SPECS))' ./test/e2e
+
+test-all: test $(BIN)/helm ## Also run a share of the fault sweep, the soaks, the chart, the alert rules and the companions.
 	@command -v prometheus >/dev/null && command -v promtool >/dev/null || \
 		echo "Skipping the checks of the alert rules and the dashboard: prometheus and promtool are not on the PATH."
-	$(GO_OURS) test -timeout 30m $$(go list ./... | grep -vE '$(WITH_GARDENER)|/test/e2e')
-	$(E2E) ./test/e2e
+	$(GO_OURS) test -timeout 30m ./test/monitoring $$(go list ./... | grep -E '$(COMPANIONS)' | grep -vE '$(WITH_GARDENER)')
+	$(E2E) --label-filter='$(LONG_SPECS)' ./test/e2e
 	go test ./test/scheduler
 	hack/try-consumer.sh $(BIN)
 
@@ -59,7 +68,7 @@ generate: $(BIN)/controller-gen ## Generate the deep-copy functions.
 manifests: $(BIN)/controller-gen ## Generate the CRDs and the roles in KCP.
 	$(BIN)/controller-gen crd:allowDangerousTypes=true paths=./api/... output:crd:dir=config/crd/bases
 	go run ./hack/tighten-crds config/crd/bases/*.yaml
-	$(BIN)/controller-gen rbac:roleName=kim paths=./cmd paths=./internal/controller/... output:rbac:dir=config/rbac
+	$(BIN)/controller-gen rbac:roleName=kim paths=./internal/operator paths=./internal/controller/... output:rbac:dir=config/rbac
 
 lint: $(BIN)/golangci-lint ## Run golangci-lint and go vet on all code.
 	$(BIN)/golangci-lint run ./...

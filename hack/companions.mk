@@ -1,7 +1,7 @@
 .PHONY: companions companion-crds bench-weeder generate-companions
 
-build test: companions
-test: companion-crds
+build: companions
+test-all: companion-crds
 generate: generate-companions
 
 companions: ## Build bin/weeder and bin/claims.

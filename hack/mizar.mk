@@ -6,7 +6,7 @@ CLANG ?= clang-14
 LLVM_STRIP ?= llvm-strip-14
 
 build: mizar
-test: mizar-lab
+test-all: mizar-lab
 generate: generate-mizar
 manifests: manifests-mizar
 

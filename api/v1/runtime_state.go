@@ -51,6 +51,11 @@ func (r *Runtime) Settled() bool {
 		!r.Requested(AnnotationForce) && !r.Requested(AnnotationRecreate) && !r.Requested(AnnotationRetry)
 }
 
+// Concluded tells whether the operator has done all that was asked, or has failed at it. A request stays on a Runtime whose update cannot be written.
+func (r *Runtime) Concluded() bool {
+	return r.Settled() || r.Status.State == StateFailed && !r.StatusIsStale() && r.DeletionTimestamp == nil
+}
+
 // SpecGeneration leaves out the generation that the API server adds at a deletion.
 func (r *Runtime) SpecGeneration() int64 {
 	if r.DeletionTimestamp != nil {

@@ -26,12 +26,14 @@ type RuntimeStatus struct {
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
 	// ProvisioningCompleted is true once the Runtime has been Ready.
 	ProvisioningCompleted bool `json:"provisioningCompleted,omitempty"`
-	// ShootLastOperation is Gardener's latest operation on the Shoot.
+	// ShootLastOperation is Gardener's latest operation on the Shoot. A routine reconcile shows here only if it meets an error.
 	ShootLastOperation *gardener.LastOperation `json:"shootLastOperation,omitempty"`
 	// ShootLastErrors are the errors of that operation.
 	ShootLastErrors []gardener.LastError `json:"shootLastErrors,omitempty"`
 	// Shoot says where and how the cluster runs.
 	Shoot *ShootStatus `json:"shoot,omitempty"`
+	// Differences says what a forced update would change. It is absent while nothing differs.
+	Differences *Differences `json:"differences,omitempty"`
 	// History has the last 20 operations on the Shoot, the oldest first.
 	History []Operation `json:"history,omitempty"`
 	// AuditLogCR names the dedicated AuditLog in use.
@@ -48,6 +50,22 @@ type RuntimeStatus struct {
 	Deletion *DeletionStatus `json:"deletion,omitempty"`
 	// ServedRequests echoes the last 20 served tokens of each request, the oldest first.
 	ServedRequests []ServedRequest `json:"servedRequests,omitempty"`
+}
+
+// Differences are those between a Shoot and all that its Runtime and the configuration ask for.
+type Differences struct {
+	// ObservedGeneration is the Runtime's generation that they were worked out for.
+	ObservedGeneration int64 `json:"observedGeneration"`
+	// Count is how many fields differ.
+	Count int32 `json:"count"`
+	// Fields has the paths of the first 20, each cut at 300 bytes.
+	Fields []string `json:"fields"`
+	// Digest stands for all the fields and their new values.
+	Digest string `json:"digest"`
+	// RollsNodes says that Gardener would replace nodes for one of them.
+	RollsNodes bool `json:"rollsNodes,omitempty"`
+	// DeletesPool says that one of them is a pool which would be deleted.
+	DeletesPool bool `json:"deletesPool,omitempty"`
 }
 
 // Checkpoint records the work on the Shoot.

@@ -37,6 +37,8 @@ type ShootStatus struct {
 	Seed string `json:"seed,omitempty"`
 	// CloudProfile offers the versions. A NamespacedCloudProfile is written as NAMESPACE/NAME.
 	CloudProfile string `json:"cloudProfile,omitempty"`
+	// ObservedGeneration is the Shoot's generation in Gardener's last successful operation. A later one for the same generation is routine.
+	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
 	// KubernetesVersion is that of Gardener's last successful operation. The spec may ask for another.
 	KubernetesVersion string `json:"kubernetesVersion,omitempty"`
 	// PoolKubernetesVersions are those that pools had of their own in that operation, each once.

@@ -17,8 +17,9 @@ maxDeletionsPerHour: 20
 # Further flags of the manager. Those of an optional feature bring its roles in KCP along.
 extraArgs: []
 
-# Enough for 10,000 Runtimes. Keep goMemoryLimit below the request.
-goMemoryLimit: 450MiB
+# Go's memory limit, such as 450MiB. By default it is 70% of the container's.
+goMemoryLimit: ""
+# Enough for 10,000 Runtimes.
 resources:
   requests: {cpu: 100m, memory: 512Mi}
   limits: {memory: 640Mi}

@@ -11,14 +11,18 @@ rules:
   - apiGroups: ["", events.k8s.io]
     resources: [events]
     verbs: [get, list, watch]
-  # Where kimctl finds the running configuration.
+  # A preview of a Runtime with a dedicated audit log.
+  - apiGroups: [auditlogmanager.kyma-project.io]
+    resources: [auditlogs]
+    verbs: [list]
+  # Where kimctl finds the configuration of an operator that publishes none.
   - apiGroups: [apps]
     resources: [deployments]
     resourceNames: [kim]
     verbs: [get]
   - apiGroups: [""]
     resources: [configmaps]
-    resourceNames: [kim-config, acl-ip-list, gardener-seeds-cache, kim-deletions, kim-inventory]
+    resourceNames: [kim-config, acl-ip-list, gardener-seeds-cache, kim-deletions, kim-inventory, kim-running-configuration]
     verbs: [get]
 ---
 # Bind it beside kim-viewer. Deleting a Runtime deletes a customer's cluster, so that is left to KEB.

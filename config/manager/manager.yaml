@@ -27,8 +27,8 @@ spec:
           image: kim:latest
           args: [--max-deletions-per-hour=20]
           env:
-            # Enough for 10,000 Runtimes; see docs/performance.md.
-            - {name: GOMEMLIMIT, value: 450MiB}
+            # Go's own limit follows this one.
+            - {name: CONTAINER_MEMORY_LIMIT, valueFrom: {resourceFieldRef: {resource: limits.memory}}}
           ports:
             - {name: metrics, containerPort: 8080}
             - {name: probes, containerPort: 8081}
@@ -36,6 +36,7 @@ spec:
             httpGet: {path: /healthz, port: probes}
           readinessProbe:
             httpGet: {path: /readyz, port: probes}
+          # Enough for 10,000 Runtimes; see docs/performance.md.
           resources:
             requests: {cpu: 100m, memory: 512Mi}
             limits: {memory: 640Mi}

@@ -63,6 +63,14 @@ rules:
   - patch
 - apiGroups:
   - ""
+  resourceNames:
+  - kim-running-configuration
+  resources:
+  - configmaps
+  verbs:
+  - patch
+- apiGroups:
+  - ""
   resources:
   - secrets
   verbs:

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"flag"
 	"fmt"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -29,17 +28,13 @@ const (
 // Fingerprint is the JSON from which a rollout takes its digest of the configuration. A key or a flag that a later
 // release adds is left out while it has its default, so an upgrade does not halt a rollout. The order of the fields counts.
 func Fingerprint(c *Config, features Features) ([]json.RawMessage, error) {
-	var (
-		defaults     Config
-		defaultFlags Flags
-	)
+	var defaults Config
 	defaults.setDefaults()
-	defaultFlags.Bind(flag.NewFlagSet("defaults", flag.ContinueOnError))
 
 	keys, keysErr := withoutLaterDefaults(*c, defaults, firstKeys)
 	tenants, tenantsErr := json.Marshal(c.AuditLogging.Tenants)
 	windows, windowsErr := json.Marshal(c.MaintenanceWindow.Windows)
-	flags, flagsErr := withoutLaterDefaults(features, defaultFlags.Features, firstFeatures)
+	flags, flagsErr := withoutLaterDefaults(features, DefaultFlags().Features, firstFeatures)
 	return []json.RawMessage{keys, tenants, windows, flags}, errors.Join(keysErr, tenantsErr, windowsErr, flagsErr)
 }
 

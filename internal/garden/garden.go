@@ -29,6 +29,7 @@ import (
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/config"
 	"github.com/kyma-project/kim/internal/kube"
+	"github.com/kyma-project/kim/internal/registrycache"
 )
 
 // Options say how to reach the garden.
@@ -52,9 +53,7 @@ type Garden struct {
 	Written            Written
 	NamespacedProfiles NamespacedProfiles
 
-	project string
-	usage   usage
-	synced  []toolscache.InformerSynced
+	synced []toolscache.InformerSynced
 }
 
 // New makes no request, so the operator can start while the garden is down.
@@ -94,13 +93,13 @@ func New(ctx context.Context, options Options, project config.Gardener, dryRun b
 	profiles, profilesErr := cache.New(restConfig, cacheOptions)
 	cacheOptions.ByObject = map[client.Object]cache.ByObject{
 		&corev1.ConfigMap{}: {Label: labels.NewSelector().Add(*notGardeners)},
-		&corev1.Secret{}:    {Label: labels.SelectorFromSet(labels.Set{LabelManagedBy: kimv1.Manager})},
+		&corev1.Secret{}:    {Label: labels.SelectorFromSet(labels.Set{registrycache.LabelManagedBy: kimv1.Manager})},
 	}
 	watched, err := cache.New(restConfig, cacheOptions)
 	if err := errors.Join(err, profilesErr); err != nil {
 		return nil, err
 	}
-	g := &Garden{Namespace: project.Namespace(), project: project.ProjectName, Rotations: make(kube.Slots, 8), Reloads: make(kube.Slots, 3)}
+	g := &Garden{Namespace: project.Namespace(), Rotations: make(kube.Slots, 8), Reloads: make(kube.Slots, 3)}
 	g.Server, err = kube.NewServer("garden", restConfig, clientOptions, watched, dryRun)
 	if err != nil {
 		return nil, err
@@ -112,7 +111,7 @@ func New(ctx context.Context, options Options, project config.Gardener, dryRun b
 		}
 		g.synced = append(g.synced, informer.HasSynced)
 	}
-	return g, errors.Join(g.usage.follow(ctx, watched), g.NamespacedProfiles.watch(ctx, profiles), kube.Index(ctx, watched, &corev1.ConfigMap{}, byCopiedShoot, copiedShootOf))
+	return g, g.NamespacedProfiles.watch(ctx, profiles)
 }
 
 // Start runs the watches until the context ends.
@@ -122,9 +121,6 @@ func (g *Garden) Start(ctx context.Context) error {
 	both.Go(func() error { return g.NamespacedProfiles.cache.Start(running) })
 	return both.Wait()
 }
-
-// LabelManagedBy marks the Secrets that we put in the garden. No others are ever cached.
-const LabelManagedBy = "app.kubernetes.io/managed-by"
 
 // PublishedRoles label the ConfigMaps that Gardener publishes for each Shoot. They are not cached.
 var PublishedRoles = []string{constants.GardenRoleCACluster, constants.GardenRoleCAKubelet}

@@ -53,8 +53,8 @@ func listShoots(ctx context.Context, source toolscache.ListerWithContext) (runti
 	return all, err
 }
 
-// ListShoots reads the project's Shoots from the garden itself, for a decision that must not rest on a cache. They are slimmed, and by name.
-func (g *Garden) ListShoots(ctx context.Context) (map[string]*gardener.Shoot, error) {
+// listShoots reads the project's Shoots from the garden itself, for a decision that must not rest on a cache. They are slimmed, and by name.
+func (g *Garden) listShoots(ctx context.Context) (map[string]*gardener.Shoot, error) {
 	all, err := listShoots(ctx, &toolscache.ListWatch{ListWithContextFunc: func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
 		page := &gardener.ShootList{}
 		return page, g.Direct.List(ctx, page, client.InNamespace(g.Namespace), client.Limit(options.Limit), client.Continue(options.Continue))

@@ -8,6 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/kyma-project/kim/internal/runtimecopy"
 	"github.com/kyma-project/kim/internal/seed"
 	"github.com/kyma-project/kim/internal/shoot"
 )
@@ -25,7 +26,7 @@ func slim(object any) (any, error) {
 		// Those that the old operator wrote have no label, so the watch brings other people's too.
 		if !strings.HasPrefix(object.Name, shoot.LoginPrefix) {
 			kept := metav1.ObjectMeta{Name: object.Name, Namespace: object.Namespace, ResourceVersion: object.ResourceVersion}
-			if copiedShootOf(object) != "" {
+			if object.Labels[runtimecopy.LabelShoot] != "" {
 				kept.Labels = object.Labels
 			}
 			*object = corev1.ConfigMap{ObjectMeta: kept}

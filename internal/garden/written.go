@@ -1,10 +1,13 @@
 package garden
 
 import (
+	"context"
 	"sync"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/resourceversion"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
 // Written holds the Shoots that we have patched, until the cache has caught up. The client's own read-your-writes
@@ -16,8 +19,8 @@ func (w *Written) Note(live *gardener.Shoot) {
 	w.byName.Store(live.Name, live.DeepCopy())
 }
 
-// Latest returns the Shoot that was read, which may be nil, or the later one that we have written.
-func (w *Written) Latest(name string, read *gardener.Shoot) *gardener.Shoot {
+// latest returns the Shoot that was read, which may be nil, or the later one that we have written.
+func (w *Written) latest(name string, read *gardener.Shoot) *gardener.Shoot {
 	stored, _ := w.byName.Load(name)
 	written, found := stored.(*gardener.Shoot)
 	if !found {
@@ -30,4 +33,24 @@ func (w *Written) Latest(name string, read *gardener.Shoot) *gardener.Shoot {
 	}
 	w.byName.CompareAndDelete(name, written)
 	return read
+}
+
+// Over returns a reader whose Shoots are never older than our own last write.
+func (w *Written) Over(reader client.Reader) client.Reader {
+	return withWritten{Reader: reader, written: w}
+}
+
+type withWritten struct {
+	client.Reader
+	written *Written
+}
+
+func (r withWritten) Get(ctx context.Context, key client.ObjectKey, object client.Object, opts ...client.GetOption) error {
+	err := r.Reader.Get(ctx, key, object, opts...)
+	if live, isShoot := object.(*gardener.Shoot); isShoot && err == nil {
+		*live = *r.written.latest(key.Name, live)
+	} else if isShoot && apierrors.IsNotFound(err) {
+		r.written.latest(key.Name, nil)
+	}
+	return err
 }

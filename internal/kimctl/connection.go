@@ -4,208 +4,162 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
+	"net/http"
+	"os"
 	"strings"
 
-	"github.com/gardener/gardener/pkg/api/core/v1beta1/helper"
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	"github.com/spf13/pflag"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/apimachinery/pkg/runtime/serializer"
+	"k8s.io/cli-runtime/pkg/genericclioptions"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/action"
 	"github.com/kyma-project/kim/internal/config"
-	"github.com/kyma-project/kim/internal/kube"
-	"github.com/kyma-project/kim/internal/seed"
+	"github.com/kyma-project/kim/internal/facts"
+	"github.com/kyma-project/kim/internal/inventory"
+	"github.com/kyma-project/kim/internal/shoot"
 )
 
 const gardenVariable = "GARDENER_KUBECONFIG"
 
-var errNoGarden = errors.New("no access to the garden: pass --gardener-kubeconfig or set $" + gardenVariable)
+var (
+	errNoKubeconfig = errors.New("found no kubeconfig: pass --kubeconfig or set $KUBECONFIG")
+	errNoGarden     = errors.New("no access to the garden: pass --gardener-kubeconfig or set $" + gardenVariable)
+)
 
-// connection makes the clients when a command first needs them, so that render works with none.
+// connection holds the flags that say where KCP and the garden are.
 type connection struct {
-	rules               *clientcmd.ClientConfigLoadingRules
-	overrides           clientcmd.ConfigOverrides
+	kcpFlags            *genericclioptions.ConfigFlags
 	namespace           string
 	gardenPath, project string
 
-	// kcp is set by connect, and sees only the namespace.
-	kcp        client.Client
-	restConfig *rest.Config
+	// client and lister are set by connect, which render never calls.
+	client *action.Client
+	lister facts.Lister
 }
 
-func newClient(source clientcmd.ClientConfig) (client.Client, *rest.Config, error) {
-	restConfig, err := source.ClientConfig()
-	if clientcmd.IsEmptyConfig(err) {
-		return nil, nil, errors.New("found no kubeconfig: pass --kubeconfig or set $KUBECONFIG")
-	} else if err != nil {
-		return nil, nil, err
+func (c *connection) bindFlags(flags *pflag.FlagSet) {
+	c.namespace = kimv1.Namespace
+	c.kcpFlags = &genericclioptions.ConfigFlags{KubeConfig: new(""), Context: new(""), Impersonate: new(""), Timeout: new("1m"), Namespace: &c.namespace}
+	c.kcpFlags.AddFlags(flags)
+	flags.Lookup("kubeconfig").Usage = "KCP's kubeconfig (default: as kubectl)"
+	flags.Lookup("namespace").Usage = "The namespace of the Runtimes"
+	flags.StringVar(&c.gardenPath, "gardener-kubeconfig", os.Getenv(gardenVariable), "The garden's kubeconfig (default: $"+gardenVariable+")")
+	flags.StringVar(&c.project, "gardener-project-name", "", "The Gardener project (default: from the configuration, or the namespace in the garden's kubeconfig)")
+}
+
+// kcpConfig refuses what kubectl would fall back on without any kubeconfig: a server on localhost.
+func (c *connection) kcpConfig() (*rest.Config, error) {
+	loader := c.kcpFlags.ToRawKubeConfigLoader()
+	restConfig, err := loader.ClientConfig()
+	if clientcmd.IsEmptyConfig(err) || err == nil && restConfig.Host == clientcmd.ClusterDefaults.Server {
+		return nil, errNoKubeconfig
 	}
+	return restConfig, err
+}
+
+func newClient(restConfig *rest.Config) (client.Client, *http.Client, error) {
 	restConfig.QPS, restConfig.Burst, restConfig.WarningHandler = 50, 300, rest.NoWarnings{}
 	scheme := runtime.NewScheme()
-	if err := errors.Join(corev1.AddToScheme(scheme), appsv1.AddToScheme(scheme), kimv1.AddToScheme(scheme), gardener.AddToScheme(scheme)); err != nil {
+	httpClient, err := rest.HTTPClientFor(restConfig)
+	if err := errors.Join(err, corev1.AddToScheme(scheme), appsv1.AddToScheme(scheme), kimv1.AddToScheme(scheme), gardener.AddToScheme(scheme)); err != nil {
 		return nil, nil, err
 	}
-	server, err := client.New(restConfig, client.Options{Scheme: scheme})
-	return server, restConfig, err
+	server, err := client.New(restConfig, client.Options{Scheme: scheme, HTTPClient: httpClient})
+	return server, httpClient, err
 }
 
-func (c *connection) connect() error {
-	if c.kcp != nil {
+func (a *app) connect() error {
+	if a.client != nil {
 		return nil
 	}
-	kcp, restConfig, err := newClient(clientcmd.NewNonInteractiveDeferredLoadingClientConfig(c.rules, &c.overrides))
-	if err == nil {
-		c.kcp, c.restConfig = client.NewNamespacedClient(kcp, c.namespace), restConfig
+	if _, err := facts.ParseSelector(a.selector); err != nil {
+		return err
 	}
-	return err
-}
-
-func parseSelector(text string) (labels.Selector, error) {
-	selector, err := labels.Parse(text)
+	restConfig, err := a.kcpConfig()
 	if err != nil {
-		return nil, fmt.Errorf("--selector: %w", err)
+		return err
 	}
-	// Blanks come from a variable that was not set, as in -l "$A $B".
-	if text != "" && selector.Empty() {
-		return nil, fmt.Errorf("--selector: %q names no label, and would select every Runtime", text)
-	}
-	return selector, nil
-}
-
-// runtimes lists by name.
-func (c *connection) runtimes(ctx context.Context, selector string) ([]kimv1.Runtime, error) {
-	parsed, err := parseSelector(selector)
+	server, httpClient, err := newClient(restConfig)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if err := c.connect(); err != nil {
-		return nil, err
-	}
-	var list kimv1.RuntimeList
-	if err := c.kcp.List(ctx, &list, client.MatchingLabelsSelector{Selector: parsed}); err != nil {
-		return nil, fmt.Errorf("listing the Runtimes: %w", err)
-	}
-	return list.Items, nil
-}
-
-// resolve finds the one Runtime that goes by a name.
-func (c *connection) resolve(ctx context.Context, name string) (*kimv1.Runtime, error) {
-	if err := c.connect(); err != nil {
-		return nil, err
-	}
-	if len(validation.IsDNS1123Subdomain(name)) == 0 {
-		if rt, err := kube.Find[kimv1.Runtime](ctx, c.kcp, c.namespace, name); rt != nil || err != nil {
-			return rt, err
-		}
-	}
-	// Not by field selector: the old operator's CRD has none.
-	runtimes, err := c.runtimes(ctx, "")
+	a.lister.Namespace = a.namespace
+	a.lister.REST, err = apiutil.RESTClientForGVK(kimv1.GroupVersion.WithKind("Runtime"), true, false, restConfig, serializer.NewCodecFactory(server.Scheme()), httpClient)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	runtimes = where(runtimes, func(rt *kimv1.Runtime) bool { return goesBy(rt, name) })
-	switch len(runtimes) {
-	case 0:
-		return nil, &unknownName{name: name, namespace: c.namespace}
-	case 1:
-		return &runtimes[0], nil
-	}
-	var names []string
-	for _, rt := range runtimes {
-		names = append(names, rt.Name)
-	}
-	return nil, fmt.Errorf("%q fits %d Runtimes; name one of them: %s", name, len(names), strings.Join(names, ", "))
+	kcp := client.NewNamespacedClient(server, a.namespace)
+	a.client = &action.Client{KCP: kcp, Facts: facts.New(kcp, nil, shoot.Builder{}, a.namespace), Garden: a.garden, Builder: a.builder, Spell: a.quoted, Warn: a.warn}
+	return nil
 }
 
-func goesBy(rt *kimv1.Runtime, name string) bool {
-	aliases := []string{rt.Name, rt.Spec.Shoot.Name, rt.ID(), rt.Labels[kimv1.LabelInstanceID], rt.Labels[kimv1.LabelSubaccountID]}
-	return name != "" && slices.ContainsFunc(aliases, func(alias string) bool { return strings.EqualFold(alias, name) })
-}
-
-type unknownName struct{ name, namespace string }
-
-func (e *unknownName) Error() string {
-	return fmt.Sprintf("no Runtime in %s has %q as its name, Shoot name, instance ID or subaccount ID", e.namespace, e.name)
-}
-
-// garden reads one Gardener project.
-type garden struct {
-	client.Reader
-	// dryRun has the garden judge a write without making it.
-	dryRun  client.Writer
-	project config.Gardener
-}
-
-func (a *app) garden(ctx context.Context) (*garden, error) {
+func (a *app) garden(ctx context.Context) (facts.Project, error) {
 	if a.gardenPath == "" {
-		return nil, errNoGarden
+		return facts.Project{}, errNoGarden
 	}
 	file, err := (&clientcmd.ClientConfigLoadingRules{ExplicitPath: a.gardenPath}).Load()
 	if err != nil {
-		return nil, fmt.Errorf("--gardener-kubeconfig: %w", err)
+		return facts.Project{}, fmt.Errorf("--gardener-kubeconfig: %w", err)
 	}
 	if len(file.Clusters) == 0 {
-		return nil, fmt.Errorf("--gardener-kubeconfig: %s names no cluster", a.gardenPath)
+		return facts.Project{}, fmt.Errorf("--gardener-kubeconfig: %s names no cluster", a.gardenPath)
 	}
-	source := clientcmd.NewDefaultClientConfig(*file, &clientcmd.ConfigOverrides{Timeout: a.overrides.Timeout})
-	server, _, err := newClient(source)
+	source := clientcmd.NewDefaultClientConfig(*file, &clientcmd.ConfigOverrides{Timeout: *a.kcpFlags.Timeout})
+	restConfig, err := source.ClientConfig()
 	if err != nil {
-		return nil, err
+		return facts.Project{}, fmt.Errorf("--gardener-kubeconfig: %w", err)
 	}
-	g := &garden{Reader: server, dryRun: client.NewDryRunClient(server), project: config.Gardener{ProjectName: a.project}}
+	server, _, err := newClient(restConfig)
+	if err != nil {
+		return facts.Project{}, err
+	}
+	name, err := a.projectName(ctx, source)
+	return facts.Project{Client: client.NewDryRunClient(server), Gardener: config.Gardener{ProjectName: name}}, err
+}
+
+func (a *app) projectName(ctx context.Context, gardenKubeconfig clientcmd.ClientConfig) (string, error) {
 	if a.project != "" {
-		return g, nil
+		return a.project, nil
 	}
 	builder, err := a.builder(ctx)
 	if err == nil {
-		g.project = builder.Config.Gardener
-		return g, nil
+		return builder.Config.Gardener.ProjectName, nil
 	}
-	namespace, _, _ := source.Namespace()
+	namespace, _, namespaceErr := gardenKubeconfig.Namespace()
 	if name, ok := strings.CutPrefix(namespace, "garden-"); ok && a.settings.path == "" {
-		g.project.ProjectName = name
-		return g, nil
+		return name, nil
 	}
-	return nil, fmt.Errorf("the Gardener project is not known (--gardener-project-name): %w", err)
+	return "", fmt.Errorf("the Gardener project is not known (--gardener-project-name): %w", errors.Join(err, namespaceErr))
 }
 
-func (g *garden) shoots(ctx context.Context, only ...client.ListOption) (map[string]*gardener.Shoot, error) {
-	var list gardener.ShootList
-	if err := g.List(ctx, &list, append(only, client.InNamespace(g.project.Namespace()))...); err != nil {
-		return nil, fmt.Errorf("listing the Shoots: %w", err)
+// resolve finds the one Runtime that goes by a name.
+func (a *app) resolve(ctx context.Context, name string) (*kimv1.Runtime, error) {
+	if err := a.connect(); err != nil {
+		return nil, err
 	}
-	shoots := make(map[string]*gardener.Shoot, len(list.Items))
-	for i := range list.Items {
-		shoots[list.Items[i].Name] = &list.Items[i]
-	}
-	return shoots, nil
+	return a.client.Facts.Named(ctx, name)
 }
 
-// world is what the operator judges Seeds by.
-func (g *garden) world(ctx context.Context) (seed.World, error) {
-	var (
-		seeds    gardener.SeedList
-		profiles gardener.CloudProfileList
-	)
-	shoots, err := g.shoots(ctx)
-	if err != nil {
-		return seed.World{}, err
+// chosen returns the Runtimes of some NAMEs, or without any those that the selector matches.
+func (a *app) chosen(ctx context.Context, names []string) ([]kimv1.Runtime, error) {
+	if err := a.connect(); err != nil {
+		return nil, err
 	}
-	if err := errors.Join(g.List(ctx, &seeds), g.List(ctx, &profiles)); err != nil {
-		return seed.World{}, fmt.Errorf("listing the Seeds and CloudProfiles: %w", err)
+	return a.client.Facts.Chosen(ctx, names, a.selector)
+}
+
+func (a *app) inventory(ctx context.Context) (inventory.Inventory, error) {
+	if err := a.connect(); err != nil {
+		return inventory.Inventory{}, err
 	}
-	world := seed.World{Seeds: seeds.Items, Profiles: map[string]gardener.CloudProfileSpec{}, Project: g.project.ProjectName}
-	for _, profile := range profiles.Items {
-		world.Profiles[profile.Name] = profile.Spec
-	}
-	world.Usage = helper.CalculateSeedUsage(slices.Collect(maps.Values(shoots)))
-	return world, nil
+	return a.client.Facts.Inventory(ctx)
 }

@@ -1,18 +1,16 @@
 package kimctl
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
-	corev1 "k8s.io/api/core/v1"
-	"k8s.io/utils/ptr"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/deletion"
-	"github.com/kyma-project/kim/internal/kube"
+	"github.com/kyma-project/kim/internal/kimctl/term"
+	"github.com/kyma-project/kim/internal/view"
 )
 
 func (a *app) deletionsCommand() *cobra.Command {
@@ -43,127 +41,122 @@ func (a *app) deletionsCommand() *cobra.Command {
 	return command
 }
 
-// deletions is the report of the command of that name.
-type deletions struct {
-	Brake deletion.Brake `json:"brake"`
-	// Limit is 0 if the brake is off, and nil if it is not known.
-	Limit     *int             `json:"limit,omitempty"`
-	Problem   string           `json:"brakeProblem,omitempty"`
-	Deletions []deletedRuntime `json:"deletions"`
-
-	now     time.Time
-	program string
-}
-
-type deletedRuntime struct {
-	Name    string    `json:"name"`
-	Shoot   string    `json:"shoot"`
-	Account string    `json:"globalAccount"`
-	Plan    string    `json:"plan"`
-	Purpose string    `json:"purpose"`
-	Held    bool      `json:"held"`
-	Reason  string    `json:"reason"`
-	Since   time.Time `json:"since"`
-
-	age string
-}
-
-// deletionsOf lists the held ones first, and the oldest first among equals.
-func deletionsOf(deleted []kimv1.Runtime, now time.Time) []deletedRuntime {
-	list := []deletedRuntime{}
-	for _, rt := range deleted {
-		list = append(list, deletedRuntime{
-			Name: rt.Name, Shoot: rt.Spec.Shoot.Name, Account: rt.Labels[kimv1.LabelGlobalAccountID], Plan: rt.Labels[kimv1.LabelPlanName],
-			Purpose: string(rt.Spec.Shoot.Purpose), Held: rt.DeletionHold() != "", Reason: cmp.Or(rt.DeletionHold(), rt.Summary().Reason),
-			Since: rt.DeletionTimestamp.UTC(), age: span(rt.DeletionTimestamp.Time, now),
-		})
-	}
-	slices.SortStableFunc(list, func(a, b deletedRuntime) int {
-		if a.Held != b.Held {
-			return map[bool]int{true: -1, false: 1}[a.Held]
-		}
-		return a.Since.Compare(b.Since)
-	})
-	return list
-}
-
-func printDeletions(s *screen, list []deletedRuntime) {
+func printDeletions(s *term.Screen, list []view.Deletion) {
 	var rows [][]any
 	for _, d := range list {
-		reason := red.of(d.Reason)
+		reason := term.Red.Of(d.Reason)
 		if d.Held {
-			reason = yellow.of(d.Reason)
+			reason = term.Yellow.Of(d.Reason)
 		}
-		rows = append(rows, []any{d.Name, d.Shoot, d.Account, d.Plan, d.Purpose, d.age, reason})
+		rows = append(rows, []any{d.Name, d.Shoot, d.Account, d.Plan, d.Purpose, view.Span(d.Since, time.Now()), reason})
 	}
-	s.table("RUNTIME SHOOT ACCOUNT PLAN PURPOSE AGE REASON", rows)
+	s.Table("RUNTIME SHOOT ACCOUNT PLAN PURPOSE AGE REASON", rows)
 }
 
-func (d *deletions) print(s *screen, _ bool) {
-	held := len(slices.DeleteFunc(slices.Clone(d.Deletions), func(d deletedRuntime) bool { return !d.Held }))
+func (a *app) printDeletionReport(s *term.Screen, d view.Deletions) {
+	held := d.Count(kimv1.DeletionHolds...)
 	if len(d.Deletions) > 0 {
 		printDeletions(s, d.Deletions)
-		s.line("")
+		s.Line("")
 	}
-	disputed := len(slices.DeleteFunc(slices.Clone(d.Deletions), func(d deletedRuntime) bool { return d.Reason != kimv1.ReasonConflict }))
-	delayed := len(slices.DeleteFunc(slices.Clone(d.Deletions), func(d deletedRuntime) bool { return d.Reason != kimv1.ReasonDeletionDelayed }))
-	s.write("%s held, %s under way", count(held, "deletion"), len(d.Deletions)-held-disputed-delayed)
+	disputed, delayed := d.Count(kimv1.ReasonConflict), d.Count(kimv1.ReasonDeletionDelayed)
+	s.Write("%s held, %s under way", view.Count(held, "deletion"), len(d.Deletions)-held-disputed-delayed)
 	if delayed > 0 {
-		s.write(", %s waiting for the delay", delayed)
+		s.Write(", %s waiting for the delay", delayed)
 	}
 	if disputed > 0 {
-		s.write(", %s stopped by a conflict", disputed)
+		s.Write(", %s stopped by a conflict", disputed)
 	}
-	s.line(".")
-	d.printBrake(s)
+	s.Line(".")
+	a.printBrake(s, d)
 	if held+delayed > 0 {
-		s.line("Next: '%s rescue' keeps a cluster. To delete it, run '%s unprotect' for %s, and otherwise '%s deletions confirm'.",
-			d.program, d.program, kimv1.ReasonDeletionProtected, d.program)
+		s.Line("Next: '%s rescue' keeps a cluster. To delete it, run '%s unprotect' for %s, and otherwise '%s deletions confirm'.",
+			a.name, a.name, kimv1.ReasonDeletionProtected, a.name)
 	}
-	if slices.ContainsFunc(d.Deletions, func(d deletedRuntime) bool { return d.Reason == kimv1.ReasonDeletionUnconfirmed }) {
-		s.line("One with %s may be from a backup. '%s recover NAME' replaces it by the garden's copy.", kimv1.ReasonDeletionUnconfirmed, d.program)
+	if d.Count(kimv1.ReasonDeletionUnconfirmed) > 0 {
+		s.Line("One with %s may be from a backup. '%s recover NAME' replaces it by the garden's copy.", kimv1.ReasonDeletionUnconfirmed, a.name)
 	}
 }
 
-func (d *deletions) printBrake(s *screen) {
+func (a *app) printBrake(s *term.Screen, d view.Deletions) {
 	switch {
 	case d.Problem != "":
-		s.line("The brake: %s.", d.Problem)
+		s.Line("The brake: %s.", d.Problem)
 	case d.Brake.TrippedAt != nil:
-		s.line("%s %s ago: %s. It holds deletions of every purpose until '%s deletions release'.",
-			red.of("The brake tripped"), span(d.Brake.TrippedAt.Time, d.now), d.Brake.HoldsFor(), d.program)
+		s.Line("%s %s ago: %s. It holds deletions of every purpose until '%s deletions release'.",
+			term.Red.Of("The brake tripped"), view.Span(d.Brake.TrippedAt.Time, time.Now()), d.Brake.HoldsFor(), a.name)
 	case d.Limit == nil || *d.Limit > 0:
-		recent := d.Brake.Recent(d.now)
+		recent := d.Brake.Recent(time.Now())
 		production := slices.DeleteFunc(slices.Clone(recent), func(mark deletion.Mark) bool { return mark.NotProduction })
-		s.line("The brake has not tripped, and has counted %s in the last hour, %s of production.", count(len(recent), "deletion"), len(production))
+		s.Line("The brake has not tripped, and has counted %s in the last hour, %s of production.", view.Count(len(recent), "deletion"), len(production))
 	}
 	switch {
 	case d.Limit == nil:
-		s.line("Its limit is not known: the operator has not published one.")
+		s.Line("Its limit is not known: the operator has not published one.")
 	case *d.Limit == 0:
-		s.line("%s: the operator runs with --max-deletions-per-hour=0, so no deletion trips it.", red.of("The brake is off"))
+		s.Line("%s: the operator runs with --max-deletions-per-hour=0, so no deletion trips it.", term.Red.Of("The brake is off"))
 	default:
-		s.line("Its limit is %s in an hour, or half of the fleet.", count(*d.Limit, "production Runtime"))
+		s.Line("Its limit is %s in an hour, or half of the fleet.", view.Count(*d.Limit, "production Runtime"))
 	}
 }
 
 func (a *app) listDeletions(ctx context.Context) error {
-	runtimes, err := a.runtimes(ctx, a.selector)
+	if err := a.connect(); err != nil {
+		return err
+	}
+	runtimes, err := a.client.Facts.Runtimes(ctx, a.selector)
 	if err != nil {
 		return err
 	}
-	report := &deletions{now: time.Now(), program: a.name}
-	report.Deletions = deletionsOf(where(runtimes, isDeleted), report.now)
-	stored, err := kube.Find[corev1.ConfigMap](ctx, a.kcp, a.namespace, deletion.ConfigMapName)
-	if err == nil {
-		data := ptr.Deref(stored, corev1.ConfigMap{}).Data
-		if limit, known := deletion.ReadLimit(data); known {
-			report.Limit = &limit
-		}
-		report.Brake, err = deletion.ReadBrake(data)
-	}
+	brake, brakeErr := a.client.Facts.Brake(ctx)
+	report := view.DeletionsOf(runtimes, brake, brakeErr)
+	return a.print(report, func(s *term.Screen, _ bool) { a.printDeletionReport(s, report) })
+}
+
+func (r *request) confirmDeletions(ctx context.Context, names []string) error {
+	chosen, err := r.chosen(ctx, names)
 	if err != nil {
-		report.Problem = err.Error()
+		return err
 	}
-	return a.print(report)
+	plan, err := r.client.PlanConfirmation(chosen, len(names) > 0)
+	if err != nil {
+		return err
+	}
+	if len(plan.Targets) == 0 {
+		r.out.Line("Nothing to do: none of these Runtimes waits for a confirmation.")
+		return nil
+	}
+	r.showLosses(plan.Targets)
+	if applied, err := r.apply(ctx, plan, true); !applied {
+		return err
+	}
+	return r.await(ctx, plan.Targets, plan.Done)
+}
+
+func (r *request) showLosses(deleted []kimv1.Runtime) {
+	printDeletions(r.out, view.DeletionList(deleted))
+	r.out.Line("%s. Gardener cannot take that back.", term.Red.Of("This deletes "+view.Count(len(deleted), "cluster")))
+}
+
+func (r *request) releaseBrake(ctx context.Context) error {
+	if err := r.connect(); err != nil {
+		return err
+	}
+	plan, err := r.client.PlanRelease(ctx)
+	if err != nil {
+		return err
+	}
+	if plan == nil {
+		r.out.Line("Nothing to do: the brake has not tripped.")
+		return nil
+	}
+	r.out.Line("Releasing the brake, and starting its count afresh.")
+	if len(plan.Held) > 0 {
+		r.showLosses(plan.Held)
+	}
+	if applied, err := r.apply(ctx, plan, len(plan.Held) > 0); !applied {
+		return err
+	}
+	r.out.Line("The brake is released.")
+	return r.await(ctx, plan.Held, func(rt *kimv1.Runtime) bool { return plan.Done(ctx, rt) })
 }

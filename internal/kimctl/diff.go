@@ -5,14 +5,15 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
+	"github.com/aymanbagabas/go-udiff"
 	"github.com/spf13/cobra"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
-	"github.com/kyma-project/kim/internal/shoot"
+	"github.com/kyma-project/kim/internal/kimctl/term"
+	"github.com/kyma-project/kim/internal/view"
 )
 
 func (a *app) diffCommand() *cobra.Command {
@@ -45,44 +46,16 @@ Exit code: 0 no differences, 1 differences, 2 an error, or a Runtime whose updat
 	return command
 }
 
-// chosen returns the Runtimes of some NAMEs, or without any those that the selector matches.
-func (a *app) chosen(ctx context.Context, args []string) ([]kimv1.Runtime, error) {
-	if len(args) == 0 {
-		runtimes, err := a.runtimes(ctx, a.selector)
-		if err == nil && len(runtimes) == 0 && a.selector != "" {
-			err = fmt.Errorf("no Runtime in %s matches %s", a.namespace, a.selector)
-		}
-		return runtimes, err
-	}
-	var runtimes []kimv1.Runtime
-	for _, name := range args {
-		rt, err := a.resolve(ctx, name)
-		if err != nil {
-			return nil, err
-		}
-		if !slices.ContainsFunc(runtimes, func(earlier kimv1.Runtime) bool { return earlier.Name == rt.Name }) {
-			runtimes = append(runtimes, *rt)
-		}
-	}
-	return runtimes, nil
-}
-
-func (a *app) diff(ctx context.Context, args, files []string) (err error) {
-	var result *differences
-	if len(files) > 0 {
-		result, err = a.editDifferences(ctx, files)
-	} else if runtimes, chooseErr := a.chosen(ctx, args); chooseErr != nil {
-		return chooseErr
-	} else {
-		result, err = a.differences(ctx, runtimes)
-	}
+func (a *app) diff(ctx context.Context, names, files []string) error {
+	result, err := a.differences(ctx, names, files)
 	if err != nil {
 		return err
 	}
-	switch err := a.print(result); {
-	case err != nil:
+	if err := a.print(result, func(s *term.Screen, wide bool) { printDifferences(s, result, wide) }); err != nil {
 		return err
-	case len(result.Failing) > 0 || len(args)+len(files) > 0 && result.Compared == 0:
+	}
+	switch {
+	case len(result.Failing) > 0 || len(names)+len(files) > 0 && result.Compared == 0:
 		return &exit{code: exitDiffError}
 	case result.Differing > 0 || len(result.Held) > 0:
 		return &exit{code: exitDiffers}
@@ -90,172 +63,89 @@ func (a *app) diff(ctx context.Context, args, files []string) (err error) {
 	return nil
 }
 
-// differences says what a forced update of each Runtime would change.
-func (a *app) differences(ctx context.Context, runtimes []kimv1.Runtime) (*differences, error) {
-	builder, inputs, err := a.inputs(ctx, runtimes)
-	if err != nil {
+func (a *app) differences(ctx context.Context, names, files []string) (*view.Differences, error) {
+	if len(files) == 0 {
+		runtimes, err := a.chosen(ctx, names)
+		if err != nil {
+			return nil, err
+		}
+		return a.client.ForcedUpdates(ctx, runtimes)
+	}
+	var edited []*kimv1.Runtime
+	for _, file := range files {
+		runtimes, err := a.readRuntimes(ctx, file)
+		if err != nil {
+			return nil, err
+		}
+		for _, rt := range runtimes {
+			if rt.Namespace != "" && rt.Namespace != a.namespace {
+				return nil, fmt.Errorf("%s: the Runtime %s is in the namespace %s, not %s", fileName(file), rt.Name, rt.Namespace, a.namespace)
+			}
+		}
+		edited = append(edited, runtimes...)
+	}
+	if err := a.connect(); err != nil {
 		return nil, err
 	}
-	result := &differences{Changes: []change{}}
-	for _, in := range inputs {
-		if reason := incomparable(in); reason != "" {
-			result.Skipped.add(reason, in.Runtime)
-			continue
-		}
-		review := builder.Review(in)
-		result.add(in.Runtime, review.Differences)
-		if review.Err != nil {
-			result.Failing.add(review.Err.Error(), in.Runtime)
-		}
-	}
-	return result, nil
+	return a.client.TryEdits(ctx, edited)
 }
 
-func incomparable(in shoot.Input) string {
-	switch {
-	case in.Runtime.DeletionTimestamp != nil:
-		return "being deleted"
-	case in.Runtime.Spec.Unreadable != "":
-		return "its spec cannot be read"
-	case in.Live == nil:
-		return "no Shoot"
-	}
-	return ""
-}
-
-// differences are the changes to many Shoots, with equal ones together.
-type differences struct {
-	Compared  int `json:"compared"`
-	Differing int `json:"differing"`
-	Rolling   int `json:"rollingNodes"`
-	// DeletingPools counts the Shoots that would lose a pool.
-	DeletingPools int      `json:"deletingPools"`
-	Changes       []change `json:"changes"`
-	Failing       causes   `json:"failing,omitempty"`
-	Skipped       causes   `json:"skipped,omitempty"`
-	// Accepted and Unchecked are the results of dry runs.
-	Accepted  []string `json:"accepted,omitempty"`
-	Unchecked causes   `json:"unchecked,omitempty"`
-	// NoEffect is what edited Runtimes ask for in vain.
-	NoEffect causes `json:"noEffect,omitempty"`
-	// Held says how Runtimes that are written for an orphaned Shoot differ from the garden's copies.
-	Held causes `json:"held,omitempty"`
-
-	index map[[3]string]int
-}
-
-type change struct {
-	Path        string          `json:"path"`
-	From        json.RawMessage `json:"from,omitempty"`
-	To          json.RawMessage `json:"to,omitempty"`
-	RollsNodes  bool            `json:"rollsNodes"`
-	DeletesPool bool            `json:"deletesPool,omitempty"`
-	Runtimes    []string        `json:"runtimes"`
-}
-
-func (d *differences) add(rt *kimv1.Runtime, changes []shoot.Change) {
-	d.Compared++
-	if len(changes) > 0 {
-		d.Differing++
-	}
-	if slices.ContainsFunc(changes, rollsNodes) {
-		d.Rolling++
-	}
-	if slices.ContainsFunc(changes, deletesPool) {
-		d.DeletingPools++
-	}
-	if d.index == nil {
-		d.index = map[[3]string]int{}
-	}
-	for _, c := range changes {
-		// The ConfigMap is named after its Shoot, which would keep equal changes apart.
-		path := strings.Replace(c.Path, shoot.LoginPrefix+rt.Spec.Shoot.Name, shoot.LoginPrefix+"*", 1)
-		key := [3]string{path, c.From, c.To}
-		if _, known := d.index[key]; !known {
-			d.index[key] = len(d.Changes)
-			d.Changes = append(d.Changes, change{Path: path, From: json.RawMessage(c.From), To: json.RawMessage(c.To), RollsNodes: rollsNodes(c), DeletesPool: deletesPool(c)})
-		}
-		group := &d.Changes[d.index[key]]
-		group.Runtimes = append(group.Runtimes, rt.Name)
-	}
-}
-
-func (d *differences) printChanges(s *screen, wide bool) {
-	widestFirst := func(a, b change) int { return len(b.Runtimes) - len(a.Runtimes) }
+func printChanges(s *term.Screen, d *view.Differences, wide bool) {
+	widestFirst := func(a, b view.Change) int { return len(b.Runtimes) - len(a.Runtimes) }
 	for _, c := range slices.SortedStableFunc(slices.Values(d.Changes), widestFirst) {
-		s.write("%s", bold.of(c.Path))
+		s.Write("%s", term.Bold.Of(c.Path))
 		if c.RollsNodes {
-			s.write("  %s", yellow.of("(rolls nodes)"))
+			s.Write("  %s", term.Yellow.Of("(rolls nodes)"))
 		} else if c.DeletesPool {
-			s.write("  %s", red.of("(pool deleted, with all its nodes)"))
+			s.Write("  %s", term.Red.Of("(pool deleted, with all its nodes)"))
 		}
-		s.line("")
-		from, to := linesOf(c.From), linesOf(c.To)
-		for _, line := range without(from, to) {
-			s.line("  %s", red.of("- "+line))
-		}
-		for _, line := range without(to, from) {
-			s.line("  %s", green.of("+ "+line))
-		}
+		s.Line("")
+		printValues(s, linesOf(c.From), linesOf(c.To))
 		if d.Compared > 1 {
-			s.line("  on %s: %s", count(len(c.Runtimes), "Runtime"), someOf(c.Runtimes, wide))
+			s.Line("  on %s: %s", view.Count(len(c.Runtimes), "Runtime"), someOf(c.Runtimes, wide))
 		}
-		s.line("")
+		s.Line("")
 	}
 }
 
-func (d *differences) print(s *screen, wide bool) {
-	d.printChanges(s, wide)
-	d.Held.print(s, yellow.of("Would be held"), wide)
-	d.Failing.print(s, red.of("Would fail"), wide)
-	d.Skipped.print(s, faint.of("Skipped"), wide)
-	d.NoEffect.print(s, yellow.of("No effect"), wide)
-	d.Unchecked.print(s, yellow.of("Not checked"), wide)
+func printDifferences(s *term.Screen, d *view.Differences, wide bool) {
+	printChanges(s, d, wide)
+	printCauses(s, term.Yellow.Of("Would be held"), d.Held, wide)
+	printCauses(s, term.Red.Of("Would fail"), d.Failing, wide)
+	printCauses(s, term.Faint.Of("Skipped"), d.Skipped, wide)
+	printCauses(s, term.Yellow.Of("No effect"), d.NoEffect, wide)
+	printCauses(s, term.Yellow.Of("Not checked"), d.Unchecked, wide)
 	if len(d.Accepted) > 0 {
-		s.line("%s: %s", green.of("Gardener would accept"), someOf(d.Accepted, wide))
+		s.Line("%s: %s", term.Green.Of("Gardener would accept"), someOf(d.Accepted, wide))
 	}
-	s.write("%s of %s would change; %s would roll nodes", d.Differing, count(d.Compared, "Shoot"), d.Rolling)
+	s.Write("%s of %s would change; %s would roll nodes", d.Differing, view.Count(d.Compared, "Shoot"), d.Rolling)
 	if d.DeletingPools > 0 {
-		s.write("; %s", red.of(fmt.Sprint(d.DeletingPools, " would have a pool deleted")))
+		s.Write("; %s", term.Red.Of(fmt.Sprint(d.DeletingPools, " would have a pool deleted")))
 	}
-	s.line(".")
+	s.Line(".")
 }
 
-// linesOf spreads a value that is a text of several lines, such as the authentication configuration.
-func linesOf(value json.RawMessage) []string {
+// printValues shows only the lines that differ, of a text of several such as the authentication configuration.
+func printValues(s *term.Screen, from, to string) {
+	show := func(colour term.Colour, sign, lines string) {
+		for line := range strings.Lines(lines) {
+			s.Line("  %s", colour.Of(sign+strings.TrimSuffix(line, "\n")))
+		}
+	}
+	for _, edit := range udiff.Lines(from, to) {
+		show(term.Red, "- ", from[edit.Start:edit.End])
+		show(term.Green, "+ ", edit.New)
+	}
+}
+
+// linesOf is empty for an absent value, and otherwise ends with a line end.
+func linesOf(value json.RawMessage) string {
 	var text string
 	switch {
 	case len(value) == 0:
-		return nil
+		return ""
 	case json.Unmarshal(value, &text) == nil && strings.Contains(text, "\n"):
-		return strings.Split(strings.TrimSuffix(text, "\n"), "\n")
+		return strings.TrimSuffix(text, "\n") + "\n"
 	}
-	return []string{string(value)}
-}
-
-// without takes each of the others out of the lines once.
-func without(lines, others []string) []string {
-	lines = slices.Clone(lines)
-	for _, other := range others {
-		if i := slices.Index(lines, other); i >= 0 {
-			lines = slices.Delete(lines, i, i+1)
-		}
-	}
-	return lines
-}
-
-// causes holds the names of Runtimes by what is the matter with them.
-type causes map[string][]string
-
-func (c *causes) add(cause string, rt *kimv1.Runtime) {
-	if *c == nil {
-		*c = causes{}
-	}
-	(*c)[cause] = append((*c)[cause], rt.Name)
-}
-
-func (c causes) print(s *screen, title painted, wide bool) {
-	for _, cause := range slices.Sorted(maps.Keys(c)) {
-		s.line("%s: %s: %s", title, someOf(c[cause], wide), cause)
-	}
+	return string(value) + "\n"
 }

@@ -1,43 +1,36 @@
 package kimctl
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
-	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/client-go/util/retry"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
-	"github.com/kyma-project/kim/internal/kube"
-	"github.com/kyma-project/kim/internal/runtimecopy"
+	"github.com/kyma-project/kim/internal/action"
+	"github.com/kyma-project/kim/internal/kimctl/term"
+	"github.com/kyma-project/kim/internal/view"
 )
 
-// A side is what counts where a Runtime and the garden's copy of it differ.
-type side string
-
-const sideCopy, sideRuntime side = "copy", "runtime"
+// side is the value of --take.
+type side action.Side
 
 func (s *side) String() string { return string(*s) }
 func (s *side) Type() string   { return "side" }
 
 func (s *side) Set(value string) error {
-	*s = side(value)
-	if *s != sideCopy && *s != sideRuntime {
+	if given := action.Side(value); given != action.SideCopy && given != action.SideRuntime {
 		return errors.New("want copy or runtime")
 	}
+	*s = side(value)
 	return nil
 }
 
-// A recoverRequest brings KCP in line with the garden's copies, after a restore or the loss of KCP.
 type recoverRequest struct {
 	request
-	take  side
-	kymas kymaCheck
+	options action.RecoveryOptions
 }
 
 func (a *app) recoverCommand() *cobra.Command {
@@ -54,98 +47,75 @@ and asks first. If it is interrupted, run it again.
 
 Exit code: 0 recovered, 2 a recovered Runtime is Failed, 4 timed out, 1 any other error, or a Runtime was left out.`,
 	}, defaultTimeout, r.run)
-	command.Flags().Var(&r.take, "take", "The side that counts: copy or runtime (default: the copy, if it is known to be the newer)")
+	command.Flags().Var((*side)(&r.options.Take), "take", "The side that counts: copy or runtime (default: the copy, if it is known to be the newer)")
 	command.Flags().VarP(&a.format, "output", "o", "yaml or json prints the Runtimes as they would be, and changes nothing")
-	r.kymas.bind(command)
+	bindWithoutKyma(command, &r.options.WithoutKyma)
 	return command
 }
 
 func (r *recoverRequest) run(ctx context.Context, names []string) error {
-	plan, err := r.plan(ctx, names)
+	if err := r.connect(); err != nil {
+		return err
+	}
+	r.options.Names, r.options.Selector = names, r.selector
+	plan, err := r.client.PlanRecovery(ctx, r.options)
 	if err != nil {
 		return err
 	}
-	if r.format == formatJSON || r.format == formatYAML {
-		plan.left.print(r.err, yellow.of("Left out"), true)
-		list := kimv1.RuntimeList{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "List"}, Items: plan.manifests()}
-		return errors.Join(r.out.data(r.format, list), plan.errLeftOut())
+	if r.format.IsData() {
+		printCauses(r.err, term.Yellow.Of("Left out"), plan.LeftOut, true)
+		list := kimv1.RuntimeList{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "List"}, Items: plan.Manifests()}
+		return errors.Join(r.out.Data(r.format, list), plan.ErrLeftOut())
 	}
-	if err := r.show(ctx, plan); err != nil {
+	r.show(plan)
+	if len(plan.Targets) == 0 {
+		r.out.Line("Nothing to recover.")
+		return plan.ErrLeftOut()
+	}
+	if err := r.showShoots(plan.Preview(ctx)); err != nil {
 		return err
 	}
-	if len(plan.recoveries) == 0 {
-		return plan.errLeftOut()
+	if applied, err := r.apply(ctx, plan, true); !applied {
+		return errors.Join(err, plan.ErrLeftOut())
 	}
-	if ok, err := r.proceed(ctx, true); !ok {
-		return errors.Join(err, plan.errLeftOut())
-	}
-
-	byName := map[string]recovery{}
-	for _, one := range plan.recoveries {
-		byName[one.next.Name] = one
-	}
-	targets := plan.runtimes()
-	if err := forEach(targets, func(rt *kimv1.Runtime) error { return r.write(ctx, byName[rt.Name].held, rt) }); err != nil {
-		return fmt.Errorf("%w\nThe others are recovered. Run the command again for the rest; -o yaml prints a Runtime that has to be corrected by hand", err)
-	}
-	r.out.line("%s written.", count(len(targets), "Runtime"))
-	var stillHeld []string
-	err = r.await(ctx, targets, func(rt *kimv1.Runtime) bool {
-		if _, unseen := rt.Annotations[kimv1.AnnotationAccept]; unseen && rt.Status.State != kimv1.StateFailed || !current(rt) {
-			return false
-		}
-		if isOutdated(rt) {
-			stillHeld = append(stillHeld, rt.Name)
-		}
-		return atRest(rt) || isOutdated(rt)
-	})
-	if err == nil && len(stillHeld) > 0 {
-		err = fmt.Errorf("the operator still holds %s, where the Runtime or its copy has changed since it was shown; run the command again", someOf(stillHeld, true))
-	}
-	return errors.Join(err, plan.errLeftOut())
+	r.out.Line("%s written.", view.Count(len(plan.Targets), "Runtime"))
+	err = r.await(ctx, plan.Targets, plan.Done)
+	return errors.Join(cmp.Or(err, plan.ErrStillHeld()), plan.ErrLeftOut())
 }
 
-// atRest tells whether the operator has done all that it will for a Runtime without a person.
-func atRest(rt *kimv1.Runtime) bool {
-	return settled(rt) || isDeleted(rt) || current(rt) && slices.Contains([]string{kimv1.ReasonSuspended, kimv1.ReasonHibernated, kimv1.ReasonAccessNotRevoked}, rt.Summary().Reason)
+func (r *recoverRequest) show(plan *action.Recovery) {
+	if len(plan.Created) > 0 {
+		r.out.Line("Creating %s from the garden's copies: %s", view.Count(len(plan.Created), "Runtime"), r.namesOf(plan.Created))
+	}
+	switch changed := plan.Changed; {
+	case len(changed) == 0:
+	case r.options.Take == action.SideRuntime:
+		r.out.Line("Applying %s as in KCP: %s", view.Count(len(changed), "Runtime"), r.namesOf(changed))
+		r.out.Line("Each cluster gets its Runtime's administrators and logins, and loses all others. From the copy (-) to the Runtime (+):\n")
+	default:
+		r.out.Line("Bringing %s forward: %s", view.Count(len(changed), "Runtime"), r.namesOf(changed))
+		r.out.Line("Protection stays, and so does the removal of access by an edit during the hold. From the Runtime now (-) to then (+):\n")
+	}
+	printChanges(r.out, &plan.Edits, r.dryRun)
+	if len(plan.Locked) > 0 {
+		r.out.Line("%s: %s", term.Red.Of("This removes the last administrator"), r.namesOf(plan.Locked))
+	}
+	if plan.Undecided.Compared > 0 {
+		r.out.Line("Either side of these may be the newer. From the Runtime (-) to its copy (+):\n")
+		printChanges(r.out, &plan.Undecided, r.dryRun)
+	}
+	printCauses(r.out, term.Yellow.Of("Left out"), plan.LeftOut, true)
 }
 
-// write is one request for a missing or a living Runtime, so an interruption leaves none half done. It leaves the result in next.
-func (r *recoverRequest) write(ctx context.Context, held, next *kimv1.Runtime) error {
-	if held == nil {
-		return r.kcp.Create(ctx, next)
+// showShoots takes the Runtime's side only with a preview, since that side can delete pools.
+func (r *recoverRequest) showShoots(preview action.Preview) error {
+	switch {
+	case preview.Err != nil && r.options.Take == action.SideRuntime:
+		return preview.Err
+	case preview.Err == nil && preview.Differences.Differing == 0 && len(preview.Differences.Failing) == 0:
+		r.out.Line("No Shoot changes.")
+	default:
+		r.showPreview(preview)
 	}
-	wanted := next.DeepCopy()
-	return retry.RetryOnConflict(retry.DefaultBackoff, func() error {
-		latest, err := r.reread(ctx, held)
-		if err != nil {
-			return err
-		}
-		if latest == nil || isDeleted(latest) != isDeleted(held) || !equality.Semantic.DeepEqual(runtimecopy.ContentOf(latest), runtimecopy.ContentOf(held)) {
-			return errChangedSinceShown
-		}
-		if isDeleted(held) {
-			return r.replace(ctx, latest, next)
-		}
-		*next = *latest
-		if r.take == sideRuntime {
-			return kube.EditMeta(ctx, r.kcp, next, func() { next.Annotations = wanted.Annotations })
-		}
-		next.Labels, next.Annotations, next.Spec = wanted.Labels, wanted.Annotations, wanted.Spec
-		return r.kcp.Update(ctx, next)
-	})
-}
-
-// replace is the way out for a Runtime that was written with a wrong immutable field. After an interruption, it is merely missing.
-func (r *recoverRequest) replace(ctx context.Context, deleted, next *kimv1.Runtime) error {
-	if objection := rescueObjection(deleted); objection != "" {
-		return errors.New("it " + objection)
-	}
-	if err := client.IgnoreAlreadyExists(r.kcp.Create(ctx, next.DeepCopy(), client.DryRunAll)); err != nil {
-		return err
-	}
-	if err := r.removeFinalizer(ctx, deleted); err != nil {
-		return err
-	}
-	return r.kcp.Create(ctx, next)
+	return nil
 }

@@ -13,6 +13,7 @@ import (
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/document"
+	"github.com/kyma-project/kim/internal/kimctl/term"
 	"github.com/kyma-project/kim/internal/manifest"
 	"github.com/kyma-project/kim/internal/shoot"
 )
@@ -71,14 +72,14 @@ func (a *app) render(ctx context.Context, files, cidrs []string) error {
 	if err := errors.Join(errs...); err != nil {
 		return err
 	}
-	if a.format == formatJSON {
-		return a.out.data(formatJSON, map[string]any{"apiVersion": "v1", "kind": "List", "items": objects})
+	if a.format == term.JSON {
+		return a.out.Data(term.JSON, map[string]any{"apiVersion": "v1", "kind": "List", "items": objects})
 	}
 	for i, object := range objects {
 		if i > 0 {
-			a.out.line("---")
+			a.out.Line("---")
 		}
-		if err := a.out.data(formatYAML, object); err != nil {
+		if err := a.out.Data(term.YAML, object); err != nil {
 			return err
 		}
 	}
@@ -96,10 +97,10 @@ func (a *app) renderOne(builder shoot.Builder, in shoot.Input) ([]map[string]any
 		return nil, err
 	}
 	for _, note := range builder.Review(in).Notes {
-		a.err.line("warning: %s: %s", in.Runtime.Name, note.Message)
+		a.err.Line("warning: %s: %s", in.Runtime.Name, note.Message)
 	}
 	if _, lacking := in.Caches(); builder.RegistryCache && len(lacking) > 0 {
-		a.err.line("warning: %s: the registry caches are left out: those with credentials need a running cluster", in.Runtime.Name)
+		a.err.Line("warning: %s: the registry caches are left out: those with credentials need a running cluster", in.Runtime.Name)
 	}
 	// The record holds the Runtime's UID, which only the API server can give.
 	delete(plan.Shoot.Annotations, kimv1.AnnotationShootApplied)
@@ -134,7 +135,7 @@ func (a *app) readRuntimes(ctx context.Context, path string) ([]*kimv1.Runtime, 
 		return nil, fmt.Errorf("%s: %w", fileName(path), err)
 	}
 	for _, other := range file.Others {
-		a.err.line("warning: %s: skipping %s, which is not a Runtime", fileName(path), other)
+		a.err.Line("warning: %s: skipping %s, which is not a Runtime", fileName(path), other)
 	}
 	return file.Runtimes, nil
 }

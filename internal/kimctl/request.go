@@ -1,18 +1,18 @@
 package kimctl
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/sync/errgroup"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/action"
+	"github.com/kyma-project/kim/internal/kimctl/term"
+	"github.com/kyma-project/kim/internal/view"
 )
 
 // A request holds the flags of a command that says what it will do, asks if that cannot be undone, acts, and waits.
@@ -20,6 +20,18 @@ type request struct {
 	*app
 	waiting
 	all, yes, dryRun bool
+}
+
+// waiting holds the flags of a command that asks for something.
+type waiting struct {
+	wait    bool
+	timeout time.Duration
+}
+
+func (w *waiting) bind(command *cobra.Command, timeout time.Duration) *cobra.Command {
+	command.Flags().BoolVar(&w.wait, "wait", true, "Wait for the result")
+	bindTimeout(command, &w.timeout, timeout)
+	return command
 }
 
 func (r *request) bind(command *cobra.Command, timeout time.Duration) *cobra.Command {
@@ -49,73 +61,26 @@ func (r *request) onMany(command *cobra.Command, timeout time.Duration, run func
 	return r.bind(command, timeout)
 }
 
-// targets returns the chosen Runtimes to which a command applies. The objection to one that the user
-// has named is an error, so that nothing is done by halves; the others are left out.
-func (r *request) targets(ctx context.Context, names []string, objection func(*kimv1.Runtime) string) ([]kimv1.Runtime, error) {
-	runtimes, err := r.chosen(ctx, names)
-	if err != nil {
-		return nil, err
+// apply makes a planned request, and reports whether it has.
+func (r *request) apply(ctx context.Context, plan interface{ Apply(context.Context) error }, irreversible bool) (bool, error) {
+	if ok, err := r.proceed(ctx, irreversible); !ok {
+		return false, err
 	}
-	var errs []error
-	runtimes = slices.DeleteFunc(runtimes, func(rt kimv1.Runtime) bool {
-		cause := objection(&rt)
-		if cause != "" && len(names) > 0 {
-			errs = append(errs, fmt.Errorf("%s %s", rt.Name, strings.NewReplacer("kimctl", r.name, "NAME", rt.Name).Replace(cause)))
-		}
-		return cause != ""
-	})
-	return runtimes, errors.Join(errs...)
+	err := plan.Apply(ctx)
+	return err == nil, err
 }
 
 // proceed is false after a dry run. It asks first if the deed cannot be undone.
 func (r *request) proceed(ctx context.Context, irreversible bool) (bool, error) {
 	if r.dryRun {
-		r.out.line("This is a dry run, so nothing was changed.")
+		r.out.Line("This is a dry run, so nothing was changed.")
 		return false, nil
 	}
 	if r.yes || !irreversible {
 		return true, nil
 	}
-	err := r.confirm(ctx)
+	err := r.out.Confirm(ctx, r.in)
 	return err == nil, err
-}
-
-// confirm takes no answer from a pipe, where whoever wrote it has not seen what it is about.
-func (a *app) confirm(ctx context.Context) error {
-	if !isTerminal(a.in) {
-		return errors.New("not confirmed, so nothing was changed; without a terminal, pass --yes")
-	}
-	a.out.write("Go on? [y/N] ")
-	answers := make(chan string, 1)
-	go func() {
-		answer, _ := bufio.NewReader(a.in).ReadString('\n') // The end of the input is a no.
-		answers <- strings.ToLower(strings.TrimSpace(answer))
-	}()
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case answer := <-answers:
-		if answer != "y" && answer != "yes" {
-			return errors.New("not confirmed, so nothing was changed; --yes skips the question")
-		}
-		return nil
-	}
-}
-
-// forEach works on a few Runtimes at a time, in order. One that fails stops no other.
-func forEach(runtimes []kimv1.Runtime, do func(*kimv1.Runtime) error) error {
-	var group errgroup.Group
-	group.SetLimit(8)
-	errs := make([]error, len(runtimes))
-	for i := range runtimes {
-		group.Go(func() error {
-			if err := do(&runtimes[i]); err != nil {
-				errs[i] = fmt.Errorf("%s: %w", runtimes[i].Name, err)
-			}
-			return nil
-		})
-	}
-	return errors.Join(append(errs, group.Wait())...)
 }
 
 // await waits until each Runtime is as wanted or gone, and says how they ended.
@@ -124,27 +89,27 @@ func (r *request) await(ctx context.Context, runtimes []kimv1.Runtime, done func
 		return nil
 	}
 	var (
-		outcomes causes
+		outcomes view.Causes
 		failed   bool
 	)
-	err := r.poll(ctx, r.timeout, func(ctx context.Context) (bool, error) {
+	err := r.client.Poll(ctx, r.timeout, func(ctx context.Context) (bool, error) {
 		for ; len(runtimes) > 0; runtimes = runtimes[1:] {
-			latest, err := r.reread(ctx, &runtimes[0])
+			latest, err := r.client.Facts.Latest(ctx, &runtimes[0])
 			switch {
 			case err != nil || latest != nil && !done(latest):
 				return false, err
 			case latest == nil:
-				outcomes.add("gone", &runtimes[0])
+				outcomes.Add("gone", &runtimes[0])
 			default:
 				failed = failed || latest.Status.State == kimv1.StateFailed
-				outcomes.add(string(stateOf(latest))+", "+progressOf(latest), latest)
+				outcomes.Add(string(view.StateOf(latest))+", "+view.ProgressOf(latest), latest)
 			}
 		}
 		return true, nil
 	})
-	outcomes.print(r.out, bold.of("Now"), false)
+	printCauses(r.out, term.Bold.Of("Now"), outcomes, false)
 	switch {
-	case errors.Is(err, errTimeout):
+	case errors.Is(err, action.ErrTimeout):
 		return &exit{code: exitTimeout, message: fmt.Sprintf("no result after %s; the request stays in place. See '%s describe %s'", r.timeout, r.name, runtimes[0].Name)}
 	case err == nil && failed:
 		return &exit{code: exitFailed}
@@ -154,17 +119,25 @@ func (r *request) await(ctx context.Context, runtimes []kimv1.Runtime, done func
 
 // namesOf lists all names for a dry run, and a few otherwise.
 func (r *request) namesOf(runtimes []kimv1.Runtime) string {
-	names := make([]string, len(runtimes))
-	for i := range runtimes {
-		names[i] = runtimes[i].Name
-	}
+	names := view.Names(runtimes)
 	if shown := 10; !r.dryRun && len(names) > shown {
 		names = append(names[:shown], fmt.Sprintf("and %d more (--dry-run shows all)", len(names)-shown))
 	}
 	return strings.Join(names, ", ")
 }
 
-// where returns the Runtimes for which something holds.
-func where(runtimes []kimv1.Runtime, holds func(*kimv1.Runtime) bool) []kimv1.Runtime {
-	return slices.DeleteFunc(slices.Clone(runtimes), func(rt kimv1.Runtime) bool { return !holds(&rt) })
+// showPreview prints what a request would do to Shoots, unless that is nothing.
+func (r *request) showPreview(preview action.Preview) {
+	switch d := preview.Differences; {
+	case preview.Err != nil && preview.MayChange:
+		r.out.Line("A Shoot may change, and whether that deletes a pool or rolls nodes is not known (%s).", preview.Err)
+	case preview.Err == nil && d != nil && (d.Differing > 0 || len(d.Failing) > 0 || r.dryRun):
+		printDifferences(r.out, d, true)
+	}
+}
+
+func (r *request) showLastAdministrator(rt *kimv1.Runtime) {
+	if action.LosesLastAdministrator(rt) {
+		r.out.Line("%s from %s, once these are bound: %s", term.Red.Of("The last administrator is removed"), rt.Name, someOf(rt.Spec.Security.Administrators, true))
+	}
 }

@@ -1,20 +1,16 @@
 package kimctl
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/action"
 )
 
 // A rolloutRequest makes a RuntimeRollout from flags or from a file, shows what it would do, creates it, and follows it.
@@ -22,8 +18,6 @@ type rolloutRequest struct {
 	request
 	rolloutFlags
 	updateTakes time.Duration
-	// oneRuntime says that the command names a Runtime.
-	oneRuntime bool
 	// typedSpec is the spec as the file spells it.
 	typedSpec json.RawMessage
 }
@@ -46,7 +40,6 @@ Exit code: 0 done, 2 a Runtime failed, 4 a Runtime timed out, 1 any other error.
 			if err := r.validate(command.Flags(), args); err != nil {
 				return err
 			}
-			r.oneRuntime = len(args) == 1
 			return r.run(command.Context(), args)
 		},
 	}
@@ -66,87 +59,41 @@ func (r *rolloutRequest) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	if r.format == formatJSON || r.format == formatYAML {
-		return r.out.data(r.format, wanted)
+	if r.format.IsData() {
+		return r.out.Data(r.format, wanted)
 	}
-	all, err := r.rollouts(ctx)
+	plan, err := r.client.PlanRollout(ctx, action.RolloutOptions{Wanted: wanted, TypedSpec: r.typedSpec, Runtimes: runtimes, OneNamed: len(args) == 1, UpdateTakes: r.updateTakes})
 	if err != nil {
 		return err
 	}
-	running, err := r.predecessor(wanted, all)
-	if err != nil {
-		return err
-	}
-	plan, err := r.plan(ctx, cmp.Or(running, wanted), runtimes)
-	if err == nil && running == nil {
-		err = r.checkOthers(plan, all)
-	}
-	if err == nil && r.dryRun && len(plan.refusals) == 0 {
-		err = r.askGardener(ctx, plan)
-	}
-	if err != nil {
-		return err
-	}
-	if err := r.show(plan, running); err != nil || r.dryRun || plan.empty() && running == nil {
-		return err
-	}
-	if !r.yes {
-		if err := r.confirm(ctx); err != nil {
+	if r.dryRun && len(plan.Refusals) == 0 {
+		if takes := plan.DryRunsTake(); takes >= 10*time.Second {
+			r.err.Line("Asking Gardener about each Shoot, which takes about %s seconds.", int(takes.Seconds()))
+		}
+		if err := plan.AskGardener(ctx); err != nil {
 			return err
 		}
 	}
-	if running == nil {
-		if wanted.Name == "" && r.file == "" {
-			wanted.Name = earlierName(wanted.Spec.Change, runtimes, all)
-		}
-		if err := r.create(ctx, wanted); err != nil {
-			return err
-		}
+	if err := r.show(plan); err != nil || r.dryRun || plan.Empty() && plan.Running == nil {
+		return err
+	}
+	if applied, err := r.apply(ctx, plan, true); !applied {
+		return err
+	}
+	if plan.Running == nil {
+		r.out.Line("Created the RuntimeRollout %s.", wanted.Name)
 	}
 	if !r.wait {
 		return nil
 	}
-	return (&follower{app: r.app, rollout: cmp.Or(running, wanted)}).follow(ctx)
+	return (&follower{app: r.app, rollout: plan.Subject()}).follow(ctx)
 }
 
-func (r *rolloutRequest) create(ctx context.Context, wanted *kimv1.RuntimeRollout) error {
-	if r.file == "" {
-		wanted.Labels = map[string]string{labelCreatedBy: createdBy}
-	}
-	if wanted.Name == "" {
-		wanted.GenerateName = defaultName(wanted.Spec.Change) + "-"
-	}
-	if err := r.submit(ctx, wanted); err != nil {
-		return fmt.Errorf("creating the RuntimeRollout: %w", err)
-	}
-	r.out.line("Created the RuntimeRollout %s.", wanted.Name)
-	return nil
-}
-
-// submit keeps a file's spelling, such as 1h for 1h0m0s. KCP would otherwise refuse a later apply of the file as a change.
-func (r *rolloutRequest) submit(ctx context.Context, wanted *kimv1.RuntimeRollout, options ...client.CreateOption) error {
-	if r.typedSpec == nil {
-		return r.kcp.Create(ctx, wanted, options...)
-	}
-	text, err := json.Marshal(struct {
-		*kimv1.RuntimeRollout
-		Spec json.RawMessage `json:"spec"`
-	}{wanted, r.typedSpec})
-	object := &unstructured.Unstructured{}
-	if err := cmp.Or(err, object.UnmarshalJSON(text)); err != nil {
-		return err
-	}
-	if err := r.kcp.Create(ctx, object, options...); err != nil {
-		return err
-	}
-	return runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, wanted)
-}
-
-// admit has KCP validate a rollout from a file. A dry run needs no right to create one.
+// admit lets a dry run go on without the right to create a rollout.
 func (r *rolloutRequest) admit(ctx context.Context, wanted *kimv1.RuntimeRollout) error {
-	err := client.IgnoreAlreadyExists(r.submit(ctx, wanted.DeepCopy(), client.DryRunAll))
+	err := r.client.AdmitRollout(ctx, wanted, r.typedSpec)
 	if apierrors.IsForbidden(err) && r.dryRun {
-		r.err.line("warning: KCP has not validated the file: %s", err)
+		r.warn("KCP has not validated the file: " + err.Error())
 		return nil
 	}
 	return err

@@ -12,8 +12,10 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/kimctl/term"
 	"github.com/kyma-project/kim/internal/kube"
 	"github.com/kyma-project/kim/internal/rollout"
+	"github.com/kyma-project/kim/internal/view"
 )
 
 // A follower prints a rollout's progress, and turns its end into an exit code.
@@ -24,8 +26,8 @@ type follower struct {
 	// ended holds the Runtimes that have been reported.
 	ended    map[string]kimv1.RolloutState
 	lastNews time.Time
-	// verdict and bars are what was last shown, and drawn is how many lines of a terminal the bars take.
-	verdict string
+	// summary and bars are what was last shown, and drawn is how many lines of a terminal the bars take.
+	summary string
 	bars    []string
 	drawn   int
 }
@@ -41,8 +43,8 @@ func (f *follower) follow(ctx context.Context) error {
 		shown *kimv1.RuntimeRolloutStatus
 		end   error
 	)
-	err := f.poll(ctx, 0, func(ctx context.Context) (bool, error) {
-		latest, err := kube.Find[kimv1.RuntimeRollout](ctx, f.kcp, f.namespace, f.rollout.Name)
+	err := f.client.Poll(ctx, 0, func(ctx context.Context) (bool, error) {
+		latest, err := kube.Find[kimv1.RuntimeRollout](ctx, f.client.KCP, f.namespace, f.rollout.Name)
 		if err == nil && (latest == nil || latest.UID != f.rollout.UID) {
 			end = errDeleted
 			return true, nil
@@ -73,19 +75,19 @@ func (f *follower) follow(ctx context.Context) error {
 }
 
 func (f *follower) result() error {
-	status, verdict := f.rollout.Status, f.rollout.Summary()
-	again := f.waysOn(f.rollout)
+	status, summary := f.rollout.Status, f.rollout.Summary()
+	again := view.WaysOn(f.rollout).Spell(f.quoted)
 	switch {
 	case status.Phase == kimv1.PhaseHalted && status.Failed == 0:
-		return fmt.Errorf("the RuntimeRollout %s is halted: %s. %s", f.rollout.Name, verdict.Message, again)
+		return fmt.Errorf("the RuntimeRollout %s is halted: %s. %s", f.rollout.Name, summary.Message, again)
 	case status.Failed == 0 && status.Phase == kimv1.PhaseCompleted:
 		return nil
 	case status.Phase == kimv1.PhaseCompleted:
-		return &exit{code: exitFailed, message: fmt.Sprintf("completed with %s. See '%s describe NAME'.", count(status.Failed, "failure"), f.name)}
+		return &exit{code: exitFailed, message: fmt.Sprintf("completed with %s. See '%s describe NAME'.", view.Count(status.Failed, "failure"), f.name)}
 	case status.Failed > 0 && !slices.ContainsFunc(status.Failures, func(failure kimv1.RolloutFailure) bool { return failure.Reason != kimv1.ReasonTimeout }):
 		return &exit{code: exitTimeout, message: fmt.Sprintf("an update took longer than %s to be done. %s", f.rollout.Spec.UpdateTimeout(), again)}
 	}
-	return &exit{code: exitFailed, message: fmt.Sprintf("stopped after %s. See '%s describe NAME'. %s", count(status.Failed, "failure"), f.name, again)}
+	return &exit{code: exitFailed, message: fmt.Sprintf("stopped after %s. See '%s describe NAME'. %s", view.Count(status.Failed, "failure"), f.name, again)}
 }
 
 // report prints what is new since the status that was shown last. On a terminal the bars stay below it.
@@ -94,20 +96,20 @@ func (f *follower) report(ctx context.Context, shown *kimv1.RuntimeRolloutStatus
 	var runtimes []kimv1.Runtime
 	if total := rollout.Total(status.Stages); shown == nil || rollout.Total(shown.Stages).Done != total.Done {
 		var err error
-		runtimes, err = f.runtimes(ctx, rollout.Selector(f.rollout).String())
+		runtimes, err = f.client.Facts.Runtimes(ctx, rollout.Selector(f.rollout).String())
 		if err != nil {
 			return err
 		}
 	}
 	f.clear()
 	f.reportEnds(runtimes)
-	if verdict := f.rollout.Summary(); verdict.Message != f.verdict && status.Phase != kimv1.PhaseProgressing {
-		f.out.line("%s  %s  %s", faint.of(time.Now().Format(time.TimeOnly)), paintPhase(status.Phase), verdict.Message)
-		if verdict.Reason == kimv1.ReasonApproval {
-			f.out.line("Next: '%s rollouts approve %s %s'", f.name, f.rollout.Name, status.Stage)
+	if summary := f.rollout.Summary(); summary.Message != f.summary && status.Phase != kimv1.PhaseProgressing {
+		f.out.Line("%s  %s  %s", term.Faint.Of(time.Now().Format(time.TimeOnly)), paintPhase(status.Phase), summary.Message)
+		if summary.Reason == kimv1.ReasonApproval {
+			f.out.Line("Next: '%s rollouts approve %s %s'", f.name, f.rollout.Name, status.Stage)
 		}
 	}
-	f.verdict = f.rollout.Summary().Message
+	f.summary = f.rollout.Summary().Message
 	f.draw()
 	return nil
 }
@@ -122,12 +124,12 @@ func (f *follower) reportEnds(runtimes []kimv1.Runtime) {
 	for i := range runtimes {
 		record := kimv1.RolloutRecords(&runtimes[i])[f.rollout.Name]
 		if record.UID == f.rollout.UID && record.State == kimv1.RolloutDone && isNews(runtimes[i].Name, record.State) {
-			f.out.line("  %s %s", marks[stepDone], runtimes[i].Name)
+			f.out.Line("  %s %s", marks[view.StepDone], runtimes[i].Name)
 		}
 	}
 	for _, failure := range f.rollout.Status.Failures {
 		if isNews(failure.Runtime, kimv1.RolloutFailed) {
-			f.out.line("  %s %s: %s", marks[stepFailed], failure.Runtime, cmp.Or(failure.Message, failure.Reason))
+			f.out.Line("  %s %s: %s", marks[view.StepFailed], failure.Runtime, cmp.Or(failure.Message, failure.Reason))
 		}
 	}
 }
@@ -156,34 +158,33 @@ func stageBars(stages []kimv1.RolloutStageStatus) (bars []string) {
 func (f *follower) draw() {
 	bars := stageBars(f.rollout.Status.Stages)
 	for _, line := range bars {
-		if f.out.terminal || !slices.Contains(f.bars, line) {
-			f.out.line("%s", line)
+		if f.out.IsTerminal() || !slices.Contains(f.bars, line) {
+			f.out.Line("%s", line)
 		}
 	}
 	f.bars = bars
-	if f.out.terminal {
+	if f.out.IsTerminal() {
 		f.drawn = len(bars)
 	}
 }
 
 func (f *follower) clear() {
-	for ; f.drawn > 0; f.drawn-- {
-		f.out.write("\x1b[A\r\x1b[K")
-	}
+	f.out.TakeBack(f.drawn)
+	f.drawn = 0
 }
 
 func (f *follower) printTally() {
 	total := rollout.Total(f.rollout.Status.Stages)
 	ended := total.Done + total.Failed
-	f.out.line("%s: %s updated, %s failed, %s skipped.", bar(ended, ended+total.Waiting+total.Updating), total.Done, total.Failed, total.Skipped)
+	f.out.Line("%s: %s updated, %s failed, %s skipped.", bar(ended, ended+total.Waiting+total.Updating), total.Done, total.Failed, total.Skipped)
 }
 
-func paintPhase(phase kimv1.RolloutPhase) painted {
+func paintPhase(phase kimv1.RolloutPhase) term.Painted {
 	switch phase {
 	case kimv1.PhaseCompleted:
-		return green.of(string(phase))
+		return term.Green.Of(string(phase))
 	case kimv1.PhaseHalted:
-		return red.of(string(phase))
+		return term.Red.Of(string(phase))
 	}
-	return yellow.of(string(phase))
+	return term.Yellow.Of(string(phase))
 }

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -18,11 +17,10 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/action"
 	"github.com/kyma-project/kim/internal/document"
+	"github.com/kyma-project/kim/internal/view"
 )
-
-// The label of a rollout that was made from flags, by which the same command finds it again.
-const labelCreatedBy, createdBy = "app.kubernetes.io/created-by", "kimctl"
 
 // version is the value of a flag.
 type version string
@@ -116,8 +114,8 @@ func (r *rolloutRequest) compose(ctx context.Context, args []string) (*kimv1.Run
 	if !r.respectWindows {
 		wanted.Spec.MaintenanceWindows = kimv1.WindowsIgnore
 	}
-	if r.format == formatJSON || r.format == formatYAML {
-		wanted.Name = cmp.Or(wanted.Name, defaultName(wanted.Spec.Change))
+	if r.format.IsData() {
+		wanted.Name = cmp.Or(wanted.Name, action.DefaultName(wanted.Spec.Change))
 	}
 	if len(args) == 1 {
 		wanted.Spec.Selector.MatchLabels = map[string]string{kimv1.LabelRuntimeID: runtimes[0].ID()}
@@ -132,21 +130,6 @@ func (r *rolloutRequest) newRollout(name string) *kimv1.RuntimeRollout {
 		TypeMeta:   metav1.TypeMeta{APIVersion: kimv1.GroupVersion.String(), Kind: "RuntimeRollout"},
 		ObjectMeta: metav1.ObjectMeta{Namespace: r.namespace, Name: name},
 	}
-}
-
-var notInNames = regexp.MustCompile(`[^a-z0-9]+`)
-
-func defaultName(change kimv1.RolloutChange) string {
-	name := "pending-differences"
-	switch {
-	case change.KubernetesVersion != "":
-		name = "kubernetes-" + change.KubernetesVersion
-	case change.PoolKubernetesVersion != "":
-		name = "pool-kubernetes-" + change.PoolKubernetesVersion
-	case change.ImageVersion != "":
-		name = "image-" + change.ImageVersion
-	}
-	return notInNames.ReplaceAllString(strings.ToLower(name), "-")
 }
 
 // labelSelector takes all that -l does, which metav1.ParseToLabelSelector does not. A comparison of numbers becomes
@@ -204,7 +187,7 @@ func (r *rolloutRequest) readRollout() (*kimv1.RuntimeRollout, error) {
 	if err != nil {
 		return nil, err
 	} else if len(documents) != 1 {
-		return nil, fmt.Errorf("want one RuntimeRollout, not %s", count(len(documents), "document"))
+		return nil, fmt.Errorf("want one RuntimeRollout, not %s", view.Count(len(documents), "document"))
 	}
 	var (
 		given kimv1.RuntimeRollout

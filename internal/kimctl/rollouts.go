@@ -10,12 +10,10 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
-	"github.com/kyma-project/kim/internal/kube"
-	"github.com/kyma-project/kim/internal/rollout"
+	"github.com/kyma-project/kim/internal/action"
+	"github.com/kyma-project/kim/internal/view"
 )
 
 func (a *app) rolloutsCommand() *cobra.Command {
@@ -54,11 +52,7 @@ func (a *app) rollouts(ctx context.Context) ([]kimv1.RuntimeRollout, error) {
 	if err := a.connect(); err != nil {
 		return nil, err
 	}
-	var list kimv1.RuntimeRolloutList
-	if err := a.kcp.List(ctx, &list); err != nil {
-		return nil, fmt.Errorf("listing the RuntimeRollouts: %w", err)
-	}
-	return list.Items, nil
+	return a.client.Facts.Rollouts(ctx)
 }
 
 func (a *app) findRollout(ctx context.Context, name string) (*kimv1.RuntimeRollout, error) {
@@ -95,24 +89,32 @@ func (a *app) completeRollout(command *cobra.Command, args []string, typed strin
 	return names, cobra.ShellCompDirectiveNoFileComp
 }
 
-func (a *app) pause(ctx context.Context, r *kimv1.RuntimeRollout, _ []string) error {
-	if err := a.editWith(ctx, kube.Edit, r, func() { r.Spec.Paused = true }); err != nil {
+func (a *app) pause(ctx context.Context, subject *kimv1.RuntimeRollout, _ []string) error {
+	plan := a.client.PlanPause(subject)
+	if err := plan.Apply(ctx); err != nil {
 		return err
 	}
-	return a.awaitRollout(ctx, r, nil)
+	return a.awaitRollout(ctx, subject, plan)
 }
 
-// resumeRollout pauses a halted rollout first, since only an edit has the operator look again.
+// steer asks before a rollout is set going on Runtimes whose nodes it would roll, and reports whether it has applied the plan.
+func (r *request) steer(ctx context.Context, plan *action.Steering) (bool, error) {
+	var preview action.Preview
+	if plan.SetsGoing || r.dryRun {
+		preview = plan.Preview(ctx)
+	}
+	if preview.NeedsConfirmation() || r.dryRun {
+		r.showPreview(preview)
+	}
+	return r.apply(ctx, plan, preview.NeedsConfirmation())
+}
+
 func (r *request) resumeRollout(ctx context.Context, subject *kimv1.RuntimeRollout, _ []string) error {
-	if ok, err := r.confirmRollout(ctx, subject); !ok {
+	plan := r.client.PlanResume(subject)
+	if applied, err := r.steer(ctx, plan); !applied {
 		return err
 	}
-	for _, paused := range []bool{subject.Spec.Paused || subject.Status.Phase == kimv1.PhaseHalted, false} {
-		if err := r.editWith(ctx, kube.Edit, subject, func() { subject.Spec.Paused = paused }); err != nil {
-			return err
-		}
-	}
-	if err := r.awaitRollout(ctx, subject, nil); err != nil || subject.Status.Phase != kimv1.PhaseHalted {
+	if err := r.awaitRollout(ctx, subject, plan); err != nil || subject.Status.Phase != kimv1.PhaseHalted {
 		return err
 	}
 	return &exit{code: exitFailed}
@@ -120,20 +122,18 @@ func (r *request) resumeRollout(ctx context.Context, subject *kimv1.RuntimeRollo
 
 func (r *request) recheck(ctx context.Context, subject *kimv1.RuntimeRollout, _ []string) error {
 	failed := subject.Status.Failed
-	if failed == 0 {
-		return fmt.Errorf("no Runtime has failed in %s", subject.Name)
-	}
-	if ok, err := r.confirmRollout(ctx, subject); !ok {
+	plan, err := r.client.PlanRecheck(subject)
+	if err != nil {
 		return err
 	}
-	if err := r.editWith(ctx, kube.Edit, subject, func() { subject.Spec.Recheck = time.Now().UTC().Format(time.RFC3339Nano) }); err != nil {
+	if applied, err := r.steer(ctx, plan); !applied {
 		return err
 	}
-	if err := r.awaitRollout(ctx, subject, nil); err != nil {
+	if err := r.awaitRollout(ctx, subject, plan); err != nil {
 		return err
 	}
 	if subject.Status.Failed > 0 {
-		return &exit{code: exitFailed, message: fmt.Sprintf("%d of %s not recovered; see '%s rollouts %s'", subject.Status.Failed, count(failed, "failed Runtime"), r.name, subject.Name)}
+		return &exit{code: exitFailed, message: fmt.Sprintf("%d of %s not recovered; see %s", subject.Status.Failed, view.Count(failed, "failed Runtime"), r.quoted(view.ShowRollout.On(subject.Name)))}
 	}
 	return nil
 }
@@ -145,83 +145,44 @@ func (r *request) approve(ctx context.Context, subject *kimv1.RuntimeRollout, ar
 	} else if subject.Summary().Reason != kimv1.ReasonApproval {
 		return fmt.Errorf("%s waits for no approval; to approve a stage ahead of its time, name it", subject.Name)
 	}
-	if !slices.ContainsFunc(subject.Spec.Stages, func(s kimv1.RolloutStage) bool { return s.Name == stage }) {
-		return fmt.Errorf("%s has no stage %q; see '%s rollouts %[1]s'", subject.Name, stage, r.name)
-	}
-	if ok, err := r.confirmRollout(ctx, subject); !ok {
-		return err
-	}
-	err := r.editWith(ctx, kube.Edit, subject, func() {
-		if !slices.Contains(subject.Spec.Approvals, stage) {
-			subject.Spec.Approvals = append(subject.Spec.Approvals, stage)
-		}
-	})
+	plan, err := r.client.PlanApproval(subject, stage)
 	if err != nil {
 		return err
 	}
-	r.out.line("The stage %s is approved.", stage)
-	return r.awaitRollout(ctx, subject, nil)
+	if applied, err := r.steer(ctx, plan); !applied {
+		return err
+	}
+	r.out.Line("The stage %s is approved.", stage)
+	return r.awaitRollout(ctx, subject, plan)
 }
 
 func (r *request) skip(ctx context.Context, subject *kimv1.RuntimeRollout, names []string, failed bool) error {
 	if failed == (len(names) > 0) {
 		return errors.New("skip takes either NAMEs of Runtimes, or --failed")
 	}
-	key := kimv1.AnnotationSkipRolloutPrefix + subject.Name
-	listed := func(rt *kimv1.Runtime) bool {
-		return slices.ContainsFunc(subject.Status.Failures, func(f kimv1.RolloutFailure) bool { return f.Runtime == rt.Name })
-	}
-	before := subject.Status.SkippedOnRequest
-	targets, err := r.chosen(ctx, names)
+	chosen, err := r.chosen(ctx, names)
 	if err != nil {
 		return err
 	}
-	observer := rollout.NewObserver(subject, nil, time.Now())
-	if outside := where(targets, func(rt *kimv1.Runtime) bool { return !observer.Concerns(rt) }); !failed && len(outside) > 0 {
-		return fmt.Errorf("%s is not in the RuntimeRollout %s", outside[0].Name, subject.Name)
-	}
-	targets = where(targets, func(rt *kimv1.Runtime) bool {
-		record := kimv1.RolloutRecords(rt)[subject.Name]
-		return !failed || record.UID == subject.UID && record.State == kimv1.RolloutFailed && rt.Annotations[key] != string(subject.UID) || listed(rt)
-	})
-	if len(targets) == 0 && subject.Status.Failed > 0 {
-		return fmt.Errorf("the Runtimes that failed have been deleted, and still count; run '%s rollouts recheck %s'", r.name, subject.Name)
-	}
-	// A skip sets a halted rollout going again.
-	if subject.Status.Phase == kimv1.PhaseHalted || r.dryRun {
-		if ok, err := r.confirmRollout(ctx, subject, targets...); !ok {
-			return err
-		}
-	}
-	news := where(targets, func(rt *kimv1.Runtime) bool {
-		return rt.Annotations[key] == "" && rollout.Selector(subject).Matches(labels.Set(rt.Labels))
-	})
-	err = forEach(targets, func(rt *kimv1.Runtime) error {
-		return r.edit(ctx, rt, func() { metav1.SetMetaDataAnnotation(&rt.ObjectMeta, key, string(subject.UID)) })
-	})
+	plan, err := r.client.PlanSkip(subject, chosen, failed)
 	if err != nil {
 		return err
 	}
-	r.out.line("Skipped %s. What was changed on them stays, and an update that is under way goes on, but is no longer judged.", count(len(targets), "Runtime"))
-	return r.awaitRollout(ctx, subject, func() bool {
-		return subject.Finished() || subject.Status.SkippedOnRequest >= before+len(news) && len(where(targets, listed)) == 0
-	})
+	if applied, err := r.steer(ctx, plan); !applied {
+		return err
+	}
+	r.out.Line("Skipped %s. What was changed on them stays, and an update that is under way goes on, but is no longer judged.", view.Count(len(plan.Skipping), "Runtime"))
+	return r.awaitRollout(ctx, subject, plan)
 }
 
-// awaitRollout waits for the operator's verdict on an edit, prints it, and leaves the latest rollout in r.
-func (a *app) awaitRollout(ctx context.Context, r *kimv1.RuntimeRollout, seen func() bool) error {
+// awaitRollout waits for the operator's answer to an edit, prints it, and leaves the latest rollout in subject.
+func (a *app) awaitRollout(ctx context.Context, subject *kimv1.RuntimeRollout, plan *action.Steering) error {
 	const timeout = 2 * time.Minute
-	err := a.poll(ctx, timeout, func(ctx context.Context) (bool, error) {
-		latest, err := kube.Find[kimv1.RuntimeRollout](ctx, a.kcp, a.namespace, r.Name)
-		if latest != nil {
-			*r = *latest
-		}
-		return latest != nil && r.Status.ObservedGeneration == r.Generation && (seen == nil || seen()), err
-	})
-	if errors.Is(err, errTimeout) {
+	err := a.client.Poll(ctx, timeout, plan.Done)
+	if errors.Is(err, action.ErrTimeout) {
 		return &exit{code: exitTimeout, message: fmt.Sprintf("the operator has not answered within %s; the request stays in place", timeout)}
 	} else if err == nil {
-		a.out.line("%s is %s: %s", r.Name, paintPhase(r.Status.Phase), r.Summary().Message)
+		a.out.Line("%s is %s: %s", subject.Name, paintPhase(subject.Status.Phase), subject.Summary().Message)
 	}
 	return err
 }

@@ -1,5 +1,5 @@
-// Package kimctl holds the commands of the SRE's tool. They decide with the operator's own pure
-// packages, and act only in KCP: the garden is never written to.
+// Package kimctl holds the flags, the prompts and the printing of the SRE's tool. The reports are
+// those of the package view, and the requests those of the package action.
 package kimctl
 
 import (
@@ -7,15 +7,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/api/meta"
-	"k8s.io/client-go/tools/clientcmd"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/facts"
+	"github.com/kyma-project/kim/internal/kimctl/term"
 )
 
 // Exit codes.
@@ -43,17 +43,17 @@ type app struct {
 	// name is how the user calls it, for the commands that we suggest.
 	name     string
 	in       io.Reader
-	out, err *screen
+	out, err *term.Screen
 
 	connection
 	settings settings
 	selector string
-	format   format
+	format   term.Format
 }
 
 // Run executes a command line, whose first word is the program, and returns the exit code.
 func Run(ctx context.Context, version string, args []string, in io.Reader, out, errOut io.Writer) int {
-	a := &app{name: "kimctl", in: in, out: newScreen(out), err: newScreen(errOut)}
+	a := &app{name: "kimctl", in: in, out: term.NewScreen(out), err: term.NewScreen(errOut)}
 	switch program := filepath.Base(args[0]); {
 	case strings.HasPrefix(program, "kubectl-"):
 		a.name = "kubectl kim"
@@ -81,7 +81,7 @@ func Run(ctx context.Context, version string, args []string, in io.Reader, out, 
 	}
 	prefix := "error: "
 	for line := range strings.Lines(err.Error()) {
-		a.err.line("%s%s", prefix, strings.TrimSuffix(line, "\n"))
+		a.err.Line("%s%s", prefix, strings.TrimSuffix(line, "\n"))
 		prefix = ""
 	}
 	return code
@@ -100,16 +100,9 @@ NAME is a Runtime's name, Shoot name, runtime ID, instance ID or subaccount ID.`
 		SilenceUsage:  true,
 	}
 	flags := root.PersistentFlags()
-	a.rules = clientcmd.NewDefaultClientConfigLoadingRules()
-	flags.StringVar(&a.rules.ExplicitPath, "kubeconfig", "", "KCP's kubeconfig (default: as kubectl)")
-	flags.StringVar(&a.overrides.CurrentContext, "context", "", "The context in that kubeconfig")
-	flags.StringVar(&a.overrides.AuthInfo.Impersonate, "as", "", "The user to impersonate in KCP")
-	flags.StringVar(&a.overrides.Timeout, "request-timeout", "1m", "How long to wait for one request; 0 is without end")
-	flags.StringVarP(&a.namespace, "namespace", "n", kimv1.Namespace, "The namespace of the Runtimes")
-	flags.StringVar(&a.gardenPath, "gardener-kubeconfig", os.Getenv(gardenVariable), "The garden's kubeconfig (default: $"+gardenVariable+")")
-	flags.StringVar(&a.project, "gardener-project-name", "", "The Gardener project (default: from the configuration, or the namespace in the garden's kubeconfig)")
-	flags.StringVar(&a.settings.path, "config", "", "The operator's configuration file (default: the one that its Deployment mounts)")
-	flags.StringVar(&a.settings.deployment, "deployment", "kim", "The name of the operator's Deployment")
+	a.bindFlags(flags)
+	flags.StringVar(&a.settings.path, "config", "", "The operator's configuration file (default: the one that it runs with)")
+	flags.StringVar(&a.settings.deployment, "deployment", "", "The Deployment of an operator that publishes no configuration, such as the old one (default: "+facts.DefaultDeployment+")")
 
 	for _, group := range []struct {
 		title    string
@@ -127,6 +120,10 @@ NAME is a Runtime's name, Shoot name, runtime ID, instance ID or subaccount ID.`
 		}
 	}
 	return root
+}
+
+func (a *app) warn(message string) {
+	a.err.Line("warning: %s", message)
 }
 
 // onRuntime completes a command that takes one NAME.
@@ -150,7 +147,7 @@ func (a *app) onRuntime(command *cobra.Command, run func(context.Context, *kimv1
 
 func (a *app) completeName(command *cobra.Command, args []string, typed string) (names []string, _ cobra.ShellCompDirective) {
 	if len(args) == 0 {
-		runtimes, _ := a.runtimes(command.Context(), "")
+		runtimes, _ := a.chosen(command.Context(), nil) // Completion has no place for an error.
 		for _, rt := range runtimes {
 			if strings.HasPrefix(rt.Name, typed) {
 				names = append(names, rt.Name)
@@ -166,5 +163,5 @@ func (a *app) bindSelector(command *cobra.Command) {
 
 func (a *app) bindFormat(command *cobra.Command) {
 	command.Flags().VarP(&a.format, "output", "o", "json, yaml, or wide for text with nothing left out")
-	_ = command.RegisterFlagCompletionFunc("output", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp)) // The flag exists.
+	_ = command.RegisterFlagCompletionFunc("output", cobra.FixedCompletions(term.Formats, cobra.ShellCompDirectiveNoFileComp)) // The flag exists.
 }

@@ -11,15 +11,9 @@ import (
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 
 	"github.com/kyma-project/kim/internal/inventory"
+	"github.com/kyma-project/kim/internal/kimctl/term"
+	"github.com/kyma-project/kim/internal/view"
 )
-
-// seedDetails say who is hit if a Seed fails.
-type seedDetails struct {
-	inventory.Seed
-	Runtimes []listed `json:"runtimes"`
-
-	now time.Time
-}
 
 // findSeed needs only KCP.
 func (a *app) findSeed(ctx context.Context, name string) (inventory.Seed, error) {
@@ -38,39 +32,33 @@ func (a *app) showSeed(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
-	runtimes, _, err := a.briefRuntimes(ctx, "")
+	runtimes, _, err := a.lister.Brief(ctx, "")
 	if err != nil {
 		return err
 	}
-	details := seedDetails{Seed: found, Runtimes: []listed{}, now: time.Now()}
-	for i := range runtimes {
-		if l := listedOf(&runtimes[i]); l.Seed == found.Name {
-			details.Runtimes = append(details.Runtimes, l)
-		}
-	}
-	slices.SortStableFunc(details.Runtimes, orders["health"])
-	return a.print(details)
+	details := view.SeedDetailsOf(found, runtimes)
+	return a.print(details, func(s *term.Screen, wide bool) { printSeed(s, details, wide) })
 }
 
-func (d seedDetails) print(s *screen, wide bool) {
-	s.line("Seed %s  %s %s", bold.of(d.Name), d.Provider, d.Region)
+func printSeed(s *term.Screen, d view.SeedDetails, wide bool) {
+	s.Line("Seed %s  %s %s", term.Bold.Of(d.Name), d.Provider, d.Region)
 	for _, condition := range slices.Sorted(maps.Keys(d.Conditions)) {
 		if status := d.Conditions[condition]; status == gardener.ConditionTrue {
-			s.line("  %s %s", marks[stepDone], condition)
+			s.Line("  %s %s", marks[view.StepDone], condition)
 		} else {
-			s.line("  %s %s is %s", marks[stepFailed], condition, status)
+			s.Line("  %s %s is %s", marks[view.StepFailed], condition, status)
 		}
 	}
 	switch ours := int64(len(d.Runtimes)); {
 	case d.Objection != "":
-		s.line("Room: none, because it %s.", d.Objection)
+		s.Line("Room: none, because it %s.", d.Objection)
 	case d.Capacity == nil:
-		s.line("Room: it sets no limit.")
+		s.Line("Room: it sets no limit.")
 	default:
-		s.line("Room: at most %s of %s places, since other projects' Shoots are not counted.", max(0, *d.Capacity-ours), *d.Capacity)
+		s.Line("Room: at most %s of %s places, since other projects' Shoots are not counted.", max(0, *d.Capacity-ours), *d.Capacity)
 	}
 	if len(d.Taints) > 0 {
-		s.line("Taints: %s", strings.Join(d.Taints, ", "))
+		s.Line("Taints: %s", strings.Join(d.Taints, ", "))
 	}
 	sick, accounts := 0, map[string]bool{}
 	for _, l := range d.Runtimes {
@@ -79,12 +67,12 @@ func (d seedDetails) print(s *screen, wide bool) {
 			sick++
 		}
 	}
-	s.line("\n%s of %s, %s sick", count(len(d.Runtimes), "Runtime"), count(len(accounts), "global account"), sick)
+	s.Line("\n%s of %s, %s sick", view.Count(len(d.Runtimes), "Runtime"), view.Count(len(accounts), "global account"), sick)
 	if len(d.Runtimes) > 0 {
 		shown, rest := few(d.Runtimes, 20, wide)
-		printListed(s, shown, wide, d.now)
+		printListed(s, shown, wide, time.Now())
 		if rest != "" {
-			s.line("%s", faint.of(rest))
+			s.Line("%s", term.Faint.Of(rest))
 		}
 	}
 }

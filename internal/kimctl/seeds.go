@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strings"
 
-	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"github.com/spf13/cobra"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
-	"github.com/kyma-project/kim/internal/seed"
-	"github.com/kyma-project/kim/internal/shoot"
+	"github.com/kyma-project/kim/internal/facts"
+	"github.com/kyma-project/kim/internal/kimctl/term"
+	"github.com/kyma-project/kim/internal/view"
 )
 
 func (a *app) seedsCommand() *cobra.Command {
@@ -40,12 +40,12 @@ Exit code: 0, or 2 if no Seed can host one of the Runtimes; 1 any other error.`,
 				runtimes = make([]*kimv1.Runtime, 1)
 				runtimes[0], err = a.resolve(ctx, args[0])
 				_, noSeed := a.findSeed(ctx, args[0])
-				if _, unknown := errors.AsType[*unknownName](err); unknown && noSeed == nil {
+				if unknown := facts.IsUnknownName(err); unknown && noSeed == nil {
 					return a.showSeed(ctx, args[0])
 				} else if unknown {
 					err = fmt.Errorf("%w, and %w", err, noSeed)
 				} else if noSeed == nil {
-					a.err.line("warning: this is also the name of a Seed, which --seed shows")
+					a.err.Line("warning: this is also the name of a Seed, which --seed shows")
 				}
 			}
 			if err != nil {
@@ -61,123 +61,72 @@ Exit code: 0, or 2 if no Seed can host one of the Runtimes; 1 any other error.`,
 	return command
 }
 
-// A survey judges the Seeds for a provider in general, or for one Runtime.
-type survey struct {
-	Provider kimv1.ProviderType `json:"provider"`
-	Runtime  string             `json:"runtime,omitempty"`
-	// Regions are where a Shoot could stay in its own region; for a Runtime, where its usable Seeds are.
-	Regions []string      `json:"usableRegions"`
-	Seeds   []seedVerdict `json:"seeds"`
-	Refusal string        `json:"refusal,omitempty"`
-}
-
-type seedVerdict struct {
-	Name      string `json:"name"`
-	Provider  string `json:"provider"`
-	Region    string `json:"region"`
-	Objection string `json:"objection,omitempty"`
-}
-
-type surveys []survey
+type surveys []view.Survey
 
 func (a *app) seeds(ctx context.Context, runtimes []*kimv1.Runtime) error {
-	builder, err := a.builder(ctx)
+	if err := a.connect(); err != nil {
+		return err
+	}
+	g, _, err := a.client.Gatherer(ctx, false)
 	if err != nil {
 		return err
 	}
-	g, err := a.garden(ctx)
-	if err != nil {
-		return err
-	}
-	world, err := g.world(ctx)
+	world, err := g.Seeds(ctx)
 	if err != nil {
 		return err
 	}
 	var result surveys
 	if len(runtimes) == 0 {
-		for _, provider := range kimv1.Providers {
-			in := func(region string) *gardener.Shoot { return builder.Placement(provider, region) }
-			result = append(result, survey{Provider: provider, Regions: world.Regions(in), Seeds: listVerdicts(world.Survey(in))})
-		}
+		result = view.SurveyOfProviders(g.Builder, world)
 	}
 	for _, rt := range runtimes {
-		s, err := surveyFor(rt, builder, world)
+		s, err := view.SurveyFor(rt, g.Builder, world)
 		if err != nil {
 			return fmt.Errorf("the Runtime %q would fail: %w", rt.Name, err)
 		}
 		result = append(result, s)
 	}
-	if err := a.print(result); err != nil {
+	if err := a.print(result, result.print); err != nil {
 		return err
 	}
-	if slices.ContainsFunc(result, func(s survey) bool { return s.Runtime != "" && len(s.Regions) == 0 }) {
+	if slices.ContainsFunc(result, func(s view.Survey) bool { return s.Runtime != "" && len(s.Regions) == 0 }) {
 		return &exit{code: exitFailed}
 	}
 	return nil
 }
 
-func surveyFor(rt *kimv1.Runtime, builder shoot.Builder, world seed.World) (survey, error) {
-	builder.ACL = false // It has no say in scheduling, and would need addresses from KCP.
-	plan, err := builder.Plan(shoot.Input{Runtime: rt})
-	if err != nil {
-		return survey{}, err
-	}
-	provider := rt.Spec.Shoot.Provider.Type
-	s := survey{Provider: provider, Runtime: rt.Name, Regions: []string{}, Seeds: listVerdicts(world.Judge(plan.Shoot))}
-	for _, verdict := range s.Seeds {
-		if verdict.Objection == "" && !slices.Contains(s.Regions, verdict.Region) {
-			s.Regions = append(s.Regions, verdict.Region)
-		}
-	}
-	if plan.Shoot.Spec.SeedSelector != nil {
-		s.Refusal = world.Refusal(plan.Shoot, func(region string) *gardener.Shoot { return builder.Placement(provider, region) })
-	}
-	return s, nil
-}
-
-func listVerdicts(verdicts []seed.Fit) []seedVerdict {
-	listed := []seedVerdict{}
-	for _, v := range verdicts {
-		listed = append(listed, seedVerdict{Name: v.Seed.Name, Provider: v.Seed.Spec.Provider.Type, Region: v.Seed.Spec.Provider.Region, Objection: v.Objection})
-	}
-	slices.SortFunc(listed, func(a, b seedVerdict) int {
-		return cmp.Or(cmp.Compare(a.Region, b.Region), cmp.Compare(a.Name, b.Name))
-	})
-	return listed
-}
-
-func (v seedVerdict) row() []any {
+func seedRow(v view.SeedFit) []any {
 	if v.Objection != "" {
-		return []any{v.Name, v.Provider, v.Region, red.of(v.Objection)}
+		return []any{v.Name, v.Provider, v.Region, term.Red.Of(v.Objection)}
 	}
-	return []any{v.Name, v.Provider, v.Region, green.of("usable")}
+	return []any{v.Name, v.Provider, v.Region, term.Green.Of("usable")}
 }
 
-func (all surveys) print(s *screen, wide bool) {
+func (all surveys) print(s *term.Screen, wide bool) {
 	const header = "SEED PROVIDER REGION VERDICT"
 	if all[0].Runtime == "" {
-		var seeds []seedVerdict
-		s.table("PROVIDER USABLE-REGIONS", rowsOf(all, func(one survey) []any {
+		var seeds []view.SeedFit
+		s.Table("PROVIDER USABLE-REGIONS", rowsOf(all, func(one view.Survey) []any {
 			seeds = append(seeds, one.Seeds...)
 			return []any{one.Provider, cmp.Or(strings.Join(one.Regions, ", "), "<none>")}
 		}))
-		seeds = slices.DeleteFunc(seeds, func(v seedVerdict) bool { return v.Objection == "" && !wide })
+		seeds = slices.DeleteFunc(seeds, func(v view.SeedFit) bool { return v.Objection == "" && !wide })
 		if len(seeds) > 0 {
-			s.line("")
-			s.table(header, rowsOf(seeds, seedVerdict.row))
+			s.Line("")
+			s.Table(header, rowsOf(seeds, seedRow))
 		}
 		return
 	}
 	for i, one := range all {
 		if i > 0 {
-			s.line("")
+			s.Line("")
 		}
-		s.line("Seeds for the Runtime %s", bold.of(one.Runtime))
-		s.table(header, rowsOf(slices.DeleteFunc(slices.Clone(one.Seeds), func(v seedVerdict) bool {
+		s.Line("Seeds for the Runtime %s", term.Bold.Of(one.Runtime))
+		s.Table(header, rowsOf(slices.DeleteFunc(slices.Clone(one.Seeds), func(v view.SeedFit) bool {
 			return v.Objection != "" && v.Provider != string(one.Provider) && !wide
-		}), seedVerdict.row))
-		for _, line := range wrap(one.Refusal) {
-			s.line("%s", line)
+		}), seedRow))
+		for _, line := range term.Wrap(one.Refusal) {
+			s.Line("%s", line)
 		}
 	}
 }

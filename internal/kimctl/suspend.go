@@ -13,11 +13,11 @@ func (a *app) suspendCommand() *cobra.Command {
 		Use:   "suspend NAME",
 		Short: "Hold back changes to a Runtime's Shoot and cluster",
 	}, func(ctx context.Context, rt *kimv1.Runtime) error {
-		if err := a.turnOn(ctx, rt, kimv1.AnnotationSuspend); err != nil {
+		if err := a.client.Suspend(ctx, rt); err != nil {
 			return err
 		}
-		a.out.line("%s is suspended: changes wait until '%s resume %s'.", rt.Name, a.name, rt.Name)
-		a.out.line("Revoking access, kubeconfig rotation, deletion and what Gardener has begun still go on.")
+		a.out.Line("%s is suspended: changes wait until '%s resume %s'.", rt.Name, a.name, rt.Name)
+		a.out.Line("Revoking access, kubeconfig rotation, deletion and what Gardener has begun still go on.")
 		return nil
 	})
 }
@@ -33,26 +33,22 @@ func (a *app) resumeCommand() *cobra.Command {
 }
 
 func (r *request) resume(ctx context.Context, rt *kimv1.Runtime) error {
-	switch {
-	case !rt.Suspended():
-		r.out.line("%s is not suspended.", rt.Name)
+	if !rt.Suspended() {
+		r.out.Line("%s is not suspended.", rt.Name)
 		return nil
-	case isOutdated(rt):
-		return r.errOutdated(rt)
 	}
-	preview, err := r.nextUpdates(ctx, []kimv1.Runtime{*rt})
-	ask := r.showHarm(preview, err, hasWaitingUpdate(rt))
-	ask = r.showLastAdministrator(rt) || ask
-	if ok, err := r.proceed(ctx, ask); !ok {
+	plan, err := r.client.PlanResumption(ctx, rt)
+	if err != nil {
 		return err
 	}
-	shown := rt.Generation
-	if err := r.editShown(ctx, rt, func() bool { return rt.Generation == shown }, func() { delete(rt.Annotations, kimv1.AnnotationSuspend) }); err != nil {
+	r.showPreview(plan.Preview)
+	r.showLastAdministrator(rt)
+	if applied, err := r.apply(ctx, plan, plan.NeedsConfirmation()); !applied {
 		return err
 	}
-	r.out.line("%s is resumed.", rt.Name)
+	r.out.Line("%s is resumed.", rt.Name)
 	if !r.wait {
 		return nil
 	}
-	return r.follow(ctx, rt, r.timeout, settled)
+	return r.follow(ctx, rt, r.timeout, plan.Done)
 }

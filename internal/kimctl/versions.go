@@ -11,8 +11,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/inventory"
+	"github.com/kyma-project/kim/internal/kimctl/term"
+	"github.com/kyma-project/kim/internal/view"
 )
 
 func (a *app) versionsCommand() *cobra.Command {
@@ -40,24 +41,19 @@ func givenFlags(command *cobra.Command) (words []string) {
 }
 
 func (a *app) versions(ctx context.Context, flags []string) error {
-	runtimes, _, err := a.briefRuntimes(ctx, a.selector)
+	if err := a.connect(); err != nil {
+		return err
+	}
+	runtimes, _, err := a.lister.Brief(ctx, a.selector)
 	if err != nil {
 		return err
 	}
-	offered, err := a.inventory(ctx)
+	offered, err := a.client.Facts.Inventory(ctx)
 	if err != nil {
 		return err
 	}
-	return a.print(versionsOf(offered, runtimes, time.Now(), strings.Join(append([]string{a.name}, flags...), " "), a.selector))
-}
-
-type versionInUse struct {
-	inventory.Usage
-	Count int `json:"runtimes"`
-	// Command makes the upgrade to Next, for all Runtimes but those in Blocked.
-	Command string `json:"command,omitempty"`
-	// Blocked holds the Runtimes for which Gardener would refuse that upgrade, by the cause.
-	Blocked causes `json:"blocked,omitempty"`
+	report := spellVersions(view.VersionsOf(offered, runtimes, a.selector, time.Now()), strings.Join(append([]string{a.name}, flags...), " "))
+	return a.print(report, report.print)
 }
 
 type versionReport struct {
@@ -66,50 +62,40 @@ type versionReport struct {
 	now time.Time
 }
 
-func versionsOf(offered inventory.Inventory, runtimes []kimv1.Runtime, now time.Time, program, selector string) versionReport {
-	report := versionReport{Versions: []versionInUse{}, now: now}
-	for _, usage := range offered.Usage(runtimes, now) {
-		v := versionInUse{Usage: usage, Count: len(usage.Runtimes)}
-		if usage.Next != "" {
-			v.advise(offered, program, selector)
+type versionInUse struct {
+	view.VersionInUse
+	Command string `json:"command,omitempty"`
+}
+
+func spellVersions(versions view.Versions, program string) versionReport {
+	report := versionReport{Versions: []versionInUse{}, now: versions.Now}
+	for _, v := range versions.Versions {
+		spelled := versionInUse{VersionInUse: v}
+		if v.Upgrade != nil {
+			spelled.Command = program + " rollout " + shellescape.QuoteCommand(flagsOf(*v.Upgrade))
 		}
-		report.Versions = append(report.Versions, v)
+		report.Versions = append(report.Versions, spelled)
 	}
 	return report
 }
 
-// advise narrows the rollout to this version in this CloudProfile, so that it changes nothing else.
-func (v *versionInUse) advise(offered inventory.Inventory, program, selector string) {
-	var blockedIDs []string
-	for _, rt := range v.Runtimes {
-		if obstacle := offered.Obstacle(v.Usage, rt.Status.Shoot); obstacle != "" {
-			v.Blocked.add(obstacle, rt)
-			blockedIDs = append(blockedIDs, rt.ID())
+func flagsOf(upgrade view.Upgrade) []string {
+	words, change := []string{"--all"}, upgrade.Change
+	if upgrade.Selector != "" {
+		words = []string{"-l", upgrade.Selector}
+	}
+	for _, flag := range [][]string{
+		{"--cloud-profile", change.CloudProfile}, {"--from-version", change.FromVersion}, {"--kubernetes-version", change.KubernetesVersion},
+		{"--pool-kubernetes-version", change.PoolKubernetesVersion}, {"--image-name", change.ImageName}, {"--image-version", change.ImageVersion},
+	} {
+		if flag[1] != "" {
+			words = append(words, flag...)
 		}
 	}
-	if len(blockedIDs) == len(v.Runtimes) {
-		return
-	}
-	if len(blockedIDs) > 0 {
-		selector = strings.TrimPrefix(fmt.Sprintf("%s,%s notin (%s)", selector, kimv1.LabelRuntimeID, strings.Join(blockedIDs, ",")), ",")
-	}
-	words := []string{"--all"}
-	if selector != "" {
-		words = []string{"-l", selector}
-	}
-	words = append(words, "--cloud-profile", v.CloudProfile, "--from-version", v.Version.Version)
-	switch v.Component {
-	case inventory.Kubernetes:
-		words = append(words, "--kubernetes-version", v.Next)
-	case inventory.PoolKubernetes:
-		words = append(words, "--pool-kubernetes-version", v.Next)
-	default:
-		words = append(words, "--image-name", v.Component, "--image-version", v.Next)
-	}
-	v.Command = program + " rollout " + shellescape.QuoteCommand(words)
+	return words
 }
 
-func (v versionInUse) expiry(now time.Time) painted {
+func (v versionInUse) expiry(now time.Time) term.Painted {
 	text := "never"
 	switch {
 	case v.Classification == "":
@@ -117,32 +103,32 @@ func (v versionInUse) expiry(now time.Time) painted {
 	case v.Classification == inventory.NotOffered || !v.Expiry.IsZero() && v.Expiry.Before(now):
 		text = "the next window"
 	case !v.Expiry.IsZero():
-		text = fmt.Sprintf("%s, in %s", v.Expiry.Format(time.DateOnly), span(now, v.Expiry))
+		text = fmt.Sprintf("%s, in %s", v.Expiry.Format(time.DateOnly), view.Span(now, v.Expiry))
 	}
 	if v.Due(now) {
-		return red.of(text)
+		return term.Red.Of(text)
 	}
-	return painted{text: text}
+	return term.Painted{Text: text}
 }
 
-func (r versionReport) print(s *screen, wide bool) {
+func (r versionReport) print(s *term.Screen, wide bool) {
 	if len(r.Versions) == 0 {
-		s.line("No Runtime has a running cluster.")
+		s.Line("No Runtime has a running cluster.")
 		return
 	}
-	s.table("COMPONENT VERSION CLOUD-PROFILE RUNTIMES CLASSIFICATION FORCED-UPGRADE", rowsOf(r.Versions, func(v versionInUse) []any {
+	s.Table("COMPONENT VERSION CLOUD-PROFILE RUNTIMES CLASSIFICATION FORCED-UPGRADE", rowsOf(r.Versions, func(v versionInUse) []any {
 		return []any{v.Component, v.Version.Version, v.CloudProfile, v.Count, cmp.Or(string(v.Classification), "not known"), v.expiry(r.now)}
 	}))
 	for _, v := range r.Versions {
 		switch what := fmt.Sprintf("%s %s in %s", v.Component, v.Version.Version, v.CloudProfile); {
 		case v.Command != "":
-			s.line("\nTo get ahead of %s:\n  %s", what, v.Command)
+			s.Line("\nTo get ahead of %s:\n  %s", what, v.Command)
 		case v.Next != "":
-			s.line("\nFor %s, the next version is %s.", what, v.Next)
+			s.Line("\nFor %s, the next version is %s.", what, v.Next)
 		case v.Due(r.now):
-			s.line("\nFor %s, the CloudProfile offers no upgrade that lasts longer.", what)
+			s.Line("\nFor %s, the CloudProfile offers no upgrade that lasts longer.", what)
 		}
-		v.Blocked.print(s, yellow.of("Cannot be upgraded yet"), wide)
+		printCauses(s, term.Yellow.Of("Cannot be upgraded yet"), v.Blocked, wide)
 	}
 }
 
@@ -157,7 +143,8 @@ func (a *app) versionCommand(client string) *cobra.Command {
 			if !clientOnly {
 				offered, err = a.inventory(command.Context())
 			}
-			return cmp.Or(a.print(programVersions{client, offered.OperatorVersion}), err)
+			report := programVersions{client, offered.OperatorVersion}
+			return cmp.Or(a.print(report, report.print), err)
 		},
 	}
 	command.Flags().BoolVar(&clientOnly, "client", false, "Do not ask KCP")
@@ -171,9 +158,9 @@ type programVersions struct {
 	Operator string `json:"operator,omitempty"`
 }
 
-func (v programVersions) print(s *screen, _ bool) {
-	s.line("Client:   %s", v.Client)
+func (v programVersions) print(s *term.Screen, _ bool) {
+	s.Line("Client:   %s", v.Client)
 	if v.Operator != "" {
-		s.line("Operator: %s", v.Operator)
+		s.Line("Operator: %s", v.Operator)
 	}
 }

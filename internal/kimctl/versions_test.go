@@ -22,6 +22,7 @@ import (
 	"github.com/kyma-project/kim/internal/rollout"
 	"github.com/kyma-project/kim/internal/seed"
 	"github.com/kyma-project/kim/internal/shoot"
+	"github.com/kyma-project/kim/internal/view"
 )
 
 var (
@@ -182,7 +183,7 @@ var _ = It("Every command that 'versions' prints works, and changes what it says
 				shown = append(shown, *f.inputs[i].Runtime)
 			}
 		}
-		for _, v := range versionsOf(inventory.Of(seed.World{Profiles: f.profiles}, ""), shown, now.Add(time.Second), "kimctl", selector).Versions {
+		for _, v := range spellVersions(view.VersionsOf(inventory.Of(seed.World{Profiles: f.profiles}, ""), shown, selector, now.Add(time.Second)), "kimctl").Versions {
 			blocked += len(v.Blocked)
 			if v.Command == "" {
 				continue

@@ -34,6 +34,14 @@ func (j *jittered) When(request reconcile.Request) time.Duration {
 	return wait.Jitter(j.TypedRateLimiter.When(request), 0.25)
 }
 
+// A Controller is a reconciler with the sources of its requests.
+type Controller struct {
+	Name       string
+	Options    controller.Options
+	Reconciler reconcile.Reconciler
+	Sources    []source.Source
+}
+
 // AddController adds a controller with its sources.
 func AddController(mgr manager.Manager, name string, options controller.Options, r reconcile.Reconciler, sources ...source.Source) error {
 	b := builder.ControllerManagedBy(mgr).Named(name).WithOptions(options)

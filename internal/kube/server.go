@@ -5,6 +5,7 @@ import (
 	"context"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -13,7 +14,7 @@ import (
 // RequestTimeout bounds each call to KCP and to a customer's cluster.
 const RequestTimeout = 10 * time.Second
 
-// Server gives the three ways to reach an API server that we watch.
+// Server gives the ways to reach an API server that we watch.
 type Server struct {
 	// Client writes watched kinds and reads them from the cache. A Get waits until the cache has seen
 	// our own writes to that object, so no pass acts twice on what the one before it has settled.
@@ -42,6 +43,20 @@ func NewServer(name string, config *rest.Config, options client.Options, watched
 	return server, nil
 }
 
+// Reader gets as Client does, and lists as Cache does. A list through Client would wait for the writes of all workers.
+func (s Server) Reader() client.Reader {
+	return reader{Reader: s.Client, lister: s.Cache}
+}
+
+type reader struct {
+	client.Reader
+	lister client.Reader
+}
+
+func (r reader) List(ctx context.Context, list client.ObjectList, opts ...client.ListOption) error {
+	return r.lister.List(ctx, list, opts...)
+}
+
 // boundedClient keeps a stalled watch from holding a worker for ever.
 type boundedClient struct{ client.Client }
 
@@ -55,12 +70,25 @@ func (c boundedClient) Get(ctx context.Context, key client.ObjectKey, object cli
 func Find[T any, P interface {
 	*T
 	client.Object
-}](ctx context.Context, reader client.Reader, namespace, name string) (P, error) {
+}](ctx context.Context, reader client.Reader, namespace, name string, opts ...client.GetOption) (P, error) {
 	object := P(new(T))
-	if err := reader.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, object); err != nil {
+	if err := reader.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, object, opts...); err != nil {
 		return nil, client.IgnoreNotFound(err)
 	}
 	return object, nil
+}
+
+// Peek is Find for a caller that changes nothing. From a cache, the result shares its fields with the cache's own object.
+func Peek[T any, P interface {
+	*T
+	client.Object
+}](ctx context.Context, reader client.Reader, namespace, name string) (P, error) {
+	return Find[T, P](ctx, reader, namespace, name, client.UnsafeDisableDeepCopy)
+}
+
+// IsRace tells whether a write was based on an old copy of something. The next reconcile will have the new one.
+func IsRace(err error) bool {
+	return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err)
 }
 
 // Remove deletes this very object, and no later one of the same name. It may be gone already.

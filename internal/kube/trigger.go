@@ -2,34 +2,43 @@ package kube
 
 import (
 	"context"
-
-	"sigs.k8s.io/controller-runtime/pkg/event"
-	"sigs.k8s.io/controller-runtime/pkg/handler"
-	"sigs.k8s.io/controller-runtime/pkg/reconcile"
-	"sigs.k8s.io/controller-runtime/pkg/source"
+	"sync"
 )
 
-// A Trigger asks a controller for a reconcile that no watch would bring.
-type Trigger chan event.TypedGenericEvent[string]
-
-// NewTrigger returns one for a single controller.
-func NewTrigger() Trigger {
-	return make(Trigger)
+// A Trigger is the source of the reconciles that no watch would bring. It serves one controller.
+type Trigger struct {
+	mu    sync.Mutex
+	queue Queue
+	// early holds what was asked for before the controller started.
+	early map[string]Priority
 }
 
-// Source is for that controller.
-func (t Trigger) Source(priority Priority) source.Source {
-	return source.Channel((<-chan event.TypedGenericEvent[string])(t), handler.TypedFuncs[string, reconcile.Request]{
-		GenericFunc: func(_ context.Context, e event.TypedGenericEvent[string], queue Queue) {
-			Enqueue(queue, e.Object, priority, 0)
-		},
-	})
+// Start implements source.Source.
+func (t *Trigger) Start(_ context.Context, queue Queue) error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for name, priority := range t.early {
+		Enqueue(queue, name, priority, 0)
+	}
+	t.queue, t.early = queue, nil
+	return nil
 }
 
 // Pull enqueues the object of this name in KCP.
-func (t Trigger) Pull(ctx context.Context, name string) {
-	select {
-	case t <- event.TypedGenericEvent[string]{Object: name}:
-	case <-ctx.Done():
+func (t *Trigger) Pull(name string, priority Priority) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	switch {
+	case t.queue != nil:
+		Enqueue(t.queue, name, priority, 0)
+	case t.early == nil:
+		t.early = map[string]Priority{name: priority}
+	default:
+		t.early[name] = priority
 	}
+}
+
+// String keeps the controller's log from printing the fields.
+func (t *Trigger) String() string {
+	return "trigger"
 }

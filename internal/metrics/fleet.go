@@ -12,10 +12,12 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/facts"
 	"github.com/kyma-project/kim/internal/inventory"
 	"github.com/kyma-project/kim/internal/kube"
 	"github.com/kyma-project/kim/internal/kubeconfig"
@@ -40,10 +42,10 @@ var (
 
 // Fleet collects the metrics of each Runtime and GardenerCluster.
 type Fleet struct {
-	KCP client.Reader
-	// EachRuntime goes through the cache.
-	EachRuntime func(context.Context, func(*kimv1.Runtime) error) error
-	Policy      kubeconfig.Policy
+	// Facts reads KCP's cache, and waits for no write.
+	Facts  facts.Gatherer
+	Clock  clock.PassiveClock
+	Policy kubeconfig.Policy
 }
 
 // Describe implements prometheus.Collector.
@@ -65,10 +67,15 @@ func (f Fleet) Collect(out chan<- prometheus.Metric) {
 func (f Fleet) collectRuntimes(ctx context.Context, out chan<- prometheus.Metric) error {
 	health, versions := healthCounts{}, inventory.Counts{}
 	differing, held := map[kimv1.ProviderType]float64{}, map[string]float64{}
-	err := f.EachRuntime(ctx, func(rt *kimv1.Runtime) error {
+	runtimes, err := f.Facts.Runtimes(ctx, "")
+	if err != nil {
+		return err
+	}
+	for i := range runtimes {
+		rt := &runtimes[i]
 		out <- prometheus.MustNewConstMetric(runtimeState, prometheus.GaugeValue, 1, rt.ID(), rt.Name, rt.Spec.Shoot.Name,
 			string(rt.Spec.Shoot.Provider.Type), string(rt.Status.State), reasonOf(rt.Status.Conditions, kimv1.ConditionReady))
-		out <- prometheus.MustNewConstMetric(stateDuration, prometheus.GaugeValue, max(0, time.Since(rt.StateSince()).Seconds()), rt.Name,
+		out <- prometheus.MustNewConstMetric(stateDuration, prometheus.GaugeValue, max(0, f.Clock.Since(rt.StateSince()).Seconds()), rt.Name,
 			string(rt.Spec.Shoot.Provider.Type), rt.Spec.Shoot.Region, string(rt.Status.State), reasonOf(rt.Status.Conditions, kimv1.ConditionReady))
 		if meta.IsStatusConditionFalse(rt.Status.Conditions, kimv1.ConditionShootInSync) {
 			differing[rt.Spec.Shoot.Provider.Type]++
@@ -76,10 +83,6 @@ func (f Fleet) collectRuntimes(ctx context.Context, out chan<- prometheus.Metric
 		held[rt.DeletionHold()]++
 		health.add(rt, out)
 		versions.Add(rt)
-		return nil
-	})
-	if err != nil {
-		return err
 	}
 	for _, reason := range kimv1.DeletionHolds {
 		out <- prometheus.MustNewConstMetric(heldDeletions, prometheus.GaugeValue, held[reason], reason)
@@ -93,7 +96,7 @@ func (f Fleet) collectRuntimes(ctx context.Context, out chan<- prometheus.Metric
 
 func (f Fleet) collectClusters(ctx context.Context, out chan<- prometheus.Metric) error {
 	var clusters kimv1.GardenerClusterList
-	if err := f.KCP.List(ctx, &clusters); err != nil {
+	if err := f.Facts.KCP.List(ctx, &clusters, client.UnsafeDisableDeepCopy); err != nil {
 		return err
 	}
 	lifetime := f.Policy.Lifetime.Seconds()
@@ -104,7 +107,7 @@ func (f Fleet) collectClusters(ctx context.Context, out chan<- prometheus.Metric
 			string(cluster.Status.State), reasonOf(cluster.Status.Conditions, kimv1.ConditionKubeconfigManagement))
 
 		target := cluster.Spec.Kubeconfig.Secret
-		secret, err := kube.Find[corev1.Secret](ctx, f.KCP, cluster.Namespace, target.Name)
+		secret, err := kube.Peek[corev1.Secret](ctx, f.Facts.KCP, cluster.Namespace, target.Name)
 		if err != nil {
 			return err
 		}

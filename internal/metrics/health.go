@@ -4,14 +4,11 @@ import (
 	"context"
 	"runtime"
 	"strconv"
-	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
-	corev1 "k8s.io/api/core/v1"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/inventory"
-	"github.com/kyma-project/kim/internal/kube"
 )
 
 var (
@@ -54,18 +51,17 @@ func (counts healthCounts) collect(out chan<- prometheus.Metric) {
 }
 
 func (f Fleet) collectVersions(ctx context.Context, counts inventory.Counts, out chan<- prometheus.Metric) error {
-	stored, err := kube.Find[corev1.ConfigMap](ctx, f.KCP, kimv1.Namespace, inventory.ConfigMapName)
-	if stored == nil {
+	offered, err := f.Facts.Inventory(ctx)
+	if err != nil {
 		return err
 	}
-	offered, err := inventory.Read(stored.Data)
 	for version, count := range counts {
-		usage := offered.Classify(version, time.Now())
+		usage := offered.Classify(version, f.Clock.Now())
 		labels := []string{usage.CloudProfile, usage.Component, usage.Version.Version}
 		out <- prometheus.MustNewConstMetric(versionUsers, prometheus.GaugeValue, float64(count), append(labels, string(usage.Classification))...)
 		if !usage.Expiry.IsZero() || usage.Classification == inventory.NotOffered {
 			out <- prometheus.MustNewConstMetric(versionExpiry, prometheus.GaugeValue, float64(max(0, usage.Expiry.Unix())), labels...)
 		}
 	}
-	return err
+	return nil
 }

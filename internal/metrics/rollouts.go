@@ -6,10 +6,11 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
+	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/facts"
 )
 
 var (
@@ -20,7 +21,8 @@ var (
 
 // Rollouts collects the metrics of each RuntimeRollout.
 type Rollouts struct {
-	KCP client.Reader
+	Facts facts.Gatherer
+	Clock clock.PassiveClock
 }
 
 // Describe implements prometheus.Collector.
@@ -33,18 +35,18 @@ func (Rollouts) Describe(out chan<- *prometheus.Desc) {
 func (r Rollouts) Collect(out chan<- prometheus.Metric) {
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 	defer cancel()
-	var rollouts kimv1.RuntimeRolloutList
-	if err := r.KCP.List(ctx, &rollouts); err != nil {
+	rollouts, err := r.Facts.Rollouts(ctx)
+	if err != nil {
 		log.Log.V(1).Info("Leaving metrics out of a scrape", "cause", err.Error())
 	}
-	for _, rollout := range rollouts.Items {
+	for _, rollout := range rollouts {
 		since := rollout.CreationTimestamp.Time
 		for _, moment := range []*metav1.Time{rollout.Status.LastProgressTime, rollout.Status.WaitingUntil} {
 			if moment != nil && moment.After(since) {
 				since = moment.Time
 			}
 		}
-		out <- prometheus.MustNewConstMetric(rolloutIdle, prometheus.GaugeValue, max(0, time.Since(since).Seconds()), rollout.Name, string(rollout.Status.Phase), rollout.Summary().Reason)
+		out <- prometheus.MustNewConstMetric(rolloutIdle, prometheus.GaugeValue, max(0, r.Clock.Since(since).Seconds()), rollout.Name, string(rollout.Status.Phase), rollout.Summary().Reason)
 		for _, stage := range rollout.Status.Stages {
 			for state, count := range map[kimv1.RolloutState]int{
 				kimv1.RolloutWaiting: stage.Waiting, kimv1.RolloutUpdating: stage.Updating, kimv1.RolloutDone: stage.Done, kimv1.RolloutFailed: stage.Failed, kimv1.RolloutSkipped: stage.Skipped,

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -17,6 +18,8 @@ import (
 const (
 	// LabelCacheID holds the UID of the RegistryCacheConfig.
 	LabelCacheID = "kyma-project.io/registry-cache-id"
+	// LabelManagedBy marks the Secrets that we put in the garden. No others are ever cached.
+	LabelManagedBy = "app.kubernetes.io/managed-by"
 	// LabelDirty, when "true", marks a Secret to delete once the Shoot has let go of it.
 	LabelDirty = "kyma-project.io/dirty"
 )
@@ -40,6 +43,14 @@ func Secret(rt *kimv1.Runtime, request *Request) *corev1.Secret {
 		Immutable: new(true),
 		Data:      request.Credentials,
 	}
+}
+
+// Owner names the Runtime whose registry credentials a garden Secret holds, or is empty for any other Secret.
+func Owner(secret *corev1.Secret) string {
+	if !strings.HasPrefix(secret.Name, shoot.CacheSecretPrefix) || secret.Labels[LabelManagedBy] != kimv1.Manager {
+		return ""
+	}
+	return secret.Labels[kimv1.LabelRuntimeID]
 }
 
 // Dirty tells whether a Secret is on its way out.

@@ -70,6 +70,8 @@ type part struct {
 type Builder struct {
 	Config *config.Config
 	config.Features
+	// PublishedDigest is the operator's own Digest, for a configuration that it has published without its secret.
+	PublishedDigest string
 }
 
 // Input holds the facts about one Runtime.

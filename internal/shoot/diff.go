@@ -30,13 +30,22 @@ func Paths(changes []Change) []string {
 	return paths
 }
 
+// DigestOf stands for the fields of the changes and their new values.
+func DigestOf(changes []Change) string {
+	targets := make([][2]string, len(changes))
+	for i, change := range changes {
+		targets[i] = [2]string{change.Path, change.To}
+	}
+	return Hash(targets)
+}
+
 // Diff compares the labels, annotations and specs of two Shoots. Embedded configs are compared by meaning.
 func Diff(live, desired *gardener.Shoot) []Change {
 	var d differ
 	if !maps.Equal(live.Labels, desired.Labels) || !maps.Equal(live.Annotations, desired.Annotations) {
 		d.value("metadata", "/metadata", toTree(live.ObjectMeta), toTree(desired.ObjectMeta))
 	}
-	if !reflect.DeepEqual(live.Spec, desired.Spec) {
+	if !reflect.DeepEqual(&live.Spec, &desired.Spec) {
 		d.value("spec", "/spec", toTree(live.Spec), toTree(desired.Spec))
 	}
 	return d.changes

@@ -11,6 +11,8 @@ import (
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
+
+	"github.com/kyma-project/kim/internal/answer"
 )
 
 const (
@@ -73,10 +75,7 @@ func Unschedulable(live *gardener.Shoot) (string, bool) {
 	if live.Spec.SeedName != nil || last == nil || last.State != gardener.LastOperationStatePending {
 		return "", false
 	}
-	// The scheduler also reports here when it chose a Seed and only the binding failed, such as by a timeout.
-	transient := slices.ContainsFunc([]string{"not yet ready", "Timeout", "timeout", "deadline exceeded", "Internal error", "connection refused"},
-		func(text string) bool { return strings.Contains(last.Description, text) })
-	return last.Description, !transient && strings.HasPrefix(last.Description, "Failed to schedule")
+	return last.Description, answer.FoundNoSeed(last.Description)
 }
 
 // Troubled tells whether the last operation has met errors.

@@ -146,6 +146,9 @@ func (b *build) record() Record {
 
 // Digest changes with the configuration and with the flags that bear on a Shoot.
 func (b Builder) Digest() string {
+	if b.PublishedDigest != "" {
+		return b.PublishedDigest
+	}
 	fingerprint, err := config.Fingerprint(b.Config, b.Features)
 	utilruntime.Must(err) // The configuration was decoded from JSON.
 	return Hash(fingerprint)

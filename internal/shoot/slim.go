@@ -96,6 +96,9 @@ func Slim(shoot *gardener.Shoot) {
 // checkSlimmed refuses a change to a field that Slim drops. The part has not seen what the field holds in
 // the garden, so its patch would wipe that.
 func checkSlimmed(live, desired *gardener.Shoot, changes []Change) error {
+	if len(changes) == 0 {
+		return nil
+	}
 	live, desired = live.DeepCopy(), desired.DeepCopy()
 	Slim(live)
 	Slim(desired)

@@ -15,8 +15,8 @@ import (
 	kimv1 "github.com/kyma-project/kim/api/v1"
 )
 
-// healthInterval is how often a change of health may reach a Runtime's status.
-const healthInterval = 30 * time.Second
+// HealthInterval is how often a change of health may reach a Runtime's status.
+const HealthInterval = 30 * time.Second
 
 // customerCodes are those that Gardener's documentation calls user errors.
 var customerCodes = []gardener.ErrorCode{
@@ -41,6 +41,9 @@ func StatusOf(live *gardener.Shoot, before *kimv1.RuntimeStatus, now time.Time) 
 		if rolledOut || status.KubernetesVersion == "" {
 			status.KubernetesVersion, status.PoolKubernetesVersions, status.Images = live.Spec.Kubernetes.Version, poolVersionsOf(live), imagesOf(live)
 		}
+		if Succeeded(live) {
+			status.ObservedGeneration = live.Generation
+		}
 		status.Hibernated = live.Status.IsHibernated
 		due = updateHealth(status, live, now)
 	}
@@ -62,19 +65,13 @@ func updateHealth(status *kimv1.ShootStatus, live *gardener.Shoot, now time.Time
 		status.Health, status.Conditions = health, nil
 		return time.Time{}
 	}
-	var conditions []kimv1.HealthCondition
-	for _, c := range live.Status.Conditions {
-		conditions = append(conditions, kimv1.HealthCondition{Type: c.Type, Status: c.Status, Reason: c.Reason, Message: c.Message, Codes: c.Codes})
-	}
-	unchanged := slices.EqualFunc(conditions, status.Conditions, func(a, b kimv1.HealthCondition) bool {
-		return a.Type == b.Type && a.Status == b.Status && a.Reason == b.Reason && slices.Equal(a.Codes, b.Codes)
-	})
+	conditions := healthOf(live)
 	switch last := status.HealthUpdateTime; {
-	case unchanged:
-	case awaitsCheck(live) && now.Before(live.Status.LastOperation.LastUpdateTime.Add(healthInterval)):
-		due = live.Status.LastOperation.LastUpdateTime.Add(healthInterval)
-	case last != nil && now.Before(last.Add(healthInterval)):
-		due = last.Add(healthInterval)
+	case healthKey(conditions) == healthKey(status.Conditions):
+	case awaitsCheck(live) && now.Before(live.Status.LastOperation.LastUpdateTime.Add(HealthInterval)):
+		due = live.Status.LastOperation.LastUpdateTime.Add(HealthInterval)
+	case last != nil && now.Before(last.Add(HealthInterval)):
+		due = last.Add(HealthInterval)
 	case len(status.Conditions) == 0:
 		status.Conditions = conditions // The first come with the end of the creation, which is written anyway.
 	default:
@@ -100,6 +97,25 @@ func updateHealth(status *kimv1.ShootStatus, live *gardener.Shoot, now time.Time
 		status.Health = ""
 	}
 	return due
+}
+
+func healthOf(live *gardener.Shoot) (conditions []kimv1.HealthCondition) {
+	for _, c := range live.Status.Conditions {
+		conditions = append(conditions, kimv1.HealthCondition{Type: c.Type, Status: c.Status, Reason: c.Reason, Message: c.Message, Codes: c.Codes})
+	}
+	return conditions
+}
+
+// healthKey is equal for two lists of conditions that differ only in their messages.
+func healthKey(conditions []kimv1.HealthCondition) string {
+	var words []string
+	for _, c := range conditions {
+		words = append(words, string(c.Type), string(c.Status), c.Reason)
+		for _, code := range c.Codes {
+			words = append(words, string(code))
+		}
+	}
+	return digest([]byte(strings.Join(words, "\n")))
 }
 
 // takenDown is empty unless the cluster is being deleted or migrated, in which time its conditions say nothing.

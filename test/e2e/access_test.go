@@ -81,7 +81,7 @@ var _ = Describe("Access", func() {
 		operator.Kill()
 		update(rt, annotate(kimv1.AnnotationSuspend, "true"))
 		Expect(clusterOf(rt).Delete(ctx, &bindingsOf(rt)[0])).To(Succeed())
-		Eventually(metricsOf(startOperator("--cluster-resync-period=80000h"))).Should(And(haveJudged("runtime"), haveJudged("incluster")))
+		Eventually(metricsOf(startManager("--cluster-resync-period=80000h"))).Should(And(haveJudged("runtime"), haveJudged("incluster")))
 		Expect(administratorsOf(rt)).To(HaveLen(1))
 
 		update(rt, unannotate(kimv1.AnnotationSuspend))
@@ -139,7 +139,7 @@ var _ = Describe("Access", func() {
 		world.Traffic.Reset()
 		update(rt, administrators("next"))
 		Eventually(current(rt)).Should(be(kimv1.StatePending, kimv1.ReasonHibernated))
-		Consistently(requests).WithArguments(to(landscape.Customer)).Should(BeEmpty())
+		expectToStay(func() []string { return requests(to(landscape.Customer)) }, BeEmpty())
 		hibernate(false)
 		Eventually(current(rt)).Should(beReady())
 		Expect(administratorsOf(rt)).To(Equal([]string{"next"}))

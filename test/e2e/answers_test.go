@@ -45,7 +45,7 @@ func enforceInGarden(rt *kimv1.Runtime, objects ...client.Object) (lift func()) 
 
 var _ = Describe("Gardener's answer", func() {
 	var rt *kimv1.Runtime
-	var operator *landscape.Operator
+	var operator instance
 
 	BeforeEach(func() {
 		operator = startOperator()

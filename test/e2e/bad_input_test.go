@@ -124,7 +124,7 @@ var _ = Describe("Bad input", func() {
 	})
 
 	DescribeTable("stops start-up", func(flag func() string, words ...string) {
-		operator := launchOperator(flag())
+		operator := launchManager(flag())
 		Eventually(operator.Exited()).Should(BeClosed())
 		Expect(operator.Stop()).To(MatchError("exit status 1"))
 		for _, word := range words {

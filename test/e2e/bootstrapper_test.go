@@ -188,7 +188,7 @@ spec:
 		Expect(world.KCP.Delete(ctx, everyonesRight)).To(Succeed())
 		role := &rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: "kim-trust-bundle"}}
 		Expect(modify(world.KCP, role, func() { role.Rules[0].Verbs = []string{"get"} })).To(Succeed())
-		operator := launchOperator(append(flags, kcp, "--runtime-bootstrapper-kcp-cluster-trust-bundle=kcp", "--runtime-bootstrapper-skr-cluster-trust-bundle=skr")...)
+		operator := launchManager(append(flags, kcp, "--runtime-bootstrapper-kcp-cluster-trust-bundle=kcp", "--runtime-bootstrapper-skr-cluster-trust-bundle=skr")...)
 		rt := create(sample("aws"))
 		Eventually(shootOf).WithArguments(rt).ShouldNot(BeNil())
 		Consistently(operator.Ready).WithArguments(ctx).Should(BeFalse())
@@ -236,7 +236,7 @@ spec:
 
 	DescribeTable("stops the start", func(flag, complaint string) {
 		Expect(world.KCP.Create(ctx, &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: kimv1.Namespace, Name: "opaque"}})).To(Succeed())
-		operator := launchOperator(append(flags, "--runtime-bootstrapper-"+flag)...)
+		operator := launchManager(append(flags, "--runtime-bootstrapper-"+flag)...)
 		Eventually(operator.Exited()).Should(BeClosed())
 		Expect(operator.Log()).To(ContainSubstring(complaint))
 	},

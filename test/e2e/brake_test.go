@@ -53,6 +53,16 @@ var _ = Describe("With no flag set", func() {
 		Expect(current(fleet[0])()).To(And(beReady(), HaveField("Annotations", Not(HaveKey(kimv1.AnnotationProtection)))))
 	})
 
+	It("a single deletion needs nobody, once its minute has passed", func() {
+		runInProcess([]string{"--leader-elect=false"})
+		rt := provisionFleet(1)[0]
+		expectHeld(rt, kimv1.ReasonDeletionDelayed)
+		Expect(shootOf(rt)).To(HaveField("DeletionTimestamp", BeNil()))
+		advanceClock(61 * time.Second)
+		Eventually(current(rt), "30s").Should(BeNil())
+		expectGone(rt)
+	})
+
 	It("the deletion of a whole fleet loses no cluster, whatever the flags and the ConfigMap are afterwards", func() {
 		operator := startOperator()
 		fleet := append(provisionFleet(2), provision(sample("aws"), purpose(gardener.ShootPurposeEvaluation), onSharedCluster))
@@ -66,7 +76,7 @@ var _ = Describe("With no flag set", func() {
 
 		operator.Kill()
 		kubectlInKCP("patch", "configmap", deletion.ConfigMapName, "-p", `{"data":{"brake":"{}"}}`)
-		operator = startOperator()
+		operator = startManager()
 		Eventually(metricsOf(operator)).Should(And(haveJudged("runtime"), ContainSubstring("deletion_brake_tripped 1")))
 		expectAllHeld(fleet...)
 		Expect(kimctl(0, "deletions")).To(And(ContainSubstring("The brake tripped"), ContainSubstring("The brake is off")))

@@ -52,10 +52,10 @@ func runDeployed() *landscape.Operator {
 	}
 	Expect(world.RenewToken(ctx, landscape.KCP)).To(Succeed())
 	args := find[appsv1.Deployment](world.KCP, kimv1.Namespace, "kim").Spec.Template.Spec.Containers[0].Args
-	return startOperator(append(args, "--converter-config-filepath="+filepath.Join(dir, "converter_config.json"))...)
+	return startManager(append(args, "--converter-config-filepath="+filepath.Join(dir, "converter_config.json"))...)
 }
 
-var _ = Describe("The Helm chart", func() {
+var _ = Describe("The Helm chart", Label("install"), func() {
 	It("passes the linter with each option, and refuses bad values with their cause", func() {
 		values := chartValues(world.Path("config"))
 		all := append([]string{"--set=monitoring=true,deletionPolicy=true,metrics.secure=true,metrics.certificateSecret=tls", "--set=extraArgs={--dedicated-audit-logging-enabled}"}, values...)
@@ -78,7 +78,7 @@ var _ = Describe("The Helm chart", func() {
 	})
 
 	It("installs a manager that works with its rights, restarts it for a new configuration, and leaves the fleet alone throughout", func() {
-		operator := startOperator()
+		operator := startManager()
 		rt := provision(sample("aws"), onSharedCluster)
 		operator.Kill()
 		live := shootOf(rt)

@@ -51,7 +51,7 @@ var _ = Describe("A failure", func() {
 	})
 
 	It("with a transient cause is retried five times, counted across restarts, and heals with the Shoot", func() {
-		operator, rt := startOperator(), sample("aws")
+		operator, rt := startManager(), sample("aws")
 		play(rt, landscape.Script{Fail: gardener.ErrorInfraQuotaExceeded})
 		patches := 0
 		world.Traffic.Inject(func(r landscape.Request) (fault landscape.Fault) {
@@ -169,7 +169,7 @@ var _ = Describe("A failure", func() {
 		Eventually(current(rt)).Should(be(kimv1.StateFailed, kimv1.ReasonShootLost, "no longer exists", kimv1.AnnotationRecreate))
 		update(rt, maximum(11), annotate(kimv1.AnnotationForce, "true"))
 		Eventually(current(rt)).Should(be(kimv1.StateFailed, kimv1.ReasonShootLost))
-		Consistently(shootOf).WithArguments(rt).Should(BeNil())
+		expectToStay(func() *gardener.Shoot { return shootOf(rt) }, BeNil())
 
 		update(rt, annotate(kimv1.AnnotationRecreate, "true"))
 		Eventually(current(rt)).Should(And(beReady(), HaveField("Annotations", Equal(map[string]string{kimv1.AnnotationProvisioned: "true"}))))

@@ -99,7 +99,7 @@ const (
 // disturbance. Every run must reach the same end state, and write nothing afterwards.
 func sweep(name string, f flow) bool {
 	return It("The fault sweep: "+name, Label("faults"), func() {
-		s := sweeper{flow: f, operator: startOperator(f.flags...)}
+		s := sweeper{flow: f, operator: startManager(f.flags...)}
 		writes, want := s.run(write{}, "")
 
 		By("delaying the watches")
@@ -212,7 +212,7 @@ func (s *sweeper) over(rt *kimv1.Runtime) bool {
 func (s *sweeper) revive() bool {
 	select {
 	case <-s.operator.Exited():
-		s.operator = startOperator(s.flags...)
+		s.operator = startManager(s.flags...)
 		return true
 	default:
 		return false

@@ -14,6 +14,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/shoot"
 	"github.com/kyma-project/kim/test/landscape"
 )
 
@@ -34,7 +35,7 @@ func inKCPAlone(code int, args ...string) string {
 }
 
 var _ = Describe("From KCP alone, an SRE sees", func() {
-	var operator *landscape.Operator
+	var operator instance
 
 	BeforeEach(func() {
 		Expect(world.PublishOperator(ctx)).To(Succeed())
@@ -80,6 +81,8 @@ var _ = Describe("From KCP alone, an SRE sees", func() {
 
 		By("recovering, which shows when the 30 seconds are over")
 		onSharedCluster(sick)
+		awaitHealth(sick)
+		advanceClock(shoot.HealthInterval)
 		Eventually(watching).Should(gbytes.Say(sick.Name + " +Ready +Healthy"))
 		Expect(string(watching.Out.Contents())).NotTo(ContainSubstring(well.Name))
 		Eventually(watching.Interrupt()).Should(gexec.Exit(130))

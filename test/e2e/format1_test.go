@@ -66,7 +66,7 @@ var _ = Describe("A fleet that the first release has built", func() {
 		for _, rt := range fleet.all() {
 			expectOnlyCopy(rt, stored[rt.Name])
 		}
-		Consistently(requests).WithArguments(isWrite, to(landscape.Garden)).Should(And(HaveLen(len(fleet.all())), HaveEach("garden PATCH shoots")))
+		expectToStay(func() []string { return requests(isWrite, to(landscape.Garden)) }, And(HaveLen(len(fleet.all())), HaveEach("garden PATCH shoots")))
 		Expect(statesOf(fleet.updating)).To(Equal([]kimv1.State{kimv1.StatePending, kimv1.StateReady}))
 		for _, rt := range ready {
 			Expect(statesOf(rt)).To(Equal([]kimv1.State{kimv1.StateReady}), rt.Name)

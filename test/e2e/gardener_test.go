@@ -32,7 +32,7 @@ var _ = Describe("With Gardener's own", func() {
 		Eventually(current(rt)).Should(And(haveCondition(kimv1.ConditionShootInSync, true, ""), haveCondition(kimv1.ConditionSpecHonoured, false, kimv1.ReasonVersionAhead)))
 
 		operator.Kill()
-		Eventually(metricsOf(startOperator(settings))).Should(haveJudged("runtime"))
+		Eventually(metricsOf(startManager(settings))).Should(haveJudged("runtime"))
 		expectQuiet()
 		Expect(requests(isWrite, to(landscape.Garden))).To(BeEmpty())
 		Expect(statesOf(rt)).To(Equal([]kimv1.State{kimv1.StateReady}))

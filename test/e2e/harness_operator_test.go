@@ -1,6 +1,7 @@
 package e2e_test
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,13 +20,27 @@ import (
 // brisk spares the specs the production pauses. A spec's own flags come later, and win.
 var brisk = append([]string{"--gardener-ratelimiter-qps=500", "--gardener-ratelimiter-burst=500", "--gardener-request-timeout=20s", "--shoot-retry-delay=10ms"}, landscape.Unguarded...)
 
-// startOperator runs the manager until the spec ends.
-func startOperator(args ...string) *landscape.Operator {
-	GinkgoHelper()
-	return awaitOperator(launchOperator(args...))
+// An instance is the operator, in this process or as the manager binary.
+type instance interface {
+	Kill()
+	Exited() <-chan struct{}
+	Log() string
+	Metrics(context.Context) (string, error)
 }
 
-// startWithDefaults is startOperator without the specs' usual flags. It ends the lease of a manager that was killed, as time would.
+// startOperator runs the operator in this process until the spec ends.
+func startOperator(args ...string) instance {
+	GinkgoHelper()
+	return runInProcess(slices.Concat(brisk, args))
+}
+
+// startManager runs the binary, for a spec about crashes, signals, leader election, probes or the process's own metrics.
+func startManager(args ...string) *landscape.Operator {
+	GinkgoHelper()
+	return awaitOperator(launchManager(args...))
+}
+
+// startWithDefaults is startManager without the specs' usual flags. It ends the lease of a manager that was killed, as time would.
 func startWithDefaults(args ...string) *landscape.Operator {
 	GinkgoHelper()
 	return awaitOperator(launchWithDefaults(args...))
@@ -40,8 +55,8 @@ func awaitOperator(operator *landscape.Operator) *landscape.Operator {
 	return operator
 }
 
-// launchOperator does not wait for the manager to be ready.
-func launchOperator(args ...string) *landscape.Operator {
+// launchManager does not wait for the manager to be ready.
+func launchManager(args ...string) *landscape.Operator {
 	GinkgoHelper()
 	return launchWith(slices.Concat(brisk, args))
 }
@@ -56,6 +71,12 @@ func launchWith(args []string) *landscape.Operator {
 	GinkgoHelper()
 	operator, err := world.LaunchOperator(args...)
 	Expect(err).NotTo(HaveOccurred())
+	checkLogAtEnd(operator)
+	return operator
+}
+
+// checkLogAtEnd also ends the operator.
+func checkLogAtEnd(operator instance) {
 	DeferCleanup(func() {
 		operator.Kill()
 		output := operator.Log()
@@ -67,7 +88,6 @@ func launchWith(args []string) *landscape.Operator {
 			Expect(at).To(Equal(-1), func() string { return "the manager's log has " + output[at:min(len(output), at+5000)] })
 		}
 	})
-	return operator
 }
 
 // configWith returns the flag for a copy of the sample configuration, with pairs of old and new text replaced.
@@ -85,7 +105,7 @@ func configWith(replacements ...string) string {
 	return "--converter-config-filepath=" + path
 }
 
-func metricsOf(operator *landscape.Operator) func() (string, error) {
+func metricsOf(operator instance) func() (string, error) {
 	return func() (string, error) { return operator.Metrics(ctx) }
 }
 
@@ -138,23 +158,49 @@ func inject(fault landscape.Fault, filters ...func(landscape.Request) bool) {
 	})
 }
 
-// awaitQuiet waits until the operator has made no write for a moment.
+// awaitQuiet reconciles again until that makes no write.
 func awaitQuiet() {
 	GinkgoHelper()
-	awaitQuietFor(200 * time.Millisecond)
+	if local.Load() == nil {
+		awaitSilence(200 * time.Millisecond)
+		return
+	}
+	Eventually(writesOfAnotherRound).WithPolling(time.Millisecond).Should(BeEmpty())
 }
 
-func awaitQuietFor(moment time.Duration) {
+// expectQuiet waits for the operator's last writes, and then expects no more.
+func expectQuiet() {
+	GinkgoHelper()
+	if local.Load() == nil {
+		// The garden's copy and the status that notes it come from other queues, and so a little after the rest.
+		awaitSilence(700 * time.Millisecond)
+		before := len(requests(isWrite))
+		Consistently(func() []string { return requests(isWrite)[before:] }, "300ms").Should(BeEmpty())
+		return
+	}
+	// A controller may hand work to one that has had its turn in this round, so only a second round without a write proves it.
+	Eventually(writesOfAnotherRound).WithPolling(time.Millisecond).MustPassRepeatedly(2).Should(BeEmpty())
+}
+
+// expectToStay looks after each of several rounds of reconciles, since one controller may hand work to another.
+func expectToStay[T any](look func() T, matcher OmegaMatcher) {
+	GinkgoHelper()
+	for range 3 {
+		reconcileAgain()
+		Expect(look()).To(matcher)
+	}
+}
+
+func writesOfAnotherRound() []string {
+	GinkgoHelper()
+	before := len(requests(isWrite))
+	reconcileAgain()
+	return requests(isWrite)[before:]
+}
+
+// awaitSilence is for the binary, of which only the requests can be seen.
+func awaitSilence(moment time.Duration) {
 	GinkgoHelper()
 	count := func() int { return len(world.Traffic.Requests(isWrite)) }
 	Eventually(func(g Gomega) { g.Consistently(count, moment).Should(Equal(count())) }, "10s").Should(Succeed())
-}
-
-// expectQuiet waits for the operator's last writes, and then expects no more. The garden's copy and the
-// status that notes it come from other queues, and so a little after the rest.
-func expectQuiet() {
-	GinkgoHelper()
-	awaitQuietFor(700 * time.Millisecond)
-	before := len(requests(isWrite))
-	Consistently(func() []string { return requests(isWrite)[before:] }, "300ms").Should(BeEmpty())
 }

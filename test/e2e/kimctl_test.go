@@ -138,7 +138,6 @@ var _ = Describe("kimctl", func() {
 		offerAuditLog("own")
 		flags, listener := prepareRegistryCache()
 		flags = append(flags, dedicatedAuditFlag)
-		Expect(world.PublishOperator(ctx, flags...)).To(Succeed())
 		startOperator(flags...)
 		rt := provision(sample("aws"), ownAuditLog)
 		addCacheModule(rt)
@@ -148,6 +147,7 @@ var _ = Describe("kimctl", func() {
 		Expect(auditTenantOf(rt).TenantID).To(Equal("own"))
 
 		Expect(kimctl(0, "diff", rt.Name)).To(HavePrefix("0 of 1 Shoot"))
+		Expect(kimctl(0, "rollout", "--all", "--dry-run")).To(ContainSubstring("Nothing to roll out"))
 		Expect(kimctl(0, "describe", rt.Name)).To(And(ContainSubstring("✓ RegistryCacheConfigured"), ContainSubstring("✓ CustomAuditLogConfigured")))
 		Expect(kimctl(1, "diff", rt.Name, "--manager-flag=runtime-bootstrapper-enabled", "--manager-flag=runtime-bootstrapper-kcp-cluster-trust-bundle=ours")).
 			To(ContainSubstring("ClusterTrustBundleProjection"))
@@ -155,7 +155,7 @@ var _ = Describe("kimctl", func() {
 
 	Describe("on a fleet", func() {
 		var (
-			operator *landscape.Operator
+			operator instance
 			fleet    []*kimv1.Runtime
 		)
 		images := func() (versions []string) {
@@ -218,7 +218,7 @@ var _ = Describe("kimctl", func() {
 
 			resumed := startKimctl("", upgrade...)
 			Eventually(resumed).Should(gbytes.Say("(?s)follows that one.*under way on 1 Runtime"))
-			Consistently(images).Should(Equal([]string{newer, old, old}))
+			expectToStay(images, Equal([]string{newer, old, old}))
 			play(fleet[0], landscape.Script{})
 			Eventually(resumed).Should(gexec.Exit(0))
 			Expect(images()).To(Equal([]string{newer, newer, old}))

@@ -86,6 +86,17 @@ var _ = Describe("The kubeconfig", func() {
 		Expect(useKubeconfig(rt)).To(Succeed())
 	})
 
+	It("is kept for three fifths of its lifetime, and rotated before it ends", func() {
+		startOperator()
+		rt := provision(sample("aws"))
+		first := kubeconfigOf(rt)
+		advanceClock(14 * time.Hour)
+		Expect(kubeconfigOf(rt)).To(Equal(first))
+		advanceClock(9 * time.Hour)
+		Eventually(kubeconfigOf).WithArguments(rt).ShouldNot(Equal(first))
+		Expect(useKubeconfig(rt)).To(Succeed())
+	})
+
 	It("is renewed in both phases of a rotation of the cluster's CA", func() {
 		startOperator()
 		rt := provision(sample("aws"))

@@ -96,7 +96,7 @@ var _ = It("After Gardener's defaulting and maintenance, an unchanged Runtime ca
 		}).ShouldNot(HavePrefix("1.33"))
 	}
 	operator.Kill()
-	Eventually(metricsOf(startOperator(settings))).Should(haveJudged("runtime"))
+	Eventually(metricsOf(startManager(settings))).Should(haveJudged("runtime"))
 	expectQuiet()
 	Expect(requests(isWrite, to(landscape.Garden))).To(BeEmpty())
 

@@ -48,7 +48,7 @@ var _ = Describe("Monitoring", func() {
 	const prefix = "infrastructure_manager_im_"
 
 	It("reports the fleet as it is, and forgets what is gone", func() {
-		operator := startOperator()
+		operator := startManager()
 		good, stuck := provision(sample("aws"), onSharedCluster), create(sample("no-seed"))
 		update(good, maximum(11))
 		Eventually(current(good)).Should(beReady())
@@ -79,11 +79,11 @@ var _ = Describe("Monitoring", func() {
 		Eventually(metricsOf(operator)).Should(ContainSubstring("seed_cache_stale_seconds 0\n"))
 	})
 
-	It("gives a real Prometheus data for every panel of the dashboard and every metric in the alerts", func() {
+	It("gives a real Prometheus data for every panel of the dashboard and every metric in the alerts", Label("install"), func() {
 		if _, err := exec.LookPath("prometheus"); err != nil {
 			Skip("prometheus is not on the PATH")
 		}
-		query := startPrometheus(startOperator("--leader-elect"))
+		query := startPrometheus(startManager("--leader-elect"))
 		Eventually(query).WithArguments(`up{job="kim"} == 1`).ShouldNot(BeEmpty())
 		create(sample("no-seed"))
 		rt := provision(sample("aws"), onSharedCluster)

@@ -8,6 +8,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -41,7 +42,7 @@ func expectDeletionHeld(rt *kimv1.Runtime) {
 	live, secret := shootOf(rt), secretOf(rt)
 	Expect(world.KCP.Delete(ctx, rt.DeepCopy())).To(Succeed())
 	Eventually(current(rt)).Should(be(kimv1.StateTerminating, kimv1.ReasonConflict))
-	Consistently(current(rt)).Should(be(kimv1.StateTerminating, kimv1.ReasonConflict))
+	expectToStay(current(rt), be(kimv1.StateTerminating, kimv1.ReasonConflict))
 	expectUntouched(world.Garden, live)
 	Expect(loginConfigMaps()).To(ContainElement(rt.Spec.Shoot.Name))
 	Expect(gardenerClusterOf(rt)).NotTo(BeNil())
@@ -87,7 +88,7 @@ var _ = Describe("A Shoot whose owner is in doubt", func() {
 		startOperator()
 		copied := create(sample("aws"), annotate(kimv1.AnnotationProvisioned, "true"), logins(), func(rt *kimv1.Runtime) { rt.Spec.Shoot.Name = orphan.Name })
 		Eventually(current(copied)).Should(be(kimv1.StateFailed, kimv1.ReasonConflict))
-		Consistently(administratorsOf, "2s").WithArguments(orphan).Should(Equal([]string{"owner"}))
+		expectToStay(func() []string { return administratorsOf(orphan) }, Equal([]string{"owner"}))
 		Expect(loginsOf(orphan)).To(Equal([]string{"customer"}))
 	})
 
@@ -136,7 +137,7 @@ var _ = Describe("Another tenant's kubeconfig", func() {
 			swap(own, theirs)
 		})).To(Succeed())
 		update(rt, administrators("new"), logins("new"))
-		Consistently(bindingsOf, "1s").WithArguments(tenant).Should(Equal(bindings))
+		expectToStay(func() []rbacv1.ClusterRoleBinding { return bindingsOf(tenant) }, Equal(bindings))
 		Eventually(gardenerClusterOf).WithArguments(rt).Should(HaveField("Status.State", kimv1.ClusterError))
 		Expect(current(rt)()).NotTo(beReady())
 
@@ -166,7 +167,7 @@ var _ = Describe("Another tenant's kubeconfig", func() {
 		// The tenant's own removal shows that the operator is at work in the clusters.
 		update(tenant, administrators("stays", "tenant"))
 		inject(landscape.Fault{Status: http.StatusServiceUnavailable}, to(landscape.Garden))
-		launchOperator()
+		launchManager()
 		Eventually(administratorsOf).WithArguments(tenant).Should(Equal([]string{"stays", "tenant"}))
 		Consistently(administratorsOf, "1s").WithArguments(tenant).Should(Equal([]string{"stays", "tenant"}))
 		Expect(bindings).To(ContainElements(bindingsOf(tenant)))
@@ -181,7 +182,7 @@ var _ = Describe("Another tenant's kubeconfig", func() {
 		Expect(world.KCP.Patch(ctx, gardenerClusterOf(rt), merge(
 			`{"metadata":{"annotations":{"`+kimv1.AnnotationForceRotation+`":""}},"spec":{"shoot":{"name":"`+tenant.Name+`"}}}`))).To(Succeed())
 		Eventually(gardenerClusterOf).WithArguments(rt).Should(HaveField("Status.State", kimv1.ClusterError))
-		Consistently(requests).WithArguments(of("shoots/adminkubeconfig")).Should(BeEmpty())
+		expectToStay(func() []string { return requests(of("shoots/adminkubeconfig")) }, BeEmpty())
 		expectUntouched(world.KCP, secret)
 	})
 })
@@ -211,7 +212,7 @@ var _ = Describe("The kubeconfig Secret", func() {
 		// A GardenerCluster that came back at once would hide the fault.
 		inject(landscape.Fault{Status: http.StatusInternalServerError}, of("gardenerclusters"), func(r landscape.Request) bool { return r.Method == http.MethodPost })
 		Expect(world.KCP.Delete(ctx, gardenerClusterOf(rt))).To(Succeed())
-		Consistently(versionIn, "1s").WithArguments(world.KCP, secret).Should(Equal(secret.ResourceVersion))
+		expectToStay(func() *corev1.Secret { return secretOf(rt) }, Equal(secret))
 		world.Traffic.Inject(nil)
 		Eventually(gardenerClusterOf).WithArguments(rt).Should(And(Not(BeNil()), HaveField("Status.State", kimv1.ClusterReady)))
 		expectUntouched(world.KCP, secret)

@@ -38,7 +38,7 @@ var _ = Describe("Provisioning", func() {
 		startOperator()
 		rt := sample("aws")
 		play(rt, landscape.Script{Hold: true})
-		Eventually(requests).WithArguments(isWrite, of("configmaps")).Should(HaveLen(3)) // The seed regions, the inventory and the brake.
+		Eventually(requests).WithArguments(isWrite, of("configmaps")).Should(HaveLen(4)) // The seed regions, the inventory, the brake and the configuration.
 		world.Traffic.Reset()
 		create(rt)
 		Eventually(current(rt)).Should(HaveField("Status.ShootLastOperation", And(Not(BeNil()), HaveField("State", gardener.LastOperationStateProcessing))))
@@ -75,7 +75,7 @@ var _ = Describe("Provisioning", func() {
 	})
 
 	It("becomes Ready although KCP takes no Event", func() {
-		operator := startOperator()
+		operator := startManager()
 		inject(landscape.Fault{Status: http.StatusInternalServerError}, of("events"))
 		rt := provision(sample("aws"))
 		Eventually(current(rt)).Should(HaveField("Annotations", HaveKey(kimv1.AnnotationProvisioned)))
@@ -105,7 +105,7 @@ var _ = Describe("Provisioning", func() {
 		play(rt, landscape.Script{Hold: true})
 		Expect(world.KCP.Delete(ctx, rt)).To(Succeed())
 		Eventually(current(rt)).Should(And(be(kimv1.StateTerminating, kimv1.ReasonShootDeleting), haveCondition(kimv1.ConditionDeprovisioned, false, "")))
-		Consistently(useKubeconfig).WithArguments(rt).Should(Succeed())
+		expectToStay(func() error { return useKubeconfig(rt) }, Succeed())
 		play(rt, landscape.Script{})
 		expectGone(rt)
 	})
@@ -131,7 +131,7 @@ var _ = Describe("Provisioning", func() {
 	})
 
 	It("describes the fleet in metrics and Events", func() {
-		operator := startOperator()
+		operator := startManager()
 		rt, failed := provision(sample("aws")), create(sample("no-seed"))
 		Eventually(metricsOf(operator)).Should(And(
 			ContainSubstring(fmt.Sprintf(`infrastructure_manager_im_runtime_state{message="Ready",provider="aws",runtimeId=%[1]q,runtimeName=%[1]q,shoot=%[1]q,state="Ready"} 1`, rt.Name)),

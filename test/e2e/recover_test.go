@@ -36,7 +36,7 @@ func fileOf(rt *kimv1.Runtime, edits ...edit) string {
 }
 
 var _ = Describe("When KCP is lost", func() {
-	var operator *landscape.Operator
+	var operator instance
 	BeforeEach(func() {
 		Expect(world.PublishOperator(ctx)).To(Succeed())
 		operator = startOperator()

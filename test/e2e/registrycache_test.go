@@ -20,7 +20,7 @@ var _ = Describe("The registry cache", func() {
 	var (
 		flags    []string
 		listener string
-		operator *landscape.Operator
+		operator instance
 		rt       *kimv1.Runtime
 		module   cacheModule
 	)
@@ -60,7 +60,7 @@ var _ = Describe("The registry cache", func() {
 		module.setPassword("second")
 		notify(listener, rt)
 		Eventually(extensionConfigOf).WithArguments(rt, "registry-cache").ShouldNot(ContainSubstring(first))
-		Consistently(cacheSecretsOf).WithArguments(rt).Should(ConsistOf(
+		expectToStay(func() []corev1.Secret { return cacheSecretsOf(rt) }, ConsistOf(
 			withPassword("second"), And(withPassword("replace-me"), HaveField("Labels", HaveKeyWithValue("kyma-project.io/dirty", "true")))))
 		play(rt, landscape.Script{})
 		Eventually(cacheSecretsOf).WithArguments(rt).Should(ConsistOf(withPassword("second")))

@@ -31,7 +31,7 @@ func kubectlInKCP(args ...string) string {
 
 var _ = Describe("Without kimctl", func() {
 	It("kubectl shows, selects, awaits and explains Runtimes, and Events mark each transition once", func() {
-		startOperator()
+		startManager()
 		good, stuck := create(sample("gcp"), onSharedCluster), create(sample("no-seed"))
 		kubectlInKCP("wait", "--for=condition=Ready", "--timeout=45s", "runtime/"+good.Name)
 		kubectlInKCP("wait", "--for=condition=Stalled", "--timeout=45s", "runtime/"+stuck.Name)
@@ -84,7 +84,7 @@ var _ = Describe("The release's install.yaml", func() {
 			}
 			Expect(client.IgnoreAlreadyExists(world.KCP.Create(ctx, binding))).To(Succeed())
 		}
-		startOperator()
+		startManager()
 		rt := provision(sample("aws"), onSharedCluster)
 
 		Expect(kimctl(0, "--as=kim-viewer", "status")).To(And(HavePrefix("1 Runtime,"), ContainSubstring("Kubeconfigs were not checked")))

@@ -150,7 +150,7 @@ var _ = Describe("kimctl rescue", func() {
 				sessions, writes := make(chan *gexec.Session, 1), 0
 				kill := func() { (<-sessions).Kill().Wait() }
 				world.Traffic.Inject(func(r landscape.Request) (fault landscape.Fault) {
-					if !r.Write() || r.Resource != "runtimes" {
+					if r.Method == http.MethodGet || r.Resource != "runtimes" {
 						return fault
 					}
 					writes++

@@ -13,7 +13,7 @@ import (
 
 var _ = Describe("After KCP is restored from a stale backup", func() {
 	var (
-		operator    *landscape.Operator
+		operator    instance
 		rt, backup  *kimv1.Runtime
 		restoreEtcd func()
 		latest      *kimv1.Runtime
@@ -82,7 +82,7 @@ var _ = Describe("After KCP is restored from a stale backup", func() {
 		operator.Kill()
 		goBack()
 		inject(landscape.Fault{Status: http.StatusServiceUnavailable}, to(landscape.Garden))
-		operator = launchOperator("--cluster-resync-period=1s")
+		operator = launchManager("--cluster-resync-period=1s")
 		Eventually(func() bool {
 			stored := current(rt)()
 			return stored.Status.InCluster[kimv1.TaskLogins].UID == stored.UID
@@ -171,7 +171,7 @@ var _ = Describe("A snapshot of etcd", func() {
 		restoreEtcd()
 		startOperator()
 		Eventually(current(rt)).Should(beOutdated())
-		Consistently(administratorsOf).WithArguments(rt).Should(ConsistOf("first", "second"))
+		expectToStay(func() []string { return administratorsOf(rt) }, ConsistOf("first", "second"))
 		kimctl(0, "recover", rt.Name, "--yes")
 		Expect(administratorsOf(rt)).To(ConsistOf("first", "second"))
 	})

@@ -43,7 +43,7 @@ func breakKubeconfigRenewal(rt *kimv1.Runtime) {
 
 var _ = Describe("Removed access", func() {
 	var (
-		operator *landscape.Operator
+		operator instance
 		rt       *kimv1.Runtime
 	)
 	BeforeEach(func() {
@@ -56,7 +56,7 @@ var _ = Describe("Removed access", func() {
 	restartWithGarden := func(fault landscape.Fault) {
 		operator.Kill()
 		inject(fault, to(landscape.Garden))
-		launchOperator()
+		launchManager()
 	}
 
 	DescribeTable("is revoked while new access waits", func(obstruct func() []edit) {
@@ -115,7 +115,8 @@ var _ = Describe("Removed access", func() {
 
 		update(rt, requireClaims(nil))
 		Eventually(current(rt)).Should(be(kimv1.StatePending, kimv1.ReasonSuspended))
-		Consistently(required).Should(Equal(claims))
+		expectQuiet()
+		Expect(required()).To(Equal(claims))
 		update(rt, unannotate(kimv1.AnnotationSuspend))
 		Eventually(current(rt)).Should(beReady())
 		Expect(required()).To(BeEmpty())

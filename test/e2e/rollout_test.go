@@ -22,7 +22,7 @@ var _ = Describe("A RuntimeRollout", func() {
 		old, patched = "1.34.3", "1.34.5"
 		upgrade      = `change: {kubernetesVersion: ` + patched + `}, `
 	)
-	var operator *landscape.Operator
+	var operator instance
 	begin := func(size int) []*kimv1.Runtime {
 		Expect(world.PublishOperator(ctx)).To(Succeed())
 		operator = startOperator()
@@ -116,7 +116,7 @@ var _ = Describe("A RuntimeRollout", func() {
 		awaitRollout("soak", `Halted TooManyFailures: 1 failed.*`+fleet[0].Name+`: \[SystemComponentsHealthy] turned false`)
 		onSharedCluster(fleet[0])
 		operator.Kill()
-		operator = startOperator()
+		operator = startManager()
 		Eventually(metricsOf(operator)).Should(And(haveJudged("rollout"), ContainSubstring(`rollout_idle_seconds{phase="Halted",reason="TooManyFailures",rollout="soak"}`)))
 		Expect(kimctl(2, "rollouts", "resume", "soak")).To(ContainSubstring("soak is Halted"))
 		Expect(kimctl(0, "rollouts", "skip", "soak", "--failed")).To(ContainSubstring("soak is Waiting"))

@@ -17,7 +17,7 @@ import (
 
 var _ = It("With no flag set, the manager takes the lease, and only those whom KCP allows get the metrics, over TLS", func() {
 	dir := GinkgoT().TempDir()
-	missing := launchOperator("--metrics-secure", "--metrics-cert-path="+dir)
+	missing := launchManager("--metrics-secure", "--metrics-cert-path="+dir)
 	Eventually(missing.Exited()).Should(BeClosed())
 	Expect(missing.Log()).To(ContainSubstring("--metrics-cert-path: open"))
 

@@ -68,7 +68,7 @@ var _ = Describe("Seeds", func() {
 		before.Data = map[string]string{"aws": "as it was"}
 		Expect(world.KCP.Create(ctx, before)).To(Succeed())
 		inject(landscape.Fault{Status: http.StatusServiceUnavailable}, to(landscape.Garden))
-		operator := launchOperator()
+		operator := launchManager()
 		Eventually(current(create(sample("aws")))).Should(be(kimv1.StatePending, kimv1.ReasonNewGeneration))
 		Consistently(regions).Should(Equal(before.Data))
 		Expect(operator.Ready(ctx)).To(BeFalse())

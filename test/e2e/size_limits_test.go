@@ -66,7 +66,7 @@ func expectShortMessages(operator *landscape.Operator, rt *kimv1.Runtime) {
 	}
 }
 
-var _ = Describe("What is too large", func() {
+var _ = Describe("What is too large", Label("large"), func() {
 	const (
 		// allowedGrowth is in MiB, and well below what it takes to read any of these inputs whole.
 		allowedGrowth = 64
@@ -74,7 +74,7 @@ var _ = Describe("What is too large", func() {
 	)
 
 	It("costs little memory and keeps nobody's access when it is a customer's 100 OpenIDConnects of 1 MB", func() {
-		operator := startOperator()
+		operator := startManager()
 		rt := provision(sample("aws"), administrators("stays", "first", "second"), logins("stays", "first", "second"))
 		world.Clusters.Spoil(rt.Name) // Its etcd keeps the size.
 		inside, ours, before := clusterOf(rt), providersOf(rt), peakMemoryOf(operator)
@@ -118,7 +118,7 @@ var _ = Describe("What is too large", func() {
 	})
 
 	It("is shortened when it is the error of a customer's webhook", func() {
-		operator := startOperator()
+		operator := startManager()
 		rt := provision(sample("aws"), administrators("stays"))
 		denyBindingsByWebhook(rt, "not on my cluster "+strings.Repeat("x", longError))
 		update(rt, administrators("stays", "new"))
@@ -128,7 +128,7 @@ var _ = Describe("What is too large", func() {
 	})
 
 	It("is shortened when it is an error that Gardener reports", func() {
-		operator := startOperator()
+		operator := startManager()
 		rt := provision(sample("aws"), onSharedCluster)
 		play(rt, landscape.Script{Ignore: true})
 		update(rt, maximum(11))
@@ -151,7 +151,7 @@ var _ = Describe("What is too large", func() {
 
 	It("fails only its RegistryCacheConfig when it is the exponent of a size", func() {
 		flags, listener := prepareRegistryCache()
-		startOperator(flags...)
+		startManager(flags...)
 		rt := provision(sample("aws"))
 		module := addCacheModule(rt)
 		sizes := map[string]string{"tiny": "1e-999999999", "huge": "1e999999999"}
@@ -172,7 +172,7 @@ var _ = Describe("What is too large", func() {
 			aliases := slices.Repeat([]string{fmt.Sprint("*level", level)}, width)
 			text += fmt.Sprintf("level%d: &level%[1]d [%s]\n", level+1, strings.Join(aliases, ","))
 		}
-		operator := startOperator()
+		operator := startManager()
 		rt := provision(sample("aws"), onSharedCluster)
 		before, secret := peakMemoryOf(operator), secretOf(rt)
 		Expect(modify(world.KCP, secret, func() { secret.Annotations, secret.Data["config"] = nil, []byte(text) })).To(Succeed())

@@ -28,7 +28,7 @@ var _ = It("The soak: random changes, deletions, faults and crashes leave every 
 		play(rt, landscape.Script{SharedCluster: i >= own})
 		fleet = append(fleet, create(rt))
 	}
-	operator, faults := startOperator(), 0
+	operator, faults := startManager(), 0
 	world.Traffic.Inject(func(r landscape.Request) (fault landscape.Fault) {
 		// A creation of a Shoot that times out would hold its deletion up for a minute, by design.
 		if r.Watch || r.Resource == "" || r.Method == http.MethodPost && r.Resource == "shoots" || dice.IntN(10) > 0 {
@@ -54,7 +54,7 @@ var _ = It("The soak: random changes, deletions, faults and crashes leave every 
 			Expect(world.KCP.Delete(ctx, rt)).To(Succeed())
 		case roll < 6:
 			operator.Kill()
-			operator, crashes = startOperator(), crashes+1
+			operator, crashes = startManager(), crashes+1
 		case roll < 16 && gardenerClusterOf(rt) != nil:
 			forceRotation(rt)
 		case roll < 30:

@@ -1,8 +1,9 @@
-// Package e2e_test runs the manager binary, with only the rights in config/, on a real landscape.
+// Package e2e_test runs the operator, with only the rights in config/, on a real landscape.
 package e2e_test
 
 import (
 	"context"
+	"os"
 	"slices"
 	"testing"
 	"time"
@@ -40,6 +41,8 @@ func TestEndToEnd(t *testing.T) {
 
 var _ = BeforeSuite(func() {
 	log.SetLogger(logr.Discard())
+	// This process has read the variable. The API servers would obey it too, and be slow.
+	Expect(os.Unsetenv("KUBE_CACHE_MUTATION_DETECTOR")).To(Succeed())
 	var err error
 	world, err = landscape.Start(ctx, landscape.Options{Bin: landscape.RepositoryBin(), Intercept: true, GardenArgs: []string{"--reuse-keys"}})
 	Expect(err).NotTo(HaveOccurred())

@@ -89,9 +89,11 @@ var _ = Describe("Taking over", func() {
 	})
 
 	It("costs nothing at a restart", func() {
-		rt := fromEarlier()
+		earlier := startManager()
+		rt := provision(sample("aws"))
+		earlier.Kill()
 		world.Traffic.Reset()
-		operator := startOperator()
+		operator := startManager()
 		Eventually(metricsOf(operator)).Should(And(haveJudged("runtime"), haveJudged("kubeconfig")))
 		Consistently(requests).WithArguments(notWatch, func(r landscape.Request) bool { return r.Resource != "" }).Should(BeEmpty())
 		Expect(requests(of("shoots"))).To(HaveLen(2), "one page, and the watch")
@@ -99,11 +101,11 @@ var _ = Describe("Taking over", func() {
 	})
 
 	It("passes from one replica to another, which is ready beforehand and writes nothing twice", func() {
-		leader := startOperator("--leader-elect")
+		leader := startManager("--leader-elect")
 		rt := sample("aws")
 		play(rt, landscape.Script{Hold: true})
 		Eventually(current(create(rt))).Should(be(kimv1.StatePending, kimv1.ReasonShootCreating))
-		standby := startOperator("--leader-elect")
+		standby := startManager("--leader-elect")
 		Expect(metricsOf(standby)()).To(And(ContainSubstring(`leader_election_master_status{name="f1c68560.kyma-project.io"} 0`), ContainSubstring(rt.Name)))
 
 		holder := func() *string {
@@ -120,7 +122,7 @@ var _ = Describe("Taking over", func() {
 
 	It("ends without a complaint when it is stopped before its caches are filled", func() {
 		inject(landscape.Fault{Status: http.StatusServiceUnavailable}, to(landscape.Garden))
-		operator := launchOperator()
+		operator := launchManager()
 		Eventually(current(create(sample("aws")))).Should(be(kimv1.StatePending, kimv1.ReasonNewGeneration))
 		Expect(operator.Stop()).To(Succeed())
 		Expect(operator.Log()).NotTo(Or(ContainSubstring("Could not wait for Cache"), ContainSubstring("after stop sequence")))
@@ -217,7 +219,7 @@ var _ = Describe("Taking over", func() {
 		inherit(changed, kimv1.StateReady)
 		forceRotation(changed)
 		create(sample("gcp"))
-		operator := startOperator("--dry-run", "--leader-elect")
+		operator := startManager("--dry-run", "--leader-elect")
 		counted := func(server, verb, kind string) gomegatypes.GomegaMatcher {
 			return ContainSubstring(`dry_run_writes_total{kind=%q,server=%q,verb=%q}`, kind, server, verb)
 		}

@@ -21,7 +21,7 @@ import (
 var suspension = annotate(kimv1.AnnotationSuspend, "true")
 
 var _ = Describe("Nothing happens unasked", func() {
-	var operator *landscape.Operator
+	var operator instance
 	BeforeEach(func() {
 		Expect(world.PublishOperator(ctx)).To(Succeed())
 		operator = startOperator()

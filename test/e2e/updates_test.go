@@ -76,7 +76,7 @@ var _ = Describe("An update", func() {
 			play(rt, landscape.Script{Ignore: true})
 			update(rt, maximum(rt.Spec.Shoot.Provider.Workers[0].Maximum+1))
 			Eventually(current(rt)).Should(be(kimv1.StatePending, kimv1.ReasonShootUpdating))
-			Consistently(current(rt)).Should(be(kimv1.StatePending, kimv1.ReasonShootUpdating))
+			expectToStay(current(rt), be(kimv1.StatePending, kimv1.ReasonShootUpdating))
 			play(rt, verdict.script)
 			Eventually(current(rt)).Should(be(verdict.state, verdict.reason))
 		}
@@ -201,7 +201,7 @@ var _ = Describe("An update", func() {
 	})
 
 	DescribeTable("of the main login is rolled out before Ready, even after a crash between the two writes", func(prepare func(*kimv1.Runtime)) {
-		operator := startOperator()
+		operator := startManager()
 		rt := provision(sample("aws"))
 		prepare(rt)
 		play(rt, landscape.Script{Hold: true})
@@ -223,7 +223,7 @@ var _ = Describe("An update", func() {
 		startOperator()
 		rt := provision(sample("aws"), administrators("stays", "leaves"), logins("leaves", "stays"))
 		update(rt, annotate(kimv1.AnnotationSuspend, "true"))
-		Consistently(current(rt)).Should(beReady())
+		expectToStay(current(rt), beReady())
 
 		before := shootOf(rt)
 		update(rt, maximum(30), administrators("stays", "joins"), logins("stays", "joins"))

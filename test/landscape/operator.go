@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"strconv"
 	"sync/atomic"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -117,7 +118,11 @@ func deployedEnv() ([]string, error) {
 		return nil, err
 	}
 	var env []string
-	for _, variable := range deployment.Spec.Template.Spec.Containers[0].Env {
+	container := deployment.Spec.Template.Spec.Containers[0]
+	for _, variable := range container.Env {
+		if from := variable.ValueFrom; from != nil && from.ResourceFieldRef != nil && from.ResourceFieldRef.Resource == "limits.memory" {
+			variable.Value = strconv.FormatInt(container.Resources.Limits.Memory().Value(), 10)
+		}
 		env = append(env, variable.Name+"="+variable.Value)
 	}
 	return env, nil

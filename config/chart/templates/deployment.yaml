@@ -36,7 +36,9 @@
 {{- $_ := set $manager "image" .Values.image }}
 {{- $_ := set $manager "args" (concat $args (.Values.extraArgs | default list)) }}
 {{- $_ := set $manager "resources" (.Values.resources | default dict) }}
-{{- $_ := set $manager "env" (list (dict "name" "GOMEMLIMIT" "value" .Values.goMemoryLimit)) }}
+{{- with .Values.goMemoryLimit }}
+{{- $_ := set $manager "env" (append $manager.env (dict "name" "GOMEMLIMIT" "value" .)) }}
+{{- end }}
 {{- /* The manager reads its configuration at start, so a new one has to replace the pods. */}}
 {{- $checksum := dict "checksum/config" (include "kim.configuration" . | sha256sum) }}
 {{- $_ := set $template.metadata "annotations" (merge $checksum (.Values.podAnnotations | default dict)) }}

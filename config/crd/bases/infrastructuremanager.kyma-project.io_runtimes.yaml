@@ -2613,6 +2613,44 @@ spec:
                 required:
                 - uid
                 type: object
+              differences:
+                description: Differences says what a forced update would change. It
+                  is absent while nothing differs.
+                properties:
+                  count:
+                    description: Count is how many fields differ.
+                    format: int32
+                    maximum: 2147483647
+                    minimum: -2147483648
+                    type: integer
+                  deletesPool:
+                    description: DeletesPool says that one of them is a pool which
+                      would be deleted.
+                    type: boolean
+                  digest:
+                    description: Digest stands for all the fields and their new values.
+                    type: string
+                  fields:
+                    description: Fields has the paths of the first 20, each cut at
+                      300 bytes.
+                    items:
+                      type: string
+                    type: array
+                  observedGeneration:
+                    description: ObservedGeneration is the Runtime's generation that
+                      they were worked out for.
+                    format: int64
+                    type: integer
+                  rollsNodes:
+                    description: RollsNodes says that Gardener would replace nodes
+                      for one of them.
+                    type: boolean
+                required:
+                - count
+                - digest
+                - fields
+                - observedGeneration
+                type: object
               history:
                 description: History has the last 20 operations on the Shoot, the
                   oldest first.
@@ -2836,6 +2874,12 @@ spec:
                     description: KubernetesVersion is that of Gardener's last successful
                       operation. The spec may ask for another.
                     type: string
+                  observedGeneration:
+                    description: ObservedGeneration is the Shoot's generation in Gardener's
+                      last successful operation. A later one for the same generation
+                      is routine.
+                    format: int64
+                    type: integer
                   poolKubernetesVersions:
                     description: PoolKubernetesVersions are those that pools had of
                       their own in that operation, each once.
@@ -2878,7 +2922,7 @@ spec:
                 type: array
               shootLastOperation:
                 description: ShootLastOperation is Gardener's latest operation on
-                  the Shoot.
+                  the Shoot. A routine reconcile shows here only if it meets an error.
                 properties:
                   description:
                     description: A human readable message indicating details about
@@ -5521,6 +5565,44 @@ spec:
                 required:
                 - uid
                 type: object
+              differences:
+                description: Differences says what a forced update would change. It
+                  is absent while nothing differs.
+                properties:
+                  count:
+                    description: Count is how many fields differ.
+                    format: int32
+                    maximum: 2147483647
+                    minimum: -2147483648
+                    type: integer
+                  deletesPool:
+                    description: DeletesPool says that one of them is a pool which
+                      would be deleted.
+                    type: boolean
+                  digest:
+                    description: Digest stands for all the fields and their new values.
+                    type: string
+                  fields:
+                    description: Fields has the paths of the first 20, each cut at
+                      300 bytes.
+                    items:
+                      type: string
+                    type: array
+                  observedGeneration:
+                    description: ObservedGeneration is the Runtime's generation that
+                      they were worked out for.
+                    format: int64
+                    type: integer
+                  rollsNodes:
+                    description: RollsNodes says that Gardener would replace nodes
+                      for one of them.
+                    type: boolean
+                required:
+                - count
+                - digest
+                - fields
+                - observedGeneration
+                type: object
               history:
                 description: History has the last 20 operations on the Shoot, the
                   oldest first.
@@ -5744,6 +5826,12 @@ spec:
                     description: KubernetesVersion is that of Gardener's last successful
                       operation. The spec may ask for another.
                     type: string
+                  observedGeneration:
+                    description: ObservedGeneration is the Shoot's generation in Gardener's
+                      last successful operation. A later one for the same generation
+                      is routine.
+                    format: int64
+                    type: integer
                   poolKubernetesVersions:
                     description: PoolKubernetesVersions are those that pools had of
                       their own in that operation, each once.
@@ -5786,7 +5874,7 @@ spec:
                 type: array
               shootLastOperation:
                 description: ShootLastOperation is Gardener's latest operation on
-                  the Shoot.
+                  the Shoot. A routine reconcile shows here only if it meets an error.
                 properties:
                   description:
                     description: A human readable message indicating details about

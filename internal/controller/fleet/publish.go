@@ -12,11 +12,15 @@ import (
 	"github.com/kyma-project/kim/internal/kube"
 )
 
-// SourcesOfConfigMap are the events for a ConfigMap in KCP that follows the Seeds and the CloudProfiles.
+// SourcesOfSeeds are the events for a ConfigMap in KCP that follows the Seeds and the CloudProfiles.
+func (f Fleet) SourcesOfSeeds(name string) []source.Source {
+	return append(f.SourcesOfConfigMap(name), f.Garden.OnSeedChange(func(queue kube.Queue) { queue.Add(kube.Request(name)) })...)
+}
+
+// SourcesOfConfigMap are the start, and each change of a ConfigMap in KCP.
 func (f Fleet) SourcesOfConfigMap(name string) []source.Source {
 	refresh := func(queue kube.Queue) { queue.Add(kube.Request(name)) }
-	return append(f.Garden.OnSeedChange(refresh),
-		// A garden without any Seed sends no event, and the ConfigMap is still needed.
+	return []source.Source{
 		source.Func(func(_ context.Context, queue kube.Queue) error {
 			refresh(queue)
 			return nil
@@ -26,7 +30,7 @@ func (f Fleet) SourcesOfConfigMap(name string) []source.Source {
 				refresh(queue)
 			}
 		}),
-	)
+	}
 }
 
 // Publish puts keys in a ConfigMap in KCP. Other keys are not ours.

@@ -14,6 +14,7 @@ import (
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/controller/fleet"
+	"github.com/kyma-project/kim/internal/facts"
 	"github.com/kyma-project/kim/internal/kube"
 	"github.com/kyma-project/kim/internal/shoot"
 )
@@ -24,28 +25,29 @@ const (
 	// backgroundSyncs bounds the resyncs and late retries under way.
 	backgroundSyncs = 32
 	// settledPerSecond spreads the first look at a settled fleet, or all workers would compete with customers for the CPU.
-	settledPerSecond = 100
+	settledPerSecond = 1000
 )
 
-// AddToManager adds the controller for the content that every cluster has.
-func (c Content) AddToManager(ctx context.Context, mgr manager.Manager, period time.Duration) (err error) {
+// Controller is that for the content which every cluster has. The bootstrapper adds the caches of its inputs to the manager.
+func (c Content) Controller(ctx context.Context, mgr manager.Manager, period time.Duration) (_ kube.Controller, err error) {
+	c.Facts = c.Facts.From(c.Garden.Cached()) // Taking access away must not wait for a write to the Shoot.
 	var sources []source.Source
 	if c.Bootstrapper != nil {
 		sources, err = c.Bootstrapper.watch(ctx, mgr, c.KCP)
 		if err != nil {
-			return err
+			return kube.Controller{}, err
 		}
 	}
 	if c.Builder.DedicatedAudit {
 		sources = append(sources, c.OnAuditLogChange())
 	}
-	r := &Reconciler{Fleet: c.Fleet, Builder: c.Builder, Tasks: c.Tasks, Period: period}
-	return r.AddToManager(mgr, "incluster", workers, sources...)
+	r := &Reconciler{Fleet: c.Fleet, Tasks: c.Tasks, Period: period}
+	return r.Controller("incluster", workers, sources...), nil
 }
 
-// AddToManager adds a controller with the watches that all tasks need, and the given ones. It waits
+// Controller has the watches that all tasks need, and the given ones. It waits
 // for none but KCP's Runtimes and Secrets, so that nothing else can hold up a revocation.
-func (r *Reconciler) AddToManager(mgr manager.Manager, name string, workers int, more ...source.Source) error {
+func (r *Reconciler) Controller(name string, workers int, more ...source.Source) kube.Controller {
 	r.started = r.Clock.Now()
 	r.background, r.startup = make(kube.Slots, backgroundSyncs), rate.NewLimiter(settledPerSecond, settledPerSecond)
 	sources := []source.Source{
@@ -56,7 +58,7 @@ func (r *Reconciler) AddToManager(mgr manager.Manager, name string, workers int,
 	for _, s := range more {
 		sources = append(sources, source.Func(s.Start))
 	}
-	return kube.AddController(mgr, name, kube.ControllerOptions(workers), r, sources...)
+	return kube.Controller{Name: name, Options: kube.ControllerOptions(workers), Reconciler: r, Sources: sources}
 }
 
 // RequestSync has all tasks run at a Runtime's next reconcile.
@@ -88,7 +90,7 @@ func (r *Reconciler) secretChanged(ctx context.Context, c kube.Change[*corev1.Se
 	if c.Initial || c.After == nil {
 		return
 	}
-	r.ForEach(ctx, fleet.ByID, c.After.Labels[kimv1.LabelClusterName], func(rt *kimv1.Runtime) {
+	r.ForEach(ctx, facts.ByID, c.After.Labels[kimv1.LabelClusterName], func(rt *kimv1.Runtime) {
 		r.timers.update(rt.Name, func(t *timer) { t.retryAt = time.Time{} })
 		kube.Enqueue(queue, rt.Name, fleet.PriorityOf(rt), 0)
 	})
@@ -97,7 +99,10 @@ func (r *Reconciler) secretChanged(ctx context.Context, c kube.Change[*corev1.Se
 // watchShoots begins when the garden's caches are filled, so that its first events end the wait for them.
 func (r *Reconciler) watchShoots(ctx context.Context, queue kube.Queue) error {
 	shoots := kube.OnChange(r.Garden.Cache, &gardener.Shoot{}, func(ctx context.Context, c kube.Change[*gardener.Shoot], queue kube.Queue) {
-		r.ForEach(ctx, fleet.ByShoot, c.Object.Name, func(rt *kimv1.Runtime) {
+		if c.Before != nil && c.After != nil && shoot.Built(c.Before) == shoot.Built(c.After) && shoot.SameButProgress(c.Before, c.After) {
+			return
+		}
+		r.ForEach(ctx, facts.ByShoot, c.Object.Name, func(rt *kimv1.Runtime) {
 			// A Shoot that is ahead of its Runtime shows that KCP has gone back to a snapshot, and the records with it.
 			if live := cmp.Or(c.Before, c.Object); shoot.AppliedGeneration(live) > rt.Generation && shoot.WrittenFor(live, rt) {
 				r.RequestSync(rt.Name)

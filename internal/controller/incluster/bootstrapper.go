@@ -163,7 +163,7 @@ func (b *Bootstrapper) onChange(in input, kcp kube.Server) func(context.Context,
 			return
 		}
 		var all kimv1.RuntimeList
-		if err := kcp.Cache.List(ctx, &all); err != nil && ctx.Err() == nil {
+		if err := kcp.Cache.List(ctx, &all, client.UnsafeDisableDeepCopy); err != nil && ctx.Err() == nil {
 			log.FromContext(ctx).Error(err, "Cannot list the Runtimes for a change of the runtime bootstrapper")
 		}
 		for i := range all.Items {

@@ -11,7 +11,6 @@ import (
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/cluster"
-	"github.com/kyma-project/kim/internal/controller/fleet"
 	"github.com/kyma-project/kim/internal/kubeconfig"
 	"github.com/kyma-project/kim/internal/ownership"
 )
@@ -21,11 +20,11 @@ func (r *Reconciler) connect(ctx context.Context, s situation) (*cluster.Connect
 	places := []kimv1.SecretKey{kimv1.KubeconfigSecret(s.rt.ID())}
 	// The runtime ID may have been changed in the very edit that takes access away.
 	if s.ours == nil && ownership.HasOwned(s.rt) {
-		var clusters kimv1.GardenerClusterList
-		if err := r.KCP.Cache.List(ctx, &clusters, client.MatchingFields{fleet.ByShoot: s.rt.Spec.Shoot.Name}); err != nil {
+		clusters, err := r.Facts.ClustersOf(ctx, s.rt.Spec.Shoot.Name)
+		if err != nil {
 			return nil, err
 		}
-		for _, c := range clusters.Items {
+		for _, c := range clusters {
 			places = append(places, c.Spec.Kubeconfig.Secret)
 		}
 		places = append(places, kimv1.KubeconfigSecret(s.rt.Name))

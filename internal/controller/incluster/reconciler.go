@@ -26,7 +26,6 @@ import (
 	"github.com/kyma-project/kim/internal/ownership"
 	"github.com/kyma-project/kim/internal/restore"
 	"github.com/kyma-project/kim/internal/runtimecopy"
-	"github.com/kyma-project/kim/internal/shoot"
 )
 
 // syncTimeout bounds the tasks of one reconcile. Each request has a deadline of its own.
@@ -54,7 +53,6 @@ type Task struct {
 // Reconciler runs the tasks that are due, over one connection.
 type Reconciler struct {
 	fleet.Fleet
-	Builder shoot.Builder
 	// Tasks lists those of a Runtime, in order. The Shoot can be nil only while nothing but revocation is allowed.
 	Tasks func(ctx context.Context, rt *kimv1.Runtime, live *gardener.Shoot, onlyRevoke bool) ([]Task, error)
 	// Period is the time between two resyncs of a cluster.
@@ -70,7 +68,7 @@ type Reconciler struct {
 
 // Reconcile gathers the facts, runs what is due, and writes the records that have changed.
 func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
-	rt, err := kube.Find[kimv1.Runtime](ctx, r.KCP.Client, request.Namespace, request.Name)
+	rt, err := kube.Peek[kimv1.Runtime](ctx, r.KCP.Client, request.Namespace, request.Name)
 	if err != nil {
 		return reconcile.Result{}, err
 	}
@@ -118,20 +116,22 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 func (r *Reconciler) gather(ctx context.Context, rt *kimv1.Runtime) (s situation, allowed bool, err error) {
 	var shoots client.Reader
 	if r.Garden.Synced() {
-		shoots = r.Garden.Cache
+		shoots = r.Garden.Cached()
 	}
-	evidence, err := r.Evidence(ctx, rt, shoots)
+	evidence, err := r.Facts.From(shoots).Evidence(ctx, rt)
 	if err != nil {
 		return s, false, err
 	}
-	hasKubeconfig, err := r.HasKubeconfig(ctx, rt, evidence.Shoot)
+	hasKubeconfig, err := r.Facts.HasKubeconfig(ctx, rt, evidence.Shoot, r.Clock.Now())
 	owner := ownership.Decision{}
 	if shoots != nil {
 		owner = ownership.Decide(evidence)
 	}
-	outdated := restore.Observe(rt).Outdated != ""
+	var outdated bool
 	if owner.Verdict == ownership.Ours {
 		outdated = restore.Judge(r.Builder, rt, evidence.Shoot).Outdated != ""
+	} else {
+		outdated = restore.Observe(rt).Outdated != ""
 	}
 	s, allowed = assess(evidence, owner, hasKubeconfig, outdated)
 	if header, hasCopy := runtimecopy.Of(evidence.Shoot); outdated && hasCopy && restore.MayBeNewer(rt, header) == "" {

@@ -18,7 +18,6 @@ import (
 // Content says what belongs inside every cluster.
 type Content struct {
 	fleet.Fleet
-	Builder shoot.Builder
 	// Bootstrapper is nil while that feature is off.
 	Bootstrapper *Bootstrapper
 }
@@ -81,7 +80,7 @@ func (c Content) logins(rt *kimv1.Runtime, live *gardener.Shoot) Task {
 
 // info describes what has been built, so a change waits until Gardener has accepted and finished it.
 func (c Content) info(ctx context.Context, rt *kimv1.Runtime, live *gardener.Shoot) ([]Task, error) {
-	info, err := c.Info(ctx, rt, live)
+	info, err := c.Facts.Info(ctx, rt, live)
 	if err != nil || !rt.IsTrue(kimv1.ConditionProvisioned) && info.Hash() != rt.Status.InCluster[kimv1.TaskInfo].Hash {
 		return nil, err
 	}
@@ -90,10 +89,7 @@ func (c Content) info(ctx context.Context, rt *kimv1.Runtime, live *gardener.Sho
 
 // auditCredentials let the customer read the dedicated audit log. Each resync brings the Secret's latest content.
 func (c Content) auditCredentials(ctx context.Context, rt *kimv1.Runtime) ([]Task, error) {
-	if !c.Builder.DedicatedAudit {
-		return nil, nil
-	}
-	held, err := c.AuditLogsOf(ctx, rt.ID())
+	held, err := c.Facts.AuditLogsOf(ctx, rt.ID())
 	own, assigned := auditlog.Assigned(held, rt.ID())
 	if err != nil || !assigned || own.ReadCredentials() == "" {
 		return nil, err

@@ -1,11 +1,10 @@
-// Package inventory keeps the ConfigMap that tells people about the garden's Seeds and versions, and about the operator's.
+// Package inventory keeps the ConfigMaps that tell people about the garden's Seeds and versions, and about the operator.
 package inventory
 
 import (
 	"context"
 	"maps"
 
-	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/kyma-project/kim/internal/controller/fleet"
@@ -22,15 +21,15 @@ type Reconciler struct {
 	Version string
 }
 
-// AddToManager sets up the watches.
-func (r *Reconciler) AddToManager(mgr manager.Manager) error {
+// Controller sets up the watches.
+func (r *Reconciler) Controller() kube.Controller {
 	profiles := r.Garden.NamespacedProfiles.OnChange(func(queue kube.Queue) { queue.Add(kube.Request(inventory.ConfigMapName)) })
-	return kube.AddController(mgr, "inventory", kube.ControllerOptions(1), r, append(r.SourcesOfConfigMap(inventory.ConfigMapName), profiles)...)
+	return kube.Controller{Name: "inventory", Options: kube.ControllerOptions(1), Reconciler: r, Sources: append(r.SourcesOfSeeds(inventory.ConfigMapName), profiles)}
 }
 
 // Reconcile makes no request to the garden.
 func (r *Reconciler) Reconcile(ctx context.Context, _ reconcile.Request) (reconcile.Result, error) {
-	world, err := r.Garden.Seeds(ctx)
+	world, err := r.Facts.Seeds(ctx)
 	if err != nil {
 		return reconcile.Result{}, err
 	}

@@ -7,33 +7,32 @@ import (
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	corev1 "k8s.io/api/core/v1"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
-	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
-	"github.com/kyma-project/kim/internal/controller/fleet"
 	"github.com/kyma-project/kim/internal/kube"
 	"github.com/kyma-project/kim/internal/kubeconfig"
 	"github.com/kyma-project/kim/internal/shoot"
 )
 
-// AddToManager sets up the watches.
-func (r *Reconciler) AddToManager(mgr manager.Manager, workers int) error {
+// Controller sets up the watches.
+func (r *Reconciler) Controller(workers int) kube.Controller {
+	r.Facts = r.Facts.From(r.Garden.Cached()) // A rotation must not wait for another controller's write to the Shoot.
 	options := kube.ControllerOptions(workers)
 	options.ReconciliationTimeout = r.PassTimeout
-	return kube.AddController(mgr, "kubeconfig", options, r,
+	return kube.Controller{Name: "kubeconfig", Options: options, Reconciler: r, Sources: []source.Source{
 		kube.OnChange(r.KCP.Cache, &kimv1.GardenerCluster{}, r.clusterChanged),
 		kube.OnChange(r.KCP.Cache, &corev1.Secret{}, secretChanged),
 		kube.OnChange(r.KCP.Cache, &kimv1.Runtime{}, runtimeChanged),
 		kube.OnChange(r.Garden.Cache, &gardener.Shoot{}, r.shootChanged),
-	)
+	}}
 }
 
 func (r *Reconciler) clusterChanged(_ context.Context, c kube.Change[*kimv1.GardenerCluster], queue kube.Queue) {
 	switch {
 	case c.After == nil:
-		r.deleted.Store(c.Object.Name, true)
+		r.deleted.Store(c.Object.Name, struct{}{})
 	case c.Before != nil && c.Before.UID == c.After.UID && c.Before.Generation == c.After.Generation &&
 		maps.Equal(c.Before.Labels, c.After.Labels) && maps.Equal(c.Before.Annotations, c.After.Annotations):
 		return // Our own status.
@@ -70,11 +69,11 @@ func (r *Reconciler) shootChanged(ctx context.Context, c kube.Change[*gardener.S
 		c.Before != nil && shoot.Built(c.Before) == shoot.Built(c.After) && shoot.RuntimeID(c.Before) == shoot.RuntimeID(c.After) && kubeconfig.Authority(c.Before) == kubeconfig.Authority(c.After) {
 		return
 	}
-	var clusters kimv1.GardenerClusterList
-	if err := r.KCP.Cache.List(ctx, &clusters, client.MatchingFields{fleet.ByShoot: c.Object.Name}); err != nil {
+	clusters, err := r.Facts.ClustersOf(ctx, c.Object.Name)
+	if err != nil {
 		log.FromContext(ctx).Error(err, "Cannot find the GardenerClusters of a Shoot", "shoot", c.Object.Name)
 	}
-	for _, cluster := range clusters.Items {
+	for _, cluster := range clusters {
 		kube.Enqueue(queue, cluster.Name, kube.UnderWay, 0)
 	}
 }

@@ -7,14 +7,13 @@ import (
 	"strings"
 	"time"
 
-	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
-	"github.com/kyma-project/kim/internal/controller/fleet"
+	"github.com/kyma-project/kim/internal/facts"
 	"github.com/kyma-project/kim/internal/kube"
 	"github.com/kyma-project/kim/internal/kubeconfig"
 	"github.com/kyma-project/kim/internal/ownership"
@@ -24,16 +23,16 @@ import (
 // checkShootOwner lets the Secret of a runtime ID hold only the kubeconfig of that Runtime's own Shoot. Other
 // services act on it for the Runtime's customer. A GardenerCluster that we did not make may name any Shoot.
 func (r *Reconciler) checkShootOwner(ctx context.Context, cluster *kimv1.GardenerCluster) error {
-	runtimes, conflict := r.Runtimes(ctx, fleet.ByID, cluster.Name)
+	runtimes, conflict := r.Facts.RuntimesBy(ctx, facts.ByID, cluster.Name)
 	if conflict == nil && len(runtimes) == 0 && ownership.MadeForRuntime(cluster) {
-		live, err := kube.Find[gardener.Shoot](ctx, r.Garden.Cache, r.Garden.Namespace, cluster.Spec.Shoot.Name)
+		live, err := r.Facts.Shoot(ctx, cluster.Spec.Shoot.Name)
 		conflict = err
 		if live != nil && shoot.RuntimeID(live) != cluster.Name {
 			return fmt.Errorf("no Runtime has this runtime ID, and the Shoot %s has the runtime ID %q", live.Name, shoot.RuntimeID(live))
 		}
 	}
 	for i := range runtimes {
-		evidence, err := r.Evidence(ctx, &runtimes[i], r.Garden.Cache)
+		evidence, err := r.Facts.Evidence(ctx, &runtimes[i])
 		if err != nil {
 			return err
 		}
@@ -61,7 +60,7 @@ func (r *Reconciler) checkSecretOwner(ctx context.Context, cluster *kimv1.Garden
 		}
 	}
 	for _, owner := range others {
-		other, err := kube.Find[kimv1.GardenerCluster](ctx, r.KCP.Client, cluster.Namespace, owner)
+		other, err := kube.Peek[kimv1.GardenerCluster](ctx, r.KCP.Client, cluster.Namespace, owner)
 		if err != nil {
 			return err
 		}
@@ -84,7 +83,7 @@ func idOf(secret string) string {
 // on purpose, it may be about to come back from a backup, so its kubeconfig stays until it expires.
 func (r *Reconciler) removeOrphans(ctx context.Context, name string) (result reconcile.Result, err error) {
 	var secrets corev1.SecretList
-	if err := r.KCP.Cache.List(ctx, &secrets, client.MatchingFields{fleet.ByID: name}); err != nil {
+	if err := r.KCP.Cache.List(ctx, &secrets, client.MatchingFields{facts.ByID: name}); err != nil {
 		return result, err
 	}
 	_, onPurpose := r.deleted.Load(name)
@@ -118,11 +117,11 @@ func (r *Reconciler) removeOrphans(ctx context.Context, name string) (result rec
 // Runtime makes its GardenerCluster again, and removes the Secret itself when it goes.
 func (r *Reconciler) neededByRuntime(ctx context.Context, secret *corev1.Secret) (bool, error) {
 	id := idOf(secret.Name)
-	runtimes, err := r.Runtimes(ctx, fleet.ByID, id)
+	runtimes, err := r.Facts.RuntimesBy(ctx, facts.ByID, id)
 	if err != nil || len(runtimes) > 0 {
 		return true, err
 	}
-	live, err := kube.Find[gardener.Shoot](ctx, r.Garden.Cache, r.Garden.Namespace, secret.Labels[kimv1.LabelShootName])
+	live, err := r.Facts.Shoot(ctx, secret.Labels[kimv1.LabelShootName])
 	return live != nil && id != "" && shoot.RuntimeID(live) == id, err
 }
 

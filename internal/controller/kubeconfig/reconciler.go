@@ -5,13 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
 	"time"
 
-	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/log"
@@ -36,7 +33,7 @@ type Reconciler struct {
 	PassTimeout time.Duration
 
 	// deleted holds the names of the GardenerClusters that we have seen go, until their Secrets have too.
-	deleted sync.Map
+	deleted kube.ByName[struct{}]
 }
 
 // Reconcile never empties or deletes the Secret of a GardenerCluster: others read it at any moment.
@@ -109,7 +106,7 @@ func (r *Reconciler) gather(ctx context.Context, cluster *kimv1.GardenerCluster)
 	if err := errors.Join(r.checkShootOwner(ctx, cluster), r.checkSecretOwner(ctx, cluster, secret, situation.Stored)); err != nil {
 		return nil, situation, err
 	}
-	situation.Shoot, err = kube.Find[gardener.Shoot](ctx, r.Garden.Cache, r.Garden.Namespace, cluster.Spec.Shoot.Name)
+	situation.Shoot, err = r.Facts.Shoot(ctx, cluster.Spec.Shoot.Name)
 	return secret, situation, err
 }
 
@@ -124,7 +121,7 @@ func (r *Reconciler) succeed(ctx context.Context, cluster *kimv1.GardenerCluster
 }
 
 func (r *Reconciler) fail(ctx context.Context, cluster *kimv1.GardenerCluster, cause error) error {
-	if apierrors.IsConflict(cause) || apierrors.IsAlreadyExists(cause) {
+	if kube.IsRace(cause) {
 		return cause
 	}
 	return errors.Join(cause, r.report(ctx, cluster, kimv1.ClusterError, metav1.Condition{

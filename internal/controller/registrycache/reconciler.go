@@ -24,11 +24,10 @@ import (
 	"github.com/kyma-project/kim/internal/shoot"
 )
 
-// Controller runs one task inside the cluster. That task waits for the garden, so it has a queue of its own, where it cannot
+// Syncer runs one task inside the cluster. That task waits for the garden, so it has a queue of its own, where it cannot
 // hold up a revocation.
-type Controller struct {
+type Syncer struct {
 	fleet.Fleet
-	Builder shoot.Builder
 
 	reconciler *incluster.Reconciler
 	// firstSeen holds, for each Secret that we inherited, the name that our own copy would have had at the first look.
@@ -37,24 +36,24 @@ type Controller struct {
 
 // pass holds what one sync has gathered.
 type pass struct {
-	*Controller
+	*Syncer
 	// Input holds the Runtime, its Shoot and the names of the current garden Secrets.
 	shoot.Input
 
 	secrets []corev1.Secret
 }
 
-func (c *Controller) tasks(_ context.Context, rt *kimv1.Runtime, live *gardener.Shoot, onlyRevoke bool) ([]incluster.Task, error) {
+func (c *Syncer) tasks(_ context.Context, rt *kimv1.Runtime, live *gardener.Shoot, onlyRevoke bool) ([]incluster.Task, error) {
 	if onlyRevoke || live.Status.IsHibernated || rt.Suspended() || !meta.IsStatusConditionTrue(rt.Status.Conditions, kimv1.ConditionKubeconfigReady) {
 		return nil, nil
 	}
-	p := &pass{Controller: c, Input: shoot.Input{Runtime: rt.DeepCopy(), Live: live}}
+	p := &pass{Syncer: c, Input: shoot.Input{Runtime: rt.DeepCopy(), Live: live}}
 	return []incluster.Task{{Name: kimv1.TaskRegistryCache, Hash: shoot.Hash(rt.Spec.ImageRegistryCache), Apply: p.sync}}, nil
 }
 
 func (p *pass) sync(ctx context.Context, connection *cluster.Connection) (err error) {
 	ctx = garden.WithPriority(ctx, kube.NewCluster)
-	p.secrets, p.CacheSecrets, err = p.Garden.CacheSecrets(ctx, p.Runtime.Name, p.Live)
+	p.secrets, p.CacheSecrets, err = p.Facts.RegistrySecrets(ctx, p.Runtime, p.Live)
 	if err != nil {
 		return err
 	}

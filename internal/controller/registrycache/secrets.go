@@ -11,7 +11,6 @@ import (
 	"k8s.io/utils/ptr"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
-	"github.com/kyma-project/kim/internal/garden"
 	"github.com/kyma-project/kim/internal/kube"
 	"github.com/kyma-project/kim/internal/registrycache"
 )
@@ -59,7 +58,7 @@ func (p *pass) replace(ctx context.Context, current, wanted *corev1.Secret) erro
 	earlier := p.secretNamed(wanted.Name)
 	switch {
 	case earlier == nil:
-		wanted.Namespace, wanted.Labels[garden.LabelManagedBy] = p.Garden.Namespace, kimv1.Manager
+		wanted.Namespace, wanted.Labels[registrycache.LabelManagedBy] = p.Garden.Namespace, kimv1.Manager
 		return p.Garden.Direct.Create(ctx, wanted)
 	case earlier.DeletionTimestamp != nil:
 		return fmt.Errorf("the earlier copy %s is still being deleted", earlier.Name)

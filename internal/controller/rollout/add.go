@@ -8,7 +8,7 @@ import (
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/kube"
@@ -27,17 +27,13 @@ func rolloutsOf(object client.Object) (names []string) {
 	return names
 }
 
-// AddToManager sets up the watches. There is one worker, so that a rollout sees all that the others have started.
-func (r *Reconciler) AddToManager(ctx context.Context, mgr manager.Manager) error {
-	r.recorder = mgr.GetEventRecorder(kimv1.Manager)
-	if err := r.Garden.Cache.IndexField(ctx, &gardener.Shoot{}, byRollout, rolloutsOf); err != nil {
-		return err
-	}
-	return kube.AddController(mgr, "rollout", kube.ControllerOptions(1), r,
+// Controller sets up the watches. There is one worker, so that a rollout sees all that the others have started.
+func (r *Reconciler) Controller(ctx context.Context) (kube.Controller, error) {
+	return kube.Controller{Name: "rollout", Options: kube.ControllerOptions(1), Reconciler: r, Sources: []source.Source{
 		kube.OnChange(r.KCP.Cache, &kimv1.RuntimeRollout{}, r.rolloutChanged),
 		kube.OnChange(r.KCP.Cache, &kimv1.Runtime{}, func(_ context.Context, _ kube.Change[*kimv1.Runtime], queue kube.Queue) { r.fleetChanged(queue) }),
 		kube.OnChange(r.Garden.Cache, &gardener.Shoot{}, r.shootChanged),
-	)
+	}}, r.Garden.Cache.IndexField(ctx, &gardener.Shoot{}, byRollout, rolloutsOf)
 }
 
 func (r *Reconciler) rolloutChanged(_ context.Context, c kube.Change[*kimv1.RuntimeRollout], queue kube.Queue) {
@@ -63,7 +59,7 @@ func (r *Reconciler) shootChanged(_ context.Context, c kube.Change[*gardener.Sho
 // fleetChanged gathers events for a while, since each reconcile reads the whole fleet: for a second with 1,000 Runtimes.
 func (r *Reconciler) fleetChanged(queue kube.Queue) {
 	delay := max(100*time.Millisecond, time.Duration(r.fleetSize.Load())*time.Millisecond)
-	for name := range r.memories.Range {
-		kube.Enqueue(queue, name.(string), kube.Background, delay) //nolint:forcetypeassert // Only names are stored.
+	for _, name := range r.memories.Names() {
+		kube.Enqueue(queue, name, kube.Background, delay)
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
-	"github.com/kyma-project/kim/internal/garden"
+	"github.com/kyma-project/kim/internal/answer"
 	"github.com/kyma-project/kim/internal/rollout"
 )
 
@@ -32,15 +32,12 @@ func (p *pass) dryRuns(ctx context.Context, names []string) (answered bool, err 
 
 // dryRun carries the optimistic lock, so an acceptance also shows that the Shoot was judged as it is.
 func (p *pass) dryRun(ctx context.Context, name string) (answered bool, err error) {
-	rt, live, err := p.withShoot(ctx, name)
+	in, err := p.withShoot(ctx, name)
 	if err != nil {
 		return false, err
 	}
-	in, err := p.inputOf(ctx, rt, live)
-	if err != nil {
-		return false, err
-	}
-	known := p.memory.attemptFor(p.rollout, rt, live)
+	live := in.Live
+	known := p.memory.attemptFor(p.rollout, in.Runtime, live)
 	patch, err := p.change.DryRun(in)
 	if err != nil {
 		known.Refusal = brief(err, live.Name)
@@ -49,13 +46,13 @@ func (p *pass) dryRun(ctx context.Context, name string) (answered bool, err erro
 	if patch != nil {
 		err = p.Garden.Direct.Patch(ctx, live.DeepCopy(), client.RawPatch(types.JSONPatchType, patch), client.DryRunAll)
 	}
-	switch answer := garden.Classify(err); {
+	switch meaning := answer.Classify(err); {
 	case err == nil:
 		known.accept(p.Clock.Now())
 		return true, nil
-	case answer == garden.Unavailable || apierrors.IsConflict(err):
+	case meaning == answer.Unavailable || apierrors.IsConflict(err):
 		known.Unanswered = brief(err, live.Name)
-	case answer == garden.Invalid:
+	case meaning == answer.Invalid:
 		known.Refusal = "Gardener refuses the change: " + brief(err, live.Name)
 	default:
 		known.Unanswered, known.Setback = "", "Gardener does not accept the change at present: "+brief(err, live.Name)
@@ -67,5 +64,5 @@ func (p *pass) dryRun(ctx context.Context, name string) (answered bool, err erro
 
 // brief keeps a cause small enough for the status.
 func brief(err error, name string) string {
-	return kimv1.Shorten(garden.WithoutName(err, name), 2*rollout.MessageLimit)
+	return kimv1.Shorten(answer.WithoutName(err, name), 2*rollout.MessageLimit)
 }

@@ -3,11 +3,9 @@ package rollout
 
 import (
 	"context"
-	"sync"
 	"sync/atomic"
 	"time"
 
-	"k8s.io/client-go/tools/events"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
@@ -15,7 +13,6 @@ import (
 	"github.com/kyma-project/kim/internal/garden"
 	"github.com/kyma-project/kim/internal/kube"
 	"github.com/kyma-project/kim/internal/rollout"
-	"github.com/kyma-project/kim/internal/shoot"
 )
 
 // +kubebuilder:rbac:groups=infrastructuremanager.kyma-project.io,namespace=kcp-system,resources=runtimerollouts,verbs=list;watch;patch
@@ -31,11 +28,9 @@ const (
 // Reconciler gathers the facts, has rollout.Decide judge them, and makes its requests.
 type Reconciler struct {
 	fleet.Fleet
-	Builder shoot.Builder
 
-	recorder events.EventRecorder
-	// memories has a *memory under the name of each rollout that is not finished.
-	memories  sync.Map
+	// memories has an entry for each rollout that is not finished.
+	memories  kube.ByName[*memory]
 	fleetSize atomic.Int64
 }
 
@@ -99,12 +94,12 @@ func (r *Reconciler) decide(ctx context.Context, stored *kimv1.RuntimeRollout) (
 	if decision := rollout.Decide(stored, p.facts); !decision.NeedsFreshShoots {
 		return p, decision, nil
 	}
-	shoots, gardenErr := r.Garden.ListShoots(ctx)
-	if gardenErr != nil {
+	shoots, gardenErr := r.Garden.AllConfirmed(ctx)
+	if gardenErr == nil {
+		p, err = r.gather(ctx, stored, shoots)
+	} else {
 		p.facts.GardenError = gardenErr.Error()
-		return p, rollout.Decide(stored, p.facts), nil
 	}
-	p, err = r.gather(ctx, stored, shoots)
 	if err != nil {
 		return nil, rollout.Decision{}, err
 	}

@@ -14,7 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
-	"github.com/kyma-project/kim/internal/garden"
+	"github.com/kyma-project/kim/internal/answer"
 	"github.com/kyma-project/kim/internal/kube"
 	"github.com/kyma-project/kim/internal/rollout"
 )
@@ -72,10 +72,11 @@ func (p *pass) startAll(ctx context.Context, starts []rollout.Write) (raced bool
 // start stores the change and its record in one patch, under the optimistic lock of the Runtime that was judged.
 // If that Runtime cannot be written, the next decision learns of it, and the others go on.
 func (p *pass) start(ctx context.Context, start rollout.Write) error {
-	rt, live, err := p.withShoot(ctx, start.Name)
+	in, err := p.withShoot(ctx, start.Name)
 	if err != nil {
 		return err
 	}
+	rt, live := in.Runtime, in.Live
 	known := p.memory.attemptFor(p.rollout, rt, live)
 	log.FromContext(ctx).Info("Starting an update", "runtime", rt.Name, "stage", start.Record.Stage)
 	err = kube.Edit(ctx, p.KCP.Client, rt, func() {
@@ -89,7 +90,7 @@ func (p *pass) start(ctx context.Context, start rollout.Write) error {
 		return p.awaitCache(ctx, rt)
 	case isRace(err):
 		return err
-	case garden.Classify(err) == garden.Invalid: // KCP's validation, policies and webhooks answer in the same words.
+	case answer.Classify(err) == answer.Invalid: // KCP's validation, policies and webhooks answer in the same words.
 		known.Unwritable = "KCP refuses the edit: " + brief(err, rt.Name)
 	default:
 		known.Setback = "the Runtime cannot be written: " + brief(err, rt.Name)
@@ -111,7 +112,7 @@ func (p *pass) reportWrite(ctx context.Context, name string, err error) {
 
 func (p *pass) event(eventType, reason, message string) {
 	const noteLimit = 1024
-	p.recorder.Eventf(p.rollout, nil, eventType, reason, "Rollout", "%s", kimv1.Shorten(message, noteLimit))
+	p.Events.Eventf(p.rollout, nil, eventType, reason, "Rollout", "%s", kimv1.Shorten(message, noteLimit))
 }
 
 // writeStatus marks each new failure with an Event, and a new phase, reason or stage with a log line too.

@@ -21,34 +21,12 @@ func hasACL(rt *kimv1.Runtime) string {
 	return "true"
 }
 
-func (r *Reconciler) readOperatorCIDRs(ctx context.Context) ([]string, error) {
-	cidrs, err := r.ACLAddresses(ctx, r.Builder)
-	if err == nil {
-		r.operatorCIDRs.Store(&cidrs)
-	}
-	return cidrs, err
-}
-
-// currentOperatorCIDRs falls back on the last good list while the ConfigMap is missing or malformed.
-func (r *Reconciler) currentOperatorCIDRs(ctx context.Context) []string {
-	if !r.Builder.ACL {
-		return nil
-	}
-	if cidrs, err := r.readOperatorCIDRs(ctx); err == nil {
-		return cidrs
-	}
-	if last := r.operatorCIDRs.Load(); last != nil {
-		return *last
-	}
-	return nil
-}
-
 // aclChanged brings a pass for each Runtime that has an ACL.
 func (r *Reconciler) aclChanged(ctx context.Context, c kube.Change[*corev1.ConfigMap], queue kube.Queue) {
 	if c.Object.Name != r.Builder.Config.Kubernetes.KubeAPIServer.ACL.ConfigMapName {
 		return
 	}
-	if _, err := r.readOperatorCIDRs(ctx); err != nil {
+	if _, err := r.Facts.OperatorCIDRs(ctx); err != nil {
 		log.FromContext(ctx).Error(err, "Ignoring the ACL ConfigMap; the last good list stays in force")
 	}
 	if !c.Initial {

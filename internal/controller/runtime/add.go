@@ -5,16 +5,14 @@ import (
 	"errors"
 	"maps"
 	"reflect"
-	"slices"
 	"strings"
 	"time"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	corev1 "k8s.io/api/core/v1"
-	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
-	"github.com/kyma-project/kim/internal/controller/fleet"
+	"github.com/kyma-project/kim/internal/facts"
 	"github.com/kyma-project/kim/internal/kube"
 	"github.com/kyma-project/kim/internal/runtimecopy"
 	"github.com/kyma-project/kim/internal/shoot"
@@ -23,15 +21,13 @@ import (
 // progressInterval is how often Gardener's progress may reach a Runtime's status.
 const progressInterval = 30 * time.Second
 
-// AddToManager sets up the indexes and the watches.
-func (r *Reconciler) AddToManager(ctx context.Context, mgr manager.Manager, workers int) error {
-	r.recorder = mgr.GetEventRecorder(kimv1.Manager)
-	r.brake, r.copier = &brake{Fleet: r.Fleet, limit: r.MaxDeletions}, &copier{Fleet: r.Fleet}
-	if err := errors.Join(r.brake.addToManager(mgr), r.copier.addToManager(mgr)); err != nil {
-		return err
-	}
+// Controllers sets up the indexes, and returns the Runtime controller with those that serve it.
+func (r *Reconciler) Controllers(ctx context.Context, workers int) ([]kube.Controller, error) {
+	r.brake = &brake{Fleet: r.Fleet, limit: r.MaxDeletions}
+	r.copier = &copier{Fleet: r.Fleet, passes: &r.passes}
+	r.reviewer = &reviewer{Fleet: r.Fleet, passes: &r.passes}
 	sources := append(r.Garden.OnSeedChange(r.seedsChanged),
-		r.copier.passes.Source(kube.Background),
+		&r.passes,
 		kube.OnChange(r.KCP.Cache, &corev1.ConfigMap{}, r.brakeChanged),
 		kube.OnChange(r.KCP.Cache, &kimv1.Runtime{}, r.runtimeChanged),
 		kube.OnChange(r.KCP.Cache, &kimv1.GardenerCluster{}, r.clusterChanged),
@@ -39,13 +35,9 @@ func (r *Reconciler) AddToManager(ctx context.Context, mgr manager.Manager, work
 		kube.OnChange(r.Garden.Cache, &gardener.Shoot{}, r.shootChanged),
 		kube.OnChange(r.Garden.Cache, &corev1.ConfigMap{}, r.loginChanged),
 	)
-	if err := kube.Index(ctx, r.KCP.Cache, &kimv1.Runtime{}, byLife, lifeOf); err != nil {
-		return err
-	}
+	err := kube.Index(ctx, r.KCP.Cache, &kimv1.Runtime{}, byLife, lifeOf)
 	if r.Builder.ACL {
-		if err := kube.Index(ctx, r.KCP.Cache, &kimv1.Runtime{}, byACL, hasACL); err != nil {
-			return err
-		}
+		err = errors.Join(err, kube.Index(ctx, r.KCP.Cache, &kimv1.Runtime{}, byACL, hasACL))
 		sources = append(sources, kube.OnChange(r.KCP.Cache, &corev1.ConfigMap{}, r.aclChanged))
 	}
 	if r.Builder.RegistryCache {
@@ -54,38 +46,48 @@ func (r *Reconciler) AddToManager(ctx context.Context, mgr manager.Manager, work
 	if r.Builder.DedicatedAudit {
 		sources = append(sources, r.OnAuditLogChange())
 	}
-	return errors.Join(kube.AddController(mgr, "runtime", kube.ControllerOptions(workers), r, sources...), r.addPendingMarker(mgr))
+	own := kube.Controller{Name: "runtime", Options: kube.ControllerOptions(workers), Reconciler: r, Sources: sources}
+	return append(r.copier.controllers(), own, r.pendingMarker(), r.brake.controller(), r.reviewer.controller()), err
 }
 
 func (r *Reconciler) runtimeChanged(ctx context.Context, c kube.Change[*kimv1.Runtime], queue kube.Queue) {
 	r.noteProtection(c)
 	before, after, priority := c.Before, c.After, priorityOf(c.Object)
+	if after == nil {
+		r.atRest.Delete(before.Spec.Shoot.Name)
+	}
 	if before != nil && after != nil {
-		relabelled := !maps.Equal(before.Labels, after.Labels)
-		if !relabelled && before.UID == after.UID && before.Generation == after.Generation && sameRequests(before, after) &&
-			maps.Equal(runtimecopy.Annotations(before), runtimecopy.Annotations(after)) && !wentBack(before, after) &&
-			before.Status.ObservedGeneration == after.Status.ObservedGeneration && len(before.Finalizers) <= len(after.Finalizers) &&
-			reflect.DeepEqual(before.Status.InCluster, after.Status.InCluster) {
-			return // Our own status, finalizer or annotation.
-		}
-		if relabelled || !sameRequests(before, after) {
+		switch {
+		case !maps.Equal(before.Labels, after.Labels) || !maps.Equal(requestsOf(before), requestsOf(after)):
 			priority = kube.UnderWay
+		case onlyOwnWrite(before, after):
+			return
 		}
 	}
 	kube.Enqueue(queue, c.Object.Name, priority, 0)
 
 	// What a Runtime gives up may be what another waits for.
 	if before != nil && (after == nil || before.ID() != after.ID() || len(before.Finalizers) > len(after.Finalizers)) {
-		r.Enqueue(ctx, queue, fleet.ByID, before.ID(), 0)
-		r.Enqueue(ctx, queue, fleet.ByShoot, before.Spec.Shoot.Name, 0)
+		r.Enqueue(ctx, queue, facts.ByID, before.ID(), 0)
+		r.Enqueue(ctx, queue, facts.ByShoot, before.Spec.Shoot.Name, 0)
 	}
 }
 
-// sameRequests compares the annotations through which people ask for something.
-func sameRequests(a, b *kimv1.Runtime) bool {
-	return !slices.ContainsFunc(append([]string{
-		kimv1.AnnotationProtection, kimv1.AnnotationSuspend, kimv1.AnnotationExperimentalAuditPolicy, kimv1.AnnotationConfirmDeletion, kimv1.AnnotationAccept,
-	}, kimv1.Requests...), func(annotation string) bool { return a.Annotations[annotation] != b.Annotations[annotation] })
+// requestsOf returns the annotations through which people ask for something. They go by their prefix, so a new one needs no entry in a list.
+func requestsOf(rt *kimv1.Runtime) map[string]string {
+	requests := maps.Clone(rt.Annotations)
+	maps.DeleteFunc(requests, func(key, _ string) bool {
+		return !strings.HasPrefix(key, "operator.kyma-project.io/") || key == kimv1.AnnotationProvisioned
+	})
+	return requests
+}
+
+// onlyOwnWrite recognises our own status, finalizer and bookkeeping. Any other annotation goes in the garden's copy.
+func onlyOwnWrite(before, after *kimv1.Runtime) bool {
+	sameSpec := before.UID == after.UID && before.Generation == after.Generation
+	sameMetadata := maps.Equal(runtimecopy.Annotations(before), runtimecopy.Annotations(after)) && len(before.Finalizers) <= len(after.Finalizers)
+	sameRecords := before.Status.ObservedGeneration == after.Status.ObservedGeneration && reflect.DeepEqual(before.Status.InCluster, after.Status.InCluster)
+	return sameSpec && sameMetadata && sameRecords && !wentBack(before, after)
 }
 
 // wentBack notices a restore of etcd that changes nothing but the status.
@@ -96,53 +98,56 @@ func wentBack(before, after *kimv1.Runtime) bool {
 // The handlers below skip what was there at the start, since every Runtime gets a first pass anyway.
 
 func (r *Reconciler) shootChanged(ctx context.Context, c kube.Change[*gardener.Shoot], queue kube.Queue) {
-	var delay time.Duration
+	if c.Initial {
+		return
+	}
+	name, news := c.Object.Name, shoot.Urgent
+	reported, _ := r.atRest.Load(name)
 	if c.Before != nil && c.After != nil {
-		from, to := c.Before.Status.LastOperation, c.After.Status.LastOperation
-		switch {
-		case reflect.DeepEqual(from, to) && sameButOperation(c.Before, c.After):
-			return // A change to something that the cache drops, such as a health check.
-		case onlyProgress(from, to) && sameButOperation(c.Before, c.After):
-			delay = progressInterval
-		}
+		news = shoot.NewsOf(c.Before, c.After, reported)
 	}
-	if !c.Initial {
-		r.Enqueue(ctx, queue, fleet.ByShoot, c.Object.Name, delay)
+	switch news {
+	case shoot.NoNews:
+	case shoot.AwaitedCheck:
+		// A handler's context ends with the call.
+		time.AfterFunc(shoot.HealthInterval, func() { r.checkHealth(context.WithoutCancel(ctx), name, queue) })
+	case shoot.Progress:
+		r.Enqueue(ctx, queue, facts.ByShoot, name, progressInterval)
+	case shoot.Urgent:
+		r.Enqueue(ctx, queue, facts.ByShoot, name, 0)
 	}
 }
 
-func sameButOperation(before, after *gardener.Shoot) bool {
-	rest := *before
-	rest.ResourceVersion, rest.Status.LastOperation = after.ResourceVersion, after.Status.LastOperation
-	return reflect.DeepEqual(&rest, after)
-}
-
-func onlyProgress(from, to *gardener.LastOperation) bool {
-	return from != nil && to != nil && from.Type == to.Type && from.State == to.State &&
-		(from.State == gardener.LastOperationStateProcessing || from.State == gardener.LastOperationStatePending && from.Description == to.Description)
+// checkHealth brings a pass if Gardener's health check has not followed a routine reconcile in time.
+func (r *Reconciler) checkHealth(ctx context.Context, name string, queue kube.Queue) {
+	reported, atRest := r.atRest.Load(name)
+	live, err := r.Facts.From(r.Garden.Cached()).Shoot(ctx, name)
+	if !atRest || err != nil || live == nil || !reported.HasHealthOf(live) {
+		r.Enqueue(ctx, queue, facts.ByShoot, name, 0)
+	}
 }
 
 func (r *Reconciler) loginChanged(ctx context.Context, c kube.Change[*corev1.ConfigMap], queue kube.Queue) {
 	if name, ok := strings.CutPrefix(c.Object.Name, shoot.LoginPrefix); ok && !c.Initial {
-		r.Enqueue(ctx, queue, fleet.ByShoot, name, 0)
+		r.Enqueue(ctx, queue, facts.ByShoot, name, 0)
 	}
 }
 
 func (r *Reconciler) clusterChanged(ctx context.Context, c kube.Change[*kimv1.GardenerCluster], queue kube.Queue) {
 	// A new one gets its status in a moment.
 	if c.Before != nil {
-		r.Enqueue(ctx, queue, fleet.ByID, c.Object.Name, 0)
+		r.Enqueue(ctx, queue, facts.ByID, c.Object.Name, 0)
 	}
 }
 
 func (r *Reconciler) secretChanged(ctx context.Context, c kube.Change[*corev1.Secret], queue kube.Queue) {
 	if !c.Initial {
-		r.Enqueue(ctx, queue, fleet.ByID, c.Object.Labels[kimv1.LabelClusterName], 0)
+		r.Enqueue(ctx, queue, facts.ByID, c.Object.Labels[kimv1.LabelClusterName], 0)
 	}
 }
 
 func (r *Reconciler) seedsChanged(queue kube.Queue) {
-	for name := range r.seedless.Range {
-		kube.Enqueue(queue, name.(string), kube.NewCluster, 0) //nolint:forcetypeassert // Only names are stored.
+	for _, name := range r.seedless.Names() {
+		kube.Enqueue(queue, name, kube.NewCluster, 0)
 	}
 }

@@ -13,26 +13,10 @@ import (
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/auditlog"
-	"github.com/kyma-project/kim/internal/controller/fleet"
+	"github.com/kyma-project/kim/internal/facts"
 	"github.com/kyma-project/kim/internal/shoot"
+	"github.com/kyma-project/kim/internal/status"
 )
-
-// gatherAuditLogs tells a pass which AuditLogs its Runtime holds.
-func (p *pass) gatherAuditLogs(ctx context.Context) (err error) {
-	if p.Builder.DedicatedAudit {
-		p.auditLogs, err = p.AuditLogsOf(ctx, p.Runtime.ID())
-	}
-	if own, assigned := p.assignedAuditLog(); assigned {
-		if tenant, incomplete := own.Tenant(); incomplete == nil {
-			p.OwnAuditTenant = &tenant
-		}
-	}
-	return err
-}
-
-func (p *pass) assignedAuditLog() (auditlog.AuditLog, bool) {
-	return auditlog.Assigned(p.auditLogs, p.Runtime.ID())
-}
 
 // takeAuditLog reserves or assigns one. It asks KCP itself: a cache that lacks our last write would have us
 // take a second. The update's optimistic lock keeps two Runtimes apart; the mutex only spares them the conflicts.
@@ -42,7 +26,7 @@ func (p *pass) takeAuditLog(ctx context.Context, mark func(auditlog.AuditLog, st
 	defer p.auditLogTurn.Unlock()
 	var found bool
 	err := clientretry.OnError(clientretry.DefaultRetry, apierrors.IsConflict, func() error {
-		all, err := fleet.ListAuditLogs(ctx, p.KCP.Direct)
+		all, err := facts.AuditLogs(ctx, p.KCP.Direct)
 		var chosen auditlog.AuditLog
 		chosen, found = auditlog.Choose(all, id, region)
 		if err != nil || !found {
@@ -55,9 +39,9 @@ func (p *pass) takeAuditLog(ctx context.Context, mark func(auditlog.AuditLog, st
 		return p.KCP.Direct.Update(ctx, chosen.Unstructured)
 	})
 	if err == nil && !found {
-		return stall(kimv1.ReasonDedicatedAuditLogErr, "spec.auditLogAccessEnabled: no AuditLog is free for the region %s; the Runtime goes on when one is", region)
+		return status.Stall(kimv1.ReasonDedicatedAuditLogErr, "spec.auditLogAccessEnabled: no AuditLog is free for the region %s; the Runtime goes on when one is", region)
 	}
-	return retry(kimv1.ReasonDedicatedAuditLogErr, "taking an AuditLog", err)
+	return status.Retry(kimv1.ReasonDedicatedAuditLogErr, "taking an AuditLog", err)
 }
 
 // reserveAuditLog runs right before a Shoot is created, so that no cluster is built in vain, and a
@@ -71,25 +55,25 @@ func (p *pass) reserveAuditLog(ctx context.Context) error {
 
 // freeReservations gives back what the Runtime will not use as things stand. If it heals, it takes another.
 func freeReservations(ctx context.Context, p *pass) error {
-	_, assigned := p.assignedAuditLog()
-	overall := worst(p.outcomes)
-	if !assigned && shoot.AsksForOwnAuditTenant(p.Runtime) && overall.severity != stalled {
+	_, assigned := p.AssignedAuditLog()
+	overall := status.Worst(p.outcomes)
+	if !assigned && shoot.AsksForOwnAuditTenant(p.Runtime) && overall.Severity != status.Stalled {
 		return nil
 	}
-	return p.release(ctx, slices.DeleteFunc(slices.Clone(p.auditLogs), func(a auditlog.AuditLog) bool { return a.AssignedTo() != "" }))
+	return p.release(ctx, slices.DeleteFunc(slices.Clone(p.AuditLogs), func(a auditlog.AuditLog) bool { return a.AssignedTo() != "" }))
 }
 
 // releaseAuditLogs runs once the Shoot is gone, and so has written its last entry. The feature may have been turned off since.
 func releaseAuditLogs(ctx context.Context, p *pass) error {
-	if !p.Builder.DedicatedAudit && p.status.AuditLogCR == "" && !shoot.AsksForOwnAuditTenant(p.Runtime) {
+	if !p.Builder.DedicatedAudit && p.records.AuditLogCR == "" && !shoot.AsksForOwnAuditTenant(p.Runtime) {
 		return nil
 	}
-	all, err := fleet.ListAuditLogs(ctx, p.KCP.Direct)
-	err = retry(kimv1.ReasonDedicatedAuditLogErr, "listing the AuditLogs", err)
+	all, err := facts.AuditLogs(ctx, p.KCP.Direct)
+	err = status.Retry(kimv1.ReasonDedicatedAuditLogErr, "listing the AuditLogs", err)
 	if err == nil {
 		err = p.release(ctx, slices.DeleteFunc(all, func(a auditlog.AuditLog) bool { return !slices.Contains(p.ids, a.Holder()) }))
 	}
-	switch cause := outcomeOf(err, quietRaces).cause; {
+	switch cause := status.Of(err).Cause; {
 	case p.Builder.DedicatedAudit:
 	case meta.IsNoMatchError(cause) || apierrors.IsNotFound(cause):
 		return nil
@@ -107,7 +91,7 @@ func (p *pass) release(ctx context.Context, held []auditlog.AuditLog) error {
 			err = client.IgnoreNotFound(p.KCP.Direct.Update(ctx, a.Unstructured))
 		}
 		if err != nil {
-			return retry(kimv1.ReasonDedicatedAuditLogErr, "releasing the AuditLog "+a.GetName(), err)
+			return status.Retry(kimv1.ReasonDedicatedAuditLogErr, "releasing the AuditLog "+a.GetName(), err)
 		}
 	}
 	return nil

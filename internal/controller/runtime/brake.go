@@ -13,9 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
-	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
-	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/controller/fleet"
@@ -50,32 +48,23 @@ type brake struct {
 	last deletion.Brake
 }
 
-// addToManager adds a controller that counts each deletion at once, also while all other workers wait for the garden.
-func (b *brake) addToManager(mgr manager.Manager) error {
-	count := func(queue kube.Queue) { kube.Enqueue(queue, deletion.ConfigMapName, kube.UnderWay, 0) }
-	return kube.AddController(mgr, "brake", kube.ControllerOptions(1),
-		reconcile.Func(func(ctx context.Context, _ reconcile.Request) (reconcile.Result, error) {
-			_, err := b.count(ctx, b.KCP.Client)
-			if isRace(err) {
-				return kube.UnderWay.After(retryAfterRace), nil
-			}
-			return reconcile.Result{}, err
-		}),
-		source.Func(func(_ context.Context, queue kube.Queue) error {
-			count(queue)
-			return nil
-		}),
-		kube.OnChange(b.KCP.Cache, &corev1.ConfigMap{}, func(_ context.Context, c kube.Change[*corev1.ConfigMap], queue kube.Queue) {
-			if c.Object.Name == deletion.ConfigMapName {
-				count(queue)
-			}
-		}),
-		kube.OnChange(b.KCP.Cache, &kimv1.Runtime{}, func(_ context.Context, c kube.Change[*kimv1.Runtime], queue kube.Queue) {
-			if c.Object.DeletionTimestamp != nil && (c.Before == nil || c.Before.DeletionTimestamp == nil) {
-				count(queue)
-			}
-		}),
-	)
+// controller counts each deletion at once, also while all other workers wait for the garden.
+func (b *brake) controller() kube.Controller {
+	deleted := kube.OnChange(b.KCP.Cache, &kimv1.Runtime{}, func(_ context.Context, c kube.Change[*kimv1.Runtime], queue kube.Queue) {
+		if c.Object.DeletionTimestamp != nil && (c.Before == nil || c.Before.DeletionTimestamp == nil) {
+			kube.Enqueue(queue, deletion.ConfigMapName, kube.UnderWay, 0)
+		}
+	})
+	return kube.Controller{Name: "brake", Options: kube.ControllerOptions(1), Reconciler: b, Sources: append(b.SourcesOfConfigMap(deletion.ConfigMapName), deleted)}
+}
+
+// Reconcile counts.
+func (b *brake) Reconcile(ctx context.Context, _ reconcile.Request) (reconcile.Result, error) {
+	_, err := b.count(ctx, b.KCP.Client)
+	if kube.IsRace(err) {
+		return kube.UnderWay.After(retryAfterRace), nil
+	}
+	return reconcile.Result{}, err
 }
 
 // count brings the ConfigMap up to date with all Runtimes that are marked for deletion. It returns why the
@@ -97,14 +86,14 @@ func (b *brake) count(ctx context.Context, configMaps client.Reader) (cause stri
 		released = stored.Data[deletion.BrakeKey] == ""
 	}
 	if state.TrippedAt == nil {
-		facts, err := b.gather(ctx, state)
+		found, err := b.gather(ctx, state)
 		if err != nil {
 			return "", err
 		}
 		if released {
-			state = deletion.Release(facts)
+			state = deletion.Release(found)
 		}
-		state = state.Count(facts)
+		state = state.Count(found)
 		if state.TrippedAt != nil {
 			log.FromContext(ctx).Info("The deletion brake has tripped", "cause", state.Cause)
 		}
@@ -118,13 +107,13 @@ func (b *brake) count(ctx context.Context, configMaps client.Reader) (cause stri
 
 // gather looks closely only at the Runtimes that the brake has not counted yet. It reads the cache's own objects, and changes none.
 func (b *brake) gather(ctx context.Context, state deletion.Brake) (deletion.Facts, error) {
-	facts, counted := deletion.Facts{Limit: b.limit, Now: b.Clock.Now()}, sets.New[types.UID]()
+	found, counted := deletion.Facts{Limit: b.limit, Now: b.Clock.Now()}, sets.New[types.UID]()
 	for _, mark := range state.Marks {
 		counted.Insert(mark.UID)
 	}
 	var runtimes kimv1.RuntimeList
 	if err := b.KCP.Cache.List(ctx, &runtimes, client.MatchingFields{byLife: terminating}, client.UnsafeDisableDeepCopy); err != nil {
-		return facts, err
+		return found, err
 	}
 	var news bool
 	for i := range runtimes.Items {
@@ -136,31 +125,31 @@ func (b *brake) gather(ctx context.Context, state deletion.Brake) (deletion.Fact
 		}
 		if !deleted.Exempt && !counted.Has(rt.UID) && b.limit > 0 {
 			if err := b.examine(ctx, rt, &deleted); err != nil {
-				return facts, err
+				return found, err
 			}
 			news = news || !deleted.Exempt
 		}
-		facts.Deleted = append(facts.Deleted, deleted)
+		found.Deleted = append(found.Deleted, deleted)
 	}
 	if !news {
-		return facts, nil
+		return found, nil
 	}
 	var others kimv1.RuntimeList
 	err := b.KCP.Cache.List(ctx, &others, client.MatchingFields{byLife: living}, client.UnsafeDisableDeepCopy)
 	for i := range others.Items {
 		// Failed orders and duplicates would make the deletion of every cluster look like that of a few.
 		if rt := &others.Items[i]; rt.Provisioned() && !slices.Contains([]string{kimv1.ReasonConflict, kimv1.ReasonShootLost}, rt.Summary().Reason) {
-			facts.Living.Add(1, rt.Spec.Shoot.Purpose == gardener.ShootPurposeProduction)
+			found.Living.Add(1, rt.Spec.Shoot.Purpose == gardener.ShootPurposeProduction)
 		}
 	}
-	return facts, err
+	return found, err
 }
 
 func (b *brake) examine(ctx context.Context, rt *kimv1.Runtime, deleted *deletion.Deleted) error {
 	if !b.Garden.Cache.WaitForCacheSync(ctx) {
 		return errors.New("the garden's caches are not filled")
 	}
-	evidence, err := b.Evidence(ctx, rt, b.Garden.Cache)
+	evidence, err := b.Facts.From(b.Garden.Cached()).Evidence(ctx, rt)
 	if err != nil {
 		return err
 	}

@@ -7,11 +7,10 @@ import (
 	"slices"
 	"sync"
 
-	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/controller/fleet"
@@ -31,7 +30,7 @@ type copier struct {
 	// The background has one worker, so a fleet that was taken over cannot hold up a customer's change.
 	urgent, background kube.Trigger
 	// passes brings a pass of the Runtime controller, which asks again or reports a failure.
-	passes kube.Trigger
+	passes *kube.Trigger
 }
 
 // A copyRequest is what a pass has decided to write.
@@ -47,17 +46,16 @@ type copyRequest struct {
 	failure string
 }
 
-func (c *copier) addToManager(mgr manager.Manager) error {
-	c.urgent, c.background, c.passes = kube.NewTrigger(), kube.NewTrigger(), kube.NewTrigger()
+func (c *copier) controllers() []kube.Controller {
 	at := func(priority kube.Priority) reconcile.Func {
 		return func(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
 			return c.reconcile(garden.WithPriority(ctx, priority), request.Name)
 		}
 	}
-	return errors.Join(
-		kube.AddController(mgr, "copy", kube.ControllerOptions(10), at(kube.UnderWay), c.urgent.Source(kube.UnderWay)),
-		kube.AddController(mgr, "copy-background", kube.ControllerOptions(1), at(kube.Background), c.background.Source(kube.Background)),
-	)
+	return []kube.Controller{
+		{Name: "copy", Options: kube.ControllerOptions(10), Reconciler: at(kube.UnderWay), Sources: []source.Source{&c.urgent}},
+		{Name: "copy-background", Options: kube.ControllerOptions(1), Reconciler: at(kube.Background), Sources: []source.Source{&c.background}},
+	}
 }
 
 func (c *copier) load(name string) *copyRequest {
@@ -67,15 +65,15 @@ func (c *copier) load(name string) *copyRequest {
 }
 
 // request returns the failure of an earlier attempt at the same write, which is then left to its back-off.
-func (c *copier) request(ctx context.Context, name string, next copyRequest, urgent bool) (failure string) {
+func (c *copier) request(name string, next copyRequest, urgent bool) (failure string) {
 	if earlier := c.load(name); earlier != nil && earlier.state == next.state && reflect.DeepEqual(earlier.header, next.header) {
 		return earlier.failure
 	}
 	c.requests.Store(name, &next)
 	if urgent {
-		c.urgent.Pull(ctx, name)
+		c.urgent.Pull(name, kube.UnderWay)
 	} else {
-		c.background.Pull(ctx, name)
+		c.background.Pull(name, kube.Background)
 	}
 	return ""
 }
@@ -93,30 +91,30 @@ func (c *copier) reconcile(ctx context.Context, name string) (reconcile.Result, 
 	}
 	err := c.write(ctx, request)
 	switch {
-	case isRace(err):
+	case kube.IsRace(err):
 		return reconcile.Result{RequeueAfter: kube.Backoff(1, garden.Pause())}, nil
 	case err == nil || errors.Is(err, errOvertaken):
-		if c.requests.CompareAndDelete(name, request) && (err != nil || request.failure != "") {
-			c.passes.Pull(ctx, name)
+		forgotten := c.requests.CompareAndDelete(name, request)
+		if forgotten && (err != nil || request.failure != "") {
+			c.passes.Pull(name, kube.Background)
 		}
 		return reconcile.Result{}, nil
 	case request.failure == "":
 		failed := *request
 		failed.failure = err.Error()
 		c.requests.CompareAndSwap(name, request, &failed)
-		c.passes.Pull(ctx, name)
+		c.passes.Pull(name, kube.Background)
 	}
 	return reconcile.Result{}, err
 }
 
 func (c *copier) write(ctx context.Context, request *copyRequest) error {
 	header := request.header
-	rt, runtimeErr := kube.Find[kimv1.Runtime](ctx, c.KCP.Cache, kimv1.Namespace, header.Name)
-	live, shootErr := kube.Find[gardener.Shoot](ctx, c.Garden.Cache, c.Garden.Namespace, header.Shoot)
+	rt, runtimeErr := kube.Peek[kimv1.Runtime](ctx, c.KCP.Cache, kimv1.Namespace, header.Name)
+	live, shootErr := c.Facts.From(c.Garden.Cached()).Shoot(ctx, header.Shoot)
 	if err := errors.Join(runtimeErr, shootErr); err != nil {
 		return err
 	}
-	live = c.Garden.Written.Latest(header.Shoot, live)
 	if rt == nil || live == nil || live.DeletionTimestamp != nil || runtimecopy.State(live) != request.state {
 		return errOvertaken
 	}
@@ -145,7 +143,7 @@ func (c *copier) write(ctx context.Context, request *copyRequest) error {
 
 // removeParts deletes the ConfigMaps of a Shoot's copies, apart from some.
 func (c *copier) removeParts(ctx context.Context, shootName string, keep []string) error {
-	parts, err := c.Garden.CopyParts(ctx, shootName)
+	parts, err := c.Facts.CopyParts(ctx, shootName)
 	for i := range parts {
 		if !slices.Contains(keep, parts[i].Name) {
 			err = errors.Join(err, client.IgnoreNotFound(c.Garden.Direct.Delete(ctx, &parts[i])))

@@ -11,13 +11,14 @@ import (
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/runtimecopy"
 	"github.com/kyma-project/kim/internal/shoot"
+	"github.com/kyma-project/kim/internal/status"
 )
 
 // nextCopy is the header of the Runtime's copy for a Shoot that is about to be written.
 func (p *pass) nextCopy(desired *gardener.Shoot) runtimecopy.Header {
-	return runtimecopy.Next(p.Runtime, desired, p.status.Copy.Serial, runtimecopy.Records{
-		SharedTenant: p.checkpoint.SharedTenant, SharedTenantSerial: p.checkpoint.SharedTenantSerial,
-		SharedTenantUnknown: p.checkpoint.SharedTenant == "" && p.Runtime.UsesSharedTenant(),
+	return runtimecopy.Next(p.Runtime, desired, p.records.Copy.Serial, runtimecopy.Records{
+		SharedTenant: p.records.Checkpoint.SharedTenant, SharedTenantSerial: p.records.Checkpoint.SharedTenantSerial,
+		SharedTenantUnknown: p.records.Checkpoint.SharedTenant == "" && p.Runtime.UsesSharedTenant(),
 		ServedRequests:      p.servedRequests(),
 	})
 }
@@ -32,19 +33,19 @@ func (p *pass) addCopy(desired *gardener.Shoot) {
 // keepCopy has the copy written on its own if no other write has brought it up to date. The pass does not wait for that.
 func keepCopy(ctx context.Context, p *pass) error {
 	if !p.mayCopy() {
-		return errSkip
+		return status.ErrSkipped
 	}
-	desired := p.Live.DeepCopy()
+	desired := p.Live
 	if p.generationToRecord != nil {
-		desired = p.generationToRecord.DeepCopy()
-	} else if p.Applied.UID != "" && p.Applied.CheckSize() == nil {
+		desired = p.generationToRecord
+	} else if p.Runtime.DeletionTimestamp == nil && p.Applied.CheckSize() == nil {
 		desired = p.Builder.Stamp(p.Input)
 	}
 	next := p.nextCopy(desired)
 	stored, found := runtimecopy.Of(p.Live)
-	parts, err := p.Garden.CopyParts(ctx, p.Live.Name)
+	parts, err := p.Facts.CopyParts(ctx, p.Live.Name)
 	if err != nil {
-		return retryGarden("reading the Runtime's copy", err)
+		return status.RetryGarden("reading the Runtime's copy", err)
 	}
 	request := copyRequest{header: next, state: runtimecopy.State(p.Live), stamps: map[string]string{}}
 	switch {
@@ -58,27 +59,27 @@ func keepCopy(ctx context.Context, p *pass) error {
 		request.header, request.onlyParts = stored, true
 	default:
 		p.copier.forget(p.Runtime.Name)
-		return errSkip
+		return status.ErrSkipped
 	}
 
 	// A change of the spec may be one of access, which a restore would undo until the garden knows of it.
-	edited := found && (stored.Revision.Digest != next.Revision.Digest || stored.SharedTenant != next.SharedTenant) || len(p.status.Copy.Revisions) > 1 && !found
+	edited := found && (stored.Revision.Digest != next.Revision.Digest || stored.SharedTenant != next.SharedTenant) || len(p.records.Copy.Revisions) > 1 && !found
 	if !edited && p.generationToRecord == nil && !p.mayCopyInBackground() {
-		return errSkip
+		return status.ErrSkipped
 	}
-	if failure := p.copier.request(ctx, p.Runtime.Name, request, edited); failure != "" {
-		return warn(kimv1.ReasonGardenErr, "The garden's copy of the Runtime is not up to date: %s", failure)
+	if failure := p.copier.request(p.Runtime.Name, request, edited); failure != "" {
+		return status.Warn(kimv1.ReasonGardenErr, "The garden's copy of the Runtime is not up to date: %s", failure)
 	}
-	return errSkip
+	return status.ErrSkipped
 }
 
 func (p *pass) mayCopy() bool {
-	if p.Live == nil || p.Live.DeletionTimestamp != nil || p.owner.Conflict != "" || p.outdated() != "" || p.Runtime.Spec.Unreadable != "" || p.tooLarge != nil {
+	if p.Live == nil || p.Live.DeletionTimestamp != nil || p.Owner.Conflict != "" || p.outdated() != "" || p.Runtime.Spec.Unreadable != "" || p.tooLarge != nil {
 		return false
 	}
 	// The Shoot's own write is about to be tried again, and brings the copy along.
-	write := worst(p.outcomes, provisioned)
-	return !p.unapplied || write.severity != busy && write.reason != kimv1.ReasonGardenErr
+	write := status.Worst(p.outcomes, status.Provisioned)
+	return !p.unapplied || write.Severity != status.Busy && write.Reason != kimv1.ReasonGardenErr
 }
 
 func (p *pass) mayCopyInBackground() bool {
@@ -87,7 +88,7 @@ func (p *pass) mayCopyInBackground() bool {
 	}
 	// After a takeover, the look at the cluster's shared tenant comes first, or the copy would be written twice.
 	_, tenantKnown := p.Builder.SharedTenant(p.Runtime, p.Live)
-	logins, looked := p.status.InCluster[kimv1.TaskLogins]
+	logins, looked := p.Runtime.Status.InCluster[kimv1.TaskLogins]
 	return tenantKnown || looked && logins.UID == p.Runtime.UID && (logins.LastError == nil || logins.LastError.Reason != kimv1.ReasonGrantsPending)
 }
 
@@ -101,7 +102,7 @@ func namesOf(parts []corev1.ConfigMap) (names []string) {
 
 // removeCopyParts runs once the Shoot is gone.
 func removeCopyParts(ctx context.Context, p *pass) error {
-	return retryGarden("removing the Runtime's copy", p.copier.removeParts(ctx, p.Runtime.Spec.Shoot.Name, nil))
+	return status.RetryGarden("removing the Runtime's copy", p.copier.removeParts(ctx, p.Runtime.Spec.Shoot.Name, nil))
 }
 
 // withAnnotations returns a copy of a Shoot that has them.

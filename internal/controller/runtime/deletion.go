@@ -15,31 +15,29 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
-	"github.com/kyma-project/kim/internal/controller/fleet"
 	"github.com/kyma-project/kim/internal/kube"
 	"github.com/kyma-project/kim/internal/ownership"
 	"github.com/kyma-project/kim/internal/shoot"
+	"github.com/kyma-project/kim/internal/status"
 )
 
-var deprovisioned = condition{name: kimv1.ConditionDeprovisioned}
-
 var deletionSteps = []step{
-	{run: adopt, condition: deprovisioned, required: true},
-	{run: deleteShoot, condition: deprovisioned, required: true},
+	{run: adopt, condition: status.Deprovisioned, required: true},
+	{run: deleteShoot, condition: status.Deprovisioned, required: true},
 }
 
 // cleanupSteps run in order once the Shoot is gone, unless it was another's.
 var cleanupSteps = []step{
-	{run: findRuntimeIDs, condition: deprovisioned, required: true},
-	{run: releaseAuditLogs, condition: deprovisioned, required: true},
-	{run: removeCacheSecrets, condition: deprovisioned, required: true},
-	{run: removeCopyParts, condition: deprovisioned, required: true},
-	{run: removeLogin, condition: deprovisioned, required: true},
-	{run: removeKubeconfig, condition: deprovisioned, required: true},
+	{run: findRuntimeIDs, condition: status.Deprovisioned, required: true},
+	{run: releaseAuditLogs, condition: status.Deprovisioned, required: true},
+	{run: removeCacheSecrets, condition: status.Deprovisioned, required: true},
+	{run: removeCopyParts, condition: status.Deprovisioned, required: true},
+	{run: removeLogin, condition: status.Deprovisioned, required: true},
+	{run: removeKubeconfig, condition: status.Deprovisioned, required: true},
 }
 
 // loserSteps run for a Runtime whose Shoot has been adopted by another.
-var loserSteps = []step{{run: removeFormerKubeconfig, condition: deprovisioned, required: true}}
+var loserSteps = []step{{run: removeFormerKubeconfig, condition: status.Deprovisioned, required: true}}
 
 // admissionTime is how long the garden may go on with a request that we have given up on.
 const admissionTime = time.Minute
@@ -47,44 +45,63 @@ const admissionTime = time.Minute
 // finalize lets the Runtime go once nothing of it is left. KEB then frees the cloud account.
 func (p *pass) finalize(ctx context.Context) (err error) {
 	rt := p.Runtime
-	if p.backoff.released || !controllerutil.ContainsFinalizer(rt, kimv1.Finalizer) {
+	if p.memory.released || !controllerutil.ContainsFinalizer(rt, kimv1.Finalizer) {
 		return nil
 	}
-	if p.backoff.deletionSeen.IsZero() {
-		p.backoff.deletionSeen = p.Clock.Now()
+	if p.memory.deletionSeen.IsZero() {
+		p.memory.deletionSeen = p.Clock.Now()
 	}
-	// It is too late to spare a Shoot that is being deleted, so we see that out.
-	var uninstalling bool
-	if p.Live == nil || p.Live.DeletionTimestamp == nil {
-		uninstalling, err = p.Uninstalling(ctx, "runtimes")
-	}
-	switch {
-	case err != nil:
-		p.outcomes = []outcome{outcomeOf(retry(kimv1.ReasonKCPErr, "checking whether the operator is being uninstalled", err), 0)}
-		return p.writeStatus(ctx)
-	case uninstalling:
-		log.FromContext(ctx).Info("Leaving the Shoot in place, because the Runtime CRD or its namespace is being deleted")
-	case !p.run(ctx, deletionSteps), p.owner.Verdict == ownership.Absent && !p.run(ctx, cleanupSteps),
-		p.owner.Verdict == ownership.Anothers && ownership.HasOwned(rt) && !p.run(ctx, loserSteps):
-		if reason := worst(p.outcomes).reason; slices.Contains(kimv1.DeletionHolds, reason) || reason == kimv1.ReasonDeletionDelayed {
-			p.Builder.RecordSharedTenant(p.Input, p.checkpoint, false)
-			p.runHeld(ctx)
-			p.run(ctx, []step{{run: keepCopy, condition: copyStored}})
-		}
-		if err := p.writeStatus(ctx); err != nil {
-			return err
-		}
-		return p.tidyAnnotations(ctx)
+	if !p.removeAll(ctx) {
+		return p.reportDeletion(ctx)
 	}
 	err = client.IgnoreNotFound(kube.EditMeta(ctx, p.KCP.Client, rt, func() { controllerutil.RemoveFinalizer(rt, kimv1.Finalizer) }))
-	p.backoff.released = err == nil
+	p.memory.released = err == nil
 	return err
+}
+
+// removeAll tells whether the Runtime may go.
+func (p *pass) removeAll(ctx context.Context) bool {
+	// It is too late to spare a Shoot that is being deleted, so we see that out.
+	if p.Live == nil || p.Live.DeletionTimestamp == nil {
+		uninstalling, err := p.Uninstalling(ctx, "runtimes")
+		if err != nil {
+			failure := status.Of(status.Retry(kimv1.ReasonKCPErr, "checking whether the operator is being uninstalled", err))
+			failure.Condition = status.Deprovisioned
+			p.outcomes = append(p.outcomes, failure)
+			return false
+		}
+		if uninstalling {
+			log.FromContext(ctx).Info("Leaving the Shoot in place, because the Runtime CRD or its namespace is being deleted")
+			return true
+		}
+	}
+	if !p.run(ctx, deletionSteps) {
+		return false
+	}
+	switch {
+	case p.Owner.Verdict == ownership.Absent:
+		return p.run(ctx, cleanupSteps)
+	case p.Owner.Verdict == ownership.Anothers && ownership.HasOwned(p.Runtime):
+		return p.run(ctx, loserSteps)
+	}
+	return true
+}
+
+// reportDeletion first keeps the cluster within reach, if its deletion is held or delayed.
+func (p *pass) reportDeletion(ctx context.Context) error {
+	reason := status.Worst(p.outcomes).Reason
+	if slices.Contains(kimv1.DeletionHolds, reason) || reason == kimv1.ReasonDeletionDelayed {
+		p.Builder.RecordSharedTenant(p.Input, p.records.Checkpoint, false)
+		p.runHeld(ctx)
+		p.runOne(ctx, step{run: keepCopy, condition: copyStored})
+	}
+	return p.report(ctx)
 }
 
 // deleteShoot is done when the garden itself says that no Shoot of ours is there.
 func deleteShoot(ctx context.Context, p *pass) error {
-	if p.owner.Verdict == ownership.Absent || p.owner.Verdict == ownership.Anothers {
-		if err := p.decideOwner(ctx, p.Garden.Direct); err != nil {
+	if p.Owner.Verdict == ownership.Absent || p.Owner.Verdict == ownership.Anothers {
+		if err := p.gatherAgain(ctx, p.Garden.Confirmed()); err != nil {
 			return err
 		}
 	}
@@ -93,7 +110,7 @@ func deleteShoot(ctx context.Context, p *pass) error {
 	}
 	live, desired := p.Live, p.Live.DeepCopy()
 	if live.DeletionTimestamp != nil {
-		p.status.Deletion.Phase, p.status.Deletion.HeldByBrake = kimv1.DeletionStarted, false
+		p.records.Deletion.Phase, p.records.Deletion.HeldByBrake = kimv1.DeletionStarted, false
 	}
 	switch {
 	case live.DeletionTimestamp == nil:
@@ -106,31 +123,31 @@ func deleteShoot(ctx context.Context, p *pass) error {
 		} else {
 			metav1.SetMetaDataAnnotation(&desired.ObjectMeta, constants.GardenerOperation, constants.ShootOperationRetry)
 			if err := p.patchShootOnly(ctx, desired); err != nil {
-				return retryGarden("asking Gardener to retry the deletion", err)
+				return status.RetryGarden("asking Gardener to retry the deletion", err)
 			}
 			p.fulfilled = append(p.fulfilled, kimv1.AnnotationRetry)
 		}
 		fallthrough
 	case shoot.Troubled(live) && live.Status.LastOperation.Type == gardener.LastOperationTypeDelete:
-		return wait(kimv1.ReasonGardenerErr, "The deletion is blocked, and will be tried again: %s", shoot.Errors(live))
+		return status.Wait(kimv1.ReasonGardenerErr, "The deletion is blocked, and will be tried again: %s", shoot.Errors(live))
 	}
-	return wait(kimv1.ReasonShootDeleting, "Gardener is deleting the cluster")
+	return status.Wait(kimv1.ReasonShootDeleting, "Gardener is deleting the cluster")
 }
 
 // awaitAbsence holds a Runtime without a Shoot of its own while a cluster may still run on its cloud account.
 func (p *pass) awaitAbsence(ctx context.Context) error {
-	switch p.owner.Verdict {
+	switch p.Owner.Verdict {
 	case ownership.Disputed:
-		return wait(kimv1.ReasonConflict, "Nothing is deleted while it is not clear whose the Shoot is: %s", p.owner.Conflict)
+		return status.Wait(kimv1.ReasonConflict, "Nothing is deleted while it is not clear whose the Shoot is: %s", p.Owner.Conflict)
 	case ownership.Anothers:
 		return nil
 	}
 	if sent := p.lastPossibleCreate(); p.Clock.Since(sent) < admissionTime {
 		p.wakeAt(sent.Add(admissionTime))
-		return wait(kimv1.ReasonShootDeleting, "Waiting to see whether Gardener still creates the Shoot: the request for it got no answer")
+		return status.Wait(kimv1.ReasonShootDeleting, "Waiting to see whether Gardener still creates the Shoot: the request for it got no answer")
 	}
 	// The garden may have lost a Shoot whose cluster runs on, and KEB frees the cloud account once the Runtime has gone.
-	if p.status.Deletion.Phase == "" {
+	if p.records.Deletion.Phase == "" {
 		return p.passGuards(ctx)
 	}
 	return nil
@@ -138,21 +155,20 @@ func (p *pass) awaitAbsence(ctx context.Context) error {
 
 // lastPossibleCreate is the latest time at which a request to create the Shoot may have gone unanswered, or zero.
 func (p *pass) lastPossibleCreate() time.Time {
-	if sent := p.checkpoint.UnansweredCreate; sent != nil {
+	if sent := p.records.Checkpoint.UnansweredCreate; sent != nil {
 		return sent.Time
 	}
 	// The authentication ConfigMap is written right before the Shoot, so the last leader may have died during that request.
-	if p.Login != nil && p.checkpoint.ShootUID == "" && !p.provisioned && p.status.Deletion.Phase == "" && !p.backoff.seenAlive {
-		return p.backoff.deletionSeen
+	if p.Login != nil && p.records.Checkpoint.ShootUID == "" && !p.provisioned() && p.records.Deletion.Phase == "" && !p.memory.seenAlive {
+		return p.memory.deletionSeen
 	}
 	return time.Time{}
 }
 
 // findRuntimeIDs goes by the GardenerClusters that we made for the Shoot, since the label may have changed.
 func findRuntimeIDs(ctx context.Context, p *pass) error {
-	var clusters kimv1.GardenerClusterList
-	err := p.KCP.Cache.List(ctx, &clusters, client.MatchingFields{fleet.ByShoot: p.Runtime.Spec.Shoot.Name})
-	for _, cluster := range clusters.Items {
+	clusters, err := p.Facts.ClustersOf(ctx, p.Runtime.Spec.Shoot.Name)
+	for _, cluster := range clusters {
 		if ownership.MadeForRuntime(&cluster) {
 			p.ids = append(p.ids, cluster.Name)
 		}
@@ -160,7 +176,7 @@ func findRuntimeIDs(ctx context.Context, p *pass) error {
 	if len(p.ids) == 0 {
 		p.ids = []string{p.Runtime.ID()}
 	}
-	return retry(kimv1.ReasonKCPErr, "looking for the GardenerCluster", err)
+	return status.Retry(kimv1.ReasonKCPErr, "looking for the GardenerCluster", err)
 }
 
 // warnOfLeftover is for what a feature has left behind when its rights went with it. That holds up no deletion.
@@ -173,7 +189,7 @@ func (p *pass) warnOfLeftover(ctx context.Context, reason, message string, cause
 func removeLogin(ctx context.Context, p *pass) error {
 	// By name, since one that was created by a request without an answer may not be in the cache yet.
 	login := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: p.Garden.Namespace, Name: shoot.LoginPrefix + p.Runtime.Spec.Shoot.Name}}
-	return retryGarden("removing the authentication ConfigMap", client.IgnoreNotFound(p.Garden.Direct.Delete(ctx, login)))
+	return status.RetryGarden("removing the authentication ConfigMap", client.IgnoreNotFound(p.Garden.Direct.Delete(ctx, login)))
 }
 
 // removeKubeconfig comes last: modules need the kubeconfig to clean up while the Shoot is being deleted.
@@ -187,9 +203,9 @@ func removeKubeconfig(ctx context.Context, p *pass) (err error) {
 // removeFormerKubeconfig leaves the kubeconfig of a runtime ID that the Shoot or another Runtime has too.
 func removeFormerKubeconfig(ctx context.Context, p *pass) error {
 	id := p.Runtime.ID()
-	e, err := p.Evidence(ctx, p.Runtime, p.Garden.Client)
+	e, err := p.Facts.Evidence(ctx, p.Runtime)
 	if err != nil || e.Shoot == nil || shoot.RuntimeID(e.Shoot) == id || slices.ContainsFunc(e.Others, func(other ownership.Claim) bool { return other.Runtime.ID() == id }) {
-		return retryGarden("finding out whose the kubeconfig is", err)
+		return status.RetryGarden("finding out whose the kubeconfig is", err)
 	}
 	return p.removeKubeconfigOf(ctx, id)
 }
@@ -201,11 +217,11 @@ func (p *pass) removeKubeconfigOf(ctx context.Context, id string) error {
 		err = kube.Remove(ctx, p.KCP.Direct, cluster)
 	}
 	if err != nil {
-		return retry(kimv1.ReasonKCPErr, "removing the GardenerCluster", err)
+		return status.Retry(kimv1.ReasonKCPErr, "removing the GardenerCluster", err)
 	}
 	secret, err := kube.Find[corev1.Secret](ctx, p.KCP.Direct, kimv1.Namespace, kimv1.KubeconfigSecret(id).Name)
 	if secret != nil && secret.Labels[kimv1.LabelClusterName] == id && secret.Labels[kimv1.LabelShootName] == name {
 		err = kube.Remove(ctx, p.KCP.Direct, secret)
 	}
-	return retry(kimv1.ReasonKCPErr, "removing the kubeconfig", err)
+	return status.Retry(kimv1.ReasonKCPErr, "removing the kubeconfig", err)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/kyma-project/kim/internal/garden"
 	"github.com/kyma-project/kim/internal/kube"
 	"github.com/kyma-project/kim/internal/ownership"
+	"github.com/kyma-project/kim/internal/status"
 )
 
 // +kubebuilder:rbac:groups=infrastructuremanager.kyma-project.io,namespace=kcp-system,resources=runtimes,verbs=get
@@ -23,10 +24,10 @@ func (p *pass) startDeletion(ctx context.Context) error {
 	if err := p.passGuards(ctx); err != nil {
 		return err
 	}
-	if p.status.Deletion.Phase == "" && !p.DryRun {
-		p.status.Deletion.Phase = kimv1.DeletionStarting
+	if p.records.Deletion.Phase == "" && !p.DryRun {
+		p.records.Deletion.Phase = kimv1.DeletionStarting
 		p.wakeAt(p.Clock.Now())
-		return wait(kimv1.ReasonDeletionStarting, "The deletion is being passed on to Gardener")
+		return status.Wait(kimv1.ReasonDeletionStarting, "The deletion is being passed on to Gardener")
 	}
 
 	guarded := garden.WithLastLook(ctx, func() error { return p.lookAtDeletion(ctx) })
@@ -36,7 +37,7 @@ func (p *pass) startDeletion(ctx context.Context) error {
 		// With this version as a precondition, a request that got no answer cannot be carried out once the confirmation is withdrawn.
 		err = client.IgnoreNotFound(p.Garden.Client.Delete(guarded, p.Live.DeepCopy(), client.Preconditions{UID: &p.Live.UID, ResourceVersion: &p.Live.ResourceVersion}))
 	}
-	if stopped, ok := errors.AsType[*outcome](err); ok {
+	if stopped, ok := errors.AsType[*status.Outcome](err); ok {
 		p.wakeAt(p.Clock.Now().Add(garden.Pause()))
 		if err := p.withdrawConfirmation(ctx); err != nil {
 			return err
@@ -44,9 +45,9 @@ func (p *pass) startDeletion(ctx context.Context) error {
 		return stopped
 	}
 	if err == nil {
-		p.status.Deletion.Phase = kimv1.DeletionStarted
+		p.records.Deletion.Phase = kimv1.DeletionStarted
 	}
-	return retryGarden("deleting the Shoot", err)
+	return status.RetryGarden("deleting the Shoot", err)
 }
 
 // passGuards is done when the deletion may start. It reports a hold only once no earlier request can delete the Shoot any more.
@@ -55,18 +56,17 @@ func (p *pass) passGuards(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	record := p.status.Deletion
+	record := p.records.Deletion
 	record.HeldByBrake = hold != nil && hold.Reason == kimv1.ReasonDeletionHeld
 	if hold == nil {
 		return nil
 	}
 	if hold.Reason == kimv1.ReasonDeletionDelayed {
-		p.wakeAt(p.backoff.deletionSeen.Add(p.DeletionDelay))
+		p.wakeAt(p.memory.deletionSeen.Add(p.DeletionDelay))
 	}
-	held := &outcome{severity: waiting, reason: hold.Reason, message: hold.Message}
-	held.cause = p.withdrawConfirmation(ctx)
-	if held.cause != nil && record.Phase != "" {
-		return held.cause
+	held := &status.Outcome{Severity: status.Waiting, Reason: hold.Reason, Message: hold.Message, Cause: p.withdrawConfirmation(ctx)}
+	if held.Cause != nil && record.Phase != "" {
+		return held.Cause
 	}
 	record.Phase = ""
 	return held
@@ -76,38 +76,36 @@ func (p *pass) passGuards(ctx context.Context) error {
 func (p *pass) checkGuards(ctx context.Context, rt *kimv1.Runtime, configMaps client.Reader) (*deletion.Hold, error) {
 	cluster, err := kube.Find[kimv1.GardenerCluster](ctx, p.KCP.Cache, kimv1.Namespace, rt.ID())
 	if err != nil {
-		return nil, retry(kimv1.ReasonKCPErr, "reading the GardenerCluster", err)
+		return nil, status.Retry(kimv1.ReasonKCPErr, "reading the GardenerCluster", err)
 	}
 	situation := deletion.Situation{
-		Runtime: rt, Shoot: p.Live, Cluster: cluster, Outdated: p.outdated(), DelayEnds: p.backoff.deletionSeen.Add(p.DeletionDelay), Now: p.Clock.Now(),
+		Runtime: rt, Shoot: p.Live, Cluster: cluster, Outdated: p.outdated(), DelayEnds: p.memory.deletionSeen.Add(p.DeletionDelay), Now: p.Clock.Now(),
 	}
 	situation.BrakeCause, err = p.brake.count(ctx, configMaps)
 	if err != nil {
-		return nil, retry(kimv1.ReasonKCPErr, "counting the deletion", err)
+		return nil, status.Retry(kimv1.ReasonKCPErr, "counting the deletion", err)
 	}
 	return deletion.Check(situation), nil
 }
 
 // lookAtDeletion asks KCP itself, after the wait for the garden's budget. Much can happen during that wait.
 func (p *pass) lookAtDeletion(ctx context.Context) error {
-	stop := func(message string) error {
-		return &outcome{severity: busy, reason: kimv1.ReasonDeletionStarting, message: message}
-	}
+	stop := func(message string) error { return status.Continue(kimv1.ReasonDeletionStarting, message) }
 	if uninstalling, err := p.Uninstalling(ctx, "runtimes"); err != nil {
-		return retry(kimv1.ReasonKCPErr, "checking whether the operator is being uninstalled", err)
+		return status.Retry(kimv1.ReasonKCPErr, "checking whether the operator is being uninstalled", err)
 	} else if uninstalling {
 		return stop("The Runtime CRD or its namespace is being deleted")
 	}
 	latest, err := kube.Find[kimv1.Runtime](ctx, p.KCP.Direct, p.Runtime.Namespace, p.Runtime.Name)
 	if err != nil {
-		return retry(kimv1.ReasonKCPErr, "reading the Runtime once more", err)
+		return status.Retry(kimv1.ReasonKCPErr, "reading the Runtime once more", err)
 	}
 	if latest == nil || latest.UID != p.Runtime.UID || latest.DeletionTimestamp == nil || latest.Deletion().Phase == "" {
 		return stop("The Runtime has been replaced or restored, so its Shoot stays")
 	}
-	evidence, err := p.Evidence(ctx, latest, p.Garden.Cache)
+	evidence, err := p.Facts.From(p.Garden.Cached()).Evidence(ctx, latest)
 	if err != nil {
-		return retryGarden("finding out whose the Shoot is", err)
+		return status.RetryGarden("finding out whose the Shoot is", err)
 	}
 	if ownership.Decide(evidence).Verdict != ownership.Ours {
 		return stop("It is no longer clear whose the Shoot is")
@@ -126,5 +124,5 @@ func (p *pass) withdrawConfirmation(ctx context.Context) error {
 	}
 	desired := p.Live.DeepCopy()
 	delete(desired.Annotations, constants.ConfirmationDeletion)
-	return retryGarden("withdrawing the confirmation of the Shoot's deletion", p.patchShootOnly(ctx, desired))
+	return status.RetryGarden("withdrawing the confirmation of the Shoot's deletion", p.patchShootOnly(ctx, desired))
 }

@@ -11,6 +11,7 @@ import (
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/kube"
 	"github.com/kyma-project/kim/internal/ownership"
+	"github.com/kyma-project/kim/internal/status"
 )
 
 // ensureKubeconfig keeps the GardenerCluster, and waits until the kubeconfig controller has filled its Secret.
@@ -29,26 +30,26 @@ func ensureKubeconfig(ctx context.Context, p *pass) error {
 		cluster.Spec = spec
 		err = p.KCP.Client.Create(ctx, cluster)
 	case cluster.Spec.Shoot.Name != p.Live.Name:
-		return stall(kimv1.ReasonConflict, "the GardenerCluster %s is for the Shoot %s, not %s; delete it", cluster.Name, cluster.Spec.Shoot.Name, p.Live.Name)
+		return status.Stall(kimv1.ReasonConflict, "the GardenerCluster %s is for the Shoot %s, not %s; delete it", cluster.Name, cluster.Spec.Shoot.Name, p.Live.Name)
 	case cluster.Spec != spec && !ownership.MadeForRuntime(cluster):
-		return stall(kimv1.ReasonConflict, "the GardenerCluster %s is not ours, and fills another Secret; delete it", cluster.Name)
+		return status.Stall(kimv1.ReasonConflict, "the GardenerCluster %s is not ours, and fills another Secret; delete it", cluster.Name)
 	default:
 		err = kube.Edit(ctx, p.KCP.Client, cluster, func() { p.label(cluster); cluster.Spec = spec })
 	}
 	if err != nil {
-		return retry(kimv1.ReasonKCPErr, "writing the GardenerCluster", err)
+		return status.Retry(kimv1.ReasonKCPErr, "writing the GardenerCluster", err)
 	}
 
-	usable, err := p.HasKubeconfig(ctx, rt, p.Live)
+	usable, err := p.Facts.HasKubeconfig(ctx, rt, p.Live, p.Clock.Now())
 	switch condition := meta.FindStatusCondition(cluster.Status.Conditions, kimv1.ConditionKubeconfigManagement); {
 	case err != nil:
 		return err
-	case usable && (p.provisioned || cluster.Status.State == kimv1.ClusterReady):
+	case usable && (p.provisioned() || cluster.Status.State == kimv1.ClusterReady):
 		return nil
 	case condition != nil && condition.Status == metav1.ConditionFalse:
-		return wait(kimv1.ReasonKubeconfigErr, "Waiting for a kubeconfig: %s", condition.Message)
+		return status.Wait(kimv1.ReasonKubeconfigErr, "Waiting for a kubeconfig: %s", condition.Message)
 	}
-	return wait(kimv1.ReasonKubeconfigPending, "Waiting for a kubeconfig")
+	return status.Wait(kimv1.ReasonKubeconfigPending, "Waiting for a kubeconfig")
 }
 
 func (p *pass) label(cluster *kimv1.GardenerCluster) {

@@ -8,31 +8,34 @@ import (
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/kube"
 	"github.com/kyma-project/kim/internal/restore"
 	"github.com/kyma-project/kim/internal/runtimecopy"
+	"github.com/kyma-project/kim/internal/status"
 )
 
 // observe puts in a Runtime's status what has to be stored before anything is done for it, and tells whether that is
 // news. The Shoot is nil unless it is known to be the Runtime's.
 func (r *Reconciler) observe(rt *kimv1.Runtime, live *gardener.Shoot) (changed bool) {
-	status, before := &rt.Status, rt.Status
-	if rescued, found := rt.Rescued(); found && status.Copy == nil {
-		status.ServedRequests, status.History = rescued.ServedRequests, rescued.History
+	next, before := &rt.Status, rt.Status
+	if rescued, found := rt.Rescued(); found && next.Copy == nil {
+		next.ServedRequests, next.History = rescued.ServedRequests, rescued.History
 	}
 	// A restore drops the tokens that were served, and Git still has them.
 	header, _ := runtimecopy.Stored(live)
 	onRuntime := slices.DeleteFunc(slices.Clone(header.ServedRequests), func(served kimv1.ServedRequest) bool {
 		return rt.Token(served.Annotation) != served.Token || !rt.Requested(served.Annotation)
 	})
-	status.ServedRequests = kimv1.MergeServed(kimv1.MergeServed(header.ServedRequests, status.ServedRequests), onRuntime)
+	next.ServedRequests = kimv1.MergeServed(kimv1.MergeServed(header.ServedRequests, next.ServedRequests), onRuntime)
 
-	status.Deletion = r.observeDeletion(rt)
-	status.Copy = new(restore.Observe(rt))
+	next.Deletion = r.observeDeletion(rt)
+	next.Copy = new(restore.Observe(rt))
 	same := equality.Semantic.DeepEqual
-	return !same(before.Copy, status.Copy) || !same(before.Deletion, status.Deletion) || !same(before.ServedRequests, status.ServedRequests)
+	return !same(before.Copy, next.Copy) || !same(before.Deletion, next.Deletion) || !same(before.ServedRequests, next.ServedRequests)
 }
 
 // observeDeletion remembers the protection of a deleted Runtime, which 'kubectl replace' would drop.
@@ -70,26 +73,27 @@ func checkSize(rt *kimv1.Runtime) error {
 	withoutStatus.Spec.Unreadable = ""
 	text, err := json.Marshal(withoutStatus)
 	if size := len(text); err == nil && size > maxRuntimeSize {
-		return stall(kimv1.ReasonConversionErr, "the Runtime takes %d KiB, above the limit of %d KiB that leaves room for its status in etcd; make it smaller", size>>10, maxRuntimeSize>>10)
+		return status.Stall(kimv1.ReasonConversionErr, "the Runtime takes %d KiB, above the limit of %d KiB that leaves room for its status in etcd; make it smaller", size>>10, maxRuntimeSize>>10)
 	}
 	return err
 }
 
-// shrink makes the status of a Runtime that is too large smaller than the one which it replaces.
-func shrink(status *kimv1.RuntimeStatus) {
-	status.Shoot, status.ShootLastErrors = nil, nil
-	status.Conditions = slices.DeleteFunc(status.Conditions, func(c metav1.Condition) bool {
-		return !slices.Contains([]string{kimv1.ConditionReady, kimv1.ConditionStalled, kimv1.ConditionReconciling, kimv1.ConditionDeprovisioned}, c.Type)
-	})
-}
-
 // storeObservation takes the place of a pass. The pass follows, unless KCP has dropped what we wrote.
-func (r *Reconciler) storeObservation(ctx context.Context, rt *kimv1.Runtime) error {
+func (r *Reconciler) storeObservation(ctx context.Context, rt *kimv1.Runtime) (reconcile.Result, error) {
+	var err error
 	if checkSize(rt) != nil {
-		return r.markPending(ctx, rt)
+		err = r.markPending(ctx, rt)
+	} else {
+		err = kube.PatchStatus(ctx, r.KCP.Client, rt, &rt.Status)
 	}
-	if err := kube.PatchStatus(ctx, r.KCP.Client, rt, &rt.Status); err != nil || rt.Status.Copy != nil {
-		return err
+	switch {
+	case err != nil && !kube.IsRace(err):
+		return reconcile.Result{}, client.IgnoreNotFound(err)
+	case rt.Status.Copy == nil:
+		return reconcile.Result{}, errOldCRD
+	// A changed label leaves a Runtime settled, but a customer waits. For a whole fleet that we see for the first time, nobody does.
+	case len(rt.Status.Copy.Revisions) > 1:
+		return kube.UnderWay.After(0), nil
 	}
-	return errOldCRD
+	return priorityOf(rt).After(0), nil
 }

@@ -3,22 +3,27 @@ package runtime
 import (
 	"context"
 	"errors"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/kube"
 	"github.com/kyma-project/kim/internal/shoot"
+	"github.com/kyma-project/kim/internal/status"
 )
 
 var errOldCRD = errors.New("KCP has dropped status.copy: apply the Runtime CRD of this release")
 
-// addPendingMarker adds a controller that talks only to KCP. KEB trusts the state 4 seconds after an
+// retryAfterRace gives the cache a moment to bring the newer object.
+const retryAfterRace = 50 * time.Millisecond
+
+// pendingMarker is a controller that talks only to KCP. KEB trusts the state 4 seconds after an
 // update, so a new generation must show as Pending even when every other worker waits for the garden.
-func (r *Reconciler) addPendingMarker(mgr manager.Manager) error {
+func (r *Reconciler) pendingMarker() kube.Controller {
 	changed := func(_ context.Context, c kube.Change[*kimv1.Runtime], queue kube.Queue) {
 		r.noteProtection(c)
 		switch {
@@ -35,12 +40,15 @@ func (r *Reconciler) addPendingMarker(mgr manager.Manager) error {
 			return reconcile.Result{}, err
 		}
 		err = r.markPending(ctx, rt)
-		if isRace(err) {
+		if kube.IsRace(err) {
 			return kube.UnderWay.After(retryAfterRace), nil
 		}
 		return reconcile.Result{}, client.IgnoreNotFound(err)
 	}
-	return kube.AddController(mgr, "pending", kube.ControllerOptions(10), reconcile.Func(mark), kube.OnChange(r.KCP.Cache, &kimv1.Runtime{}, changed))
+	return kube.Controller{
+		Name: "pending", Options: kube.ControllerOptions(10), Reconciler: reconcile.Func(mark),
+		Sources: []source.Source{kube.OnChange(r.KCP.Cache, &kimv1.Runtime{}, changed)},
+	}
 }
 
 // inheritedUpdate tells whether the old operator's status is about an earlier generation.
@@ -50,23 +58,13 @@ func (p *pass) inheritedUpdate() bool {
 }
 
 func (r *Reconciler) markPending(ctx context.Context, rt *kimv1.Runtime) error {
-	state, message := kimv1.StatePending, "The operator has seen the change"
-	if rt.DeletionTimestamp != nil {
-		state, message = kimv1.StateTerminating, "The operator has seen the deletion"
-	}
-	reason, tooLarge := kimv1.ReasonNewGeneration, checkSize(rt)
-	if tooLarge != nil && rt.DeletionTimestamp == nil {
-		state, reason, message = kimv1.StateFailed, kimv1.ReasonConversionErr, tooLarge.Error()
-	}
 	r.observe(rt, nil)
-	conditions{&rt.Status, rt.Generation, r.Clock.Now()}.summarise(state, reason, message)
-	if tooLarge != nil {
-		shrink(&rt.Status)
-	}
+	status.Acknowledge(rt, checkSize(rt), r.Clock.Now())
+	failed, summary := rt.Status.State == kimv1.StateFailed, rt.Summary()
 	err := kube.PatchStatus(ctx, r.KCP.Client, rt, &rt.Status)
 	// There may be no room for any status, so the Event comes either way.
-	if state == kimv1.StateFailed && !isRace(err) && !r.DryRun {
-		r.recorder.Eventf(rt, nil, corev1.EventTypeWarning, reason, string(state), "%s", message)
+	if failed && !kube.IsRace(err) && !r.DryRun {
+		r.Events.Eventf(rt, nil, corev1.EventTypeWarning, summary.Reason, string(kimv1.StateFailed), "%s", summary.Message)
 	}
 	return err
 }

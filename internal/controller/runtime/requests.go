@@ -19,7 +19,7 @@ func (p *pass) servedRequests() []kimv1.ServedRequest {
 			served = append(served, kimv1.ServedRequest{Annotation: request, Token: token})
 		}
 	}
-	return kimv1.MergeServed(p.status.ServedRequests, served)
+	return kimv1.MergeServed(p.records.ServedRequests, served)
 }
 
 // tidyAnnotations runs after the status write, so whoever sees a request gone also sees what came of it.
@@ -42,11 +42,11 @@ func (p *pass) tidyAnnotations(ctx context.Context) error {
 		if p.Live == nil || p.outdated() != "" {
 			return
 		}
-		if slices.Contains(p.fulfilled, kimv1.AnnotationRecreate) && !p.status.ProvisioningCompleted {
+		if slices.Contains(p.fulfilled, kimv1.AnnotationRecreate) && !rt.Status.ProvisioningCompleted {
 			delete(rt.Annotations, kimv1.AnnotationProvisioned)
 		}
 		delete(rt.Annotations, kimv1.AnnotationRescued)
-		if p.status.ProvisioningCompleted {
+		if rt.Status.ProvisioningCompleted {
 			metav1.SetMetaDataAnnotation(&rt.ObjectMeta, kimv1.AnnotationProvisioned, "true")
 		}
 	}))

@@ -8,6 +8,7 @@ import (
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/shoot"
+	"github.com/kyma-project/kim/internal/status"
 )
 
 // awaitShoot waits for the operation that the Runtime asked for. Those that others start, such as
@@ -18,12 +19,11 @@ func awaitShoot(ctx context.Context, p *pass) error {
 		return nil
 	}
 	if shoot.Succeeded(p.Live) {
-		p.checkpoint.Operation = p.Applied.Operation
+		p.records.Checkpoint.Operation = p.Applied.Operation
 		return nil
 	}
-	p.settled = false
 	if words, refused := shoot.Unschedulable(p.Live); refused {
-		return stall(kimv1.ReasonSeedNotFound, "%s", words)
+		return status.Stall(kimv1.ReasonSeedNotFound, "%s", words)
 	}
 	if shoot.Failed(p.Live) {
 		return p.retryShoot(ctx)
@@ -35,7 +35,7 @@ func awaitShoot(ctx context.Context, p *pass) error {
 	if shoot.Troubled(p.Live) && p.Live.Status.ObservedGeneration == p.Live.Generation {
 		message += ", and keeps trying after: " + shoot.Errors(p.Live)
 	}
-	return wait(reason, "%s", message)
+	return status.Wait(reason, "%s", message)
 }
 
 func (p *pass) retryShoot(ctx context.Context) error {
@@ -43,21 +43,21 @@ func (p *pass) retryShoot(ctx context.Context) error {
 	at, again := shoot.RetryAt(p.Live, p.Applied, p.RetryDelay)
 	switch {
 	case shoot.RetriedByGardener(p.Live):
-		return wait(kimv1.ReasonShootRetrying, "Gardener retries by itself after: %s", causes)
-	case !again || p.checkpoint.FailedBeforeRestore == p.Applied.Operation && p.Applied.Operation != 0:
+		return status.Wait(kimv1.ReasonShootRetrying, "Gardener retries by itself after: %s", causes)
+	case !again || p.records.Checkpoint.FailedBeforeRestore == p.Applied.Operation && p.Applied.Operation != 0:
 		if retries > 0 {
 			causes = fmt.Sprintf("%s (retried %d times)", causes, retries)
 		}
-		return stall(kimv1.ReasonGardenerErr, "Gardener gave up: %s. Remove the cause, then change the spec or annotate the Runtime with %s=true", causes, kimv1.AnnotationRetry)
-	case p.suspended():
+		return status.Stall(kimv1.ReasonGardenerErr, "Gardener gave up: %s. Remove the cause, then change the spec or annotate the Runtime with %s=true", causes, kimv1.AnnotationRetry)
+	case p.Runtime.Suspended():
 		return errSuspended
 	case p.Clock.Now().Before(at):
 		p.wakeAt(at)
 	default:
 		log.FromContext(ctx).Info("Retrying the Shoot's failed operation", "retry", retries+1)
 		if err := p.patchShoot(ctx, p.noteCause(p.Builder.Retry(p.Input), kimv1.CauseRetry, fmt.Sprintf("Retry %d of %d", retries+1, shoot.MaxRetries))); err != nil {
-			return retryGarden("asking Gardener to retry", err)
+			return status.RetryGarden("asking Gardener to retry", err)
 		}
 	}
-	return wait(kimv1.ReasonShootRetrying, "Retry %d of %d after: %s", retries+1, shoot.MaxRetries, causes)
+	return status.Wait(kimv1.ReasonShootRetrying, "Retry %d of %d after: %s", retries+1, shoot.MaxRetries, causes)
 }

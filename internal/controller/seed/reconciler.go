@@ -1,3 +1,4 @@
+// Package seed keeps the ConfigMap that tells KEB in which regions a control plane can stay.
 package seed
 
 import (
@@ -10,8 +11,8 @@ import (
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/controller/fleet"
+	"github.com/kyma-project/kim/internal/kube"
 	"github.com/kyma-project/kim/internal/metrics"
-	"github.com/kyma-project/kim/internal/shoot"
 )
 
 // ConfigMapName is where KEB looks for the regions.
@@ -23,7 +24,11 @@ const ConfigMapName = "gardener-seeds-cache"
 // Reconciler writes the ConfigMap from the Seeds as last seen.
 type Reconciler struct {
 	fleet.Fleet
-	Builder shoot.Builder
+}
+
+// Controller sets up the watches.
+func (r *Reconciler) Controller() kube.Controller {
+	return kube.Controller{Name: "seed", Options: kube.ControllerOptions(1), Reconciler: r, Sources: r.SourcesOfSeeds(ConfigMapName)}
 }
 
 type entry struct {
@@ -34,7 +39,7 @@ type entry struct {
 func (r *Reconciler) Reconcile(ctx context.Context, _ reconcile.Request) (_ reconcile.Result, err error) {
 	usable := map[metrics.Region]int{}
 	defer func() { metrics.ReportSeeds(usable, r.Clock.Now(), err) }()
-	world, err := r.Garden.Seeds(ctx)
+	world, err := r.Facts.Seeds(ctx)
 	if err != nil {
 		return reconcile.Result{}, err
 	}

@@ -1,0 +1,127 @@
+package action
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/view"
+)
+
+// A Retry has Gardener try failed operations again, with the Shoots' specs as they are.
+type Retry struct {
+	c       *Client
+	Targets []kimv1.Runtime
+}
+
+// PlanRetry leaves out the Runtimes that cannot be retried, or refuses them if a person has named them.
+func (c *Client) PlanRetry(chosen []kimv1.Runtime, named bool) (*Retry, error) {
+	targets, err := applicable(chosen, named, func(rt *kimv1.Runtime) string {
+		switch last := rt.Status.ShootLastOperation; {
+		case last == nil || last.State != gardener.LastOperationStateFailed:
+			return c.say("has no failed operation to retry; see %s", view.Describe.On(rt.Name))
+		case rt.DeletionWaits() || view.IsOutdated(rt) || rt.Summary().Reason == kimv1.ReasonConflict:
+			return c.say("is stopped by %s; see %s", rt.Summary().Reason, view.Describe.On(rt.Name))
+		case rt.Suspended() && !view.IsDeleted(rt):
+			return c.say("is suspended; run %s first", view.Resume.On(rt.Name))
+		}
+		return ""
+	})
+	return &Retry{c: c, Targets: targets}, err
+}
+
+// Apply makes the request.
+func (r *Retry) Apply(ctx context.Context) error {
+	return forEach(r.Targets, func(rt *kimv1.Runtime) error { return r.c.turnOn(ctx, rt, kimv1.AnnotationRetry) })
+}
+
+// Done tells whether a target has its result.
+func (*Retry) Done(rt *kimv1.Runtime) bool {
+	return !rt.Requested(kimv1.AnnotationRetry) && (rt.Concluded() || view.IsDeleted(rt))
+}
+
+// sameFailurePatience is how long a forced update waits for news of a Runtime that was Failed before. The
+// operator writes nothing when it fails in the same way again.
+const sameFailurePatience = 15 * time.Second
+
+// A ForcedUpdate applies everything to a Runtime's Shoot, and retries its failed operation.
+type ForcedUpdate struct {
+	c       *Client
+	rt      *kimv1.Runtime
+	Preview Preview
+
+	before metav1.Condition
+	asked  time.Time
+}
+
+// PlanForcedUpdate works without a preview too.
+func (c *Client) PlanForcedUpdate(ctx context.Context, rt *kimv1.Runtime) (*ForcedUpdate, error) {
+	switch {
+	case view.IsDeleted(rt):
+		return nil, fmt.Errorf("%s is being deleted; the operator retries a failed deletion by itself", rt.Name)
+	case rt.Suspended():
+		return nil, c.refuse("%s is suspended; run %s first", rt.Name, view.Resume.On(rt.Name))
+	case view.IsOutdated(rt):
+		return nil, c.refuseOutdated(rt)
+	}
+	differences, err := c.ForcedUpdates(ctx, []kimv1.Runtime{*rt})
+	return &ForcedUpdate{c: c, rt: rt, Preview: Preview{Differences: differences, Err: err, MayChange: !rt.IsTrue(kimv1.ConditionShootInSync)}}, nil
+}
+
+// Apply makes the request, unless the spec has changed since the preview.
+func (u *ForcedUpdate) Apply(ctx context.Context) error {
+	rt, shown := u.rt, u.rt.Generation
+	err := u.c.editShown(ctx, rt, func() bool { return rt.Generation == shown }, func() {
+		metav1.SetMetaDataAnnotation(&rt.ObjectMeta, kimv1.AnnotationForce, "true")
+	})
+	u.before, u.asked = rt.Summary(), time.Now()
+	return err
+}
+
+// Done tells whether the Runtime has its result.
+func (u *ForcedUpdate) Done(rt *kimv1.Runtime) bool {
+	answered := !rt.Requested(kimv1.AnnotationForce) || !equality.Semantic.DeepEqual(rt.Summary(), u.before)
+	return rt.Concluded() && (answered || time.Since(u.asked) > sameFailurePatience)
+}
+
+// Suspend keeps changes from a Runtime's Shoot and cluster. It needs no plan, since it can do no harm.
+func (c *Client) Suspend(ctx context.Context, rt *kimv1.Runtime) error {
+	return c.turnOn(ctx, rt, kimv1.AnnotationSuspend)
+}
+
+// A Resumption ends a suspension, and so applies the changes that have waited.
+type Resumption struct {
+	c       *Client
+	rt      *kimv1.Runtime
+	Preview Preview
+}
+
+// PlanResumption is for a Runtime that is suspended.
+func (c *Client) PlanResumption(ctx context.Context, rt *kimv1.Runtime) (*Resumption, error) {
+	if view.IsOutdated(rt) {
+		return nil, c.refuseOutdated(rt)
+	}
+	mayChange := !rt.IsTrue(kimv1.ConditionProvisioned) || rt.Requested(kimv1.AnnotationForce)
+	return &Resumption{c: c, rt: rt, Preview: c.nextUpdates(ctx, []kimv1.Runtime{*rt}, mayChange)}, nil
+}
+
+// NeedsConfirmation also covers the removal of the last administrator.
+func (r *Resumption) NeedsConfirmation() bool {
+	return r.Preview.NeedsConfirmation() || LosesLastAdministrator(r.rt)
+}
+
+// Apply makes the request, unless the spec has changed since the preview.
+func (r *Resumption) Apply(ctx context.Context) error {
+	rt, shown := r.rt, r.rt.Generation
+	return r.c.editShown(ctx, rt, func() bool { return rt.Generation == shown }, func() { delete(rt.Annotations, kimv1.AnnotationSuspend) })
+}
+
+// Done tells whether the Runtime has its result.
+func (*Resumption) Done(rt *kimv1.Runtime) bool {
+	return rt.Concluded()
+}

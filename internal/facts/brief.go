@@ -1,0 +1,103 @@
+package facts
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/go-json-experiment/json"
+	jsonv1 "github.com/go-json-experiment/json/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/watch"
+	"k8s.io/client-go/rest"
+	toolscache "k8s.io/client-go/tools/cache"
+	watchtools "k8s.io/client-go/tools/watch"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+)
+
+// A Lister reads a whole fleet from KCP itself, with only the fields that the lists show.
+type Lister struct {
+	// REST is a client for the group of the Runtimes.
+	REST      rest.Interface
+	Namespace string
+}
+
+// briefRuntime has the fields that the lists show. A fleet's whole Runtimes would take several times the time and the memory.
+type briefRuntime struct {
+	Metadata struct {
+		Name              string            `json:"name"`
+		UID               types.UID         `json:"uid"`
+		Generation        int64             `json:"generation"`
+		CreationTimestamp metav1.Time       `json:"creationTimestamp"`
+		DeletionTimestamp *metav1.Time      `json:"deletionTimestamp"`
+		Labels            map[string]string `json:"labels"`
+		Annotations       map[string]string `json:"annotations"`
+		Finalizers        []string          `json:"finalizers"`
+	} `json:"metadata"`
+	Spec struct {
+		Shoot struct {
+			Name     string `json:"name"`
+			Region   string `json:"region"`
+			Provider struct {
+				Type kimv1.ProviderType `json:"type"`
+			} `json:"provider"`
+		} `json:"shoot"`
+	} `json:"spec"`
+	Status struct {
+		State                 kimv1.State        `json:"state"`
+		ObservedGeneration    int64              `json:"observedGeneration"`
+		ProvisioningCompleted bool               `json:"provisioningCompleted"`
+		Conditions            []metav1.Condition `json:"conditions"`
+		Shoot                 *kimv1.ShootStatus `json:"shoot"`
+	} `json:"status"`
+}
+
+// Brief lists by name, and returns the resource version from which to watch. The Runtimes must never be written back.
+func (l Lister) Brief(ctx context.Context, selector string) (runtimes []kimv1.Runtime, resourceVersion string, err error) {
+	if _, err := ParseSelector(selector); err != nil {
+		return nil, "", err
+	}
+	body, err := l.request(selector).Stream(ctx)
+	if err != nil {
+		return nil, "", fmt.Errorf("listing the Runtimes: %w", err)
+	}
+	var list struct {
+		Metadata metav1.ListMeta `json:"metadata"`
+		Items    []briefRuntime  `json:"items"`
+	}
+	err = json.UnmarshalRead(body, &list, jsonv1.DefaultOptionsV1(), json.MatchCaseInsensitiveNames(false), jsonv1.ReportErrorsWithLegacySemantics(false))
+	err = errors.Join(err, body.Close())
+	if err != nil {
+		return nil, "", fmt.Errorf("listing the Runtimes: %w", err)
+	}
+	runtimes = make([]kimv1.Runtime, len(list.Items))
+	for i, item := range list.Items {
+		rt, m, status := &runtimes[i], item.Metadata, item.Status
+		delete(m.Annotations, corev1.LastAppliedConfigAnnotation)
+		rt.ObjectMeta = metav1.ObjectMeta{
+			Namespace: l.Namespace, Name: m.Name, UID: m.UID, Generation: m.Generation, CreationTimestamp: m.CreationTimestamp, DeletionTimestamp: m.DeletionTimestamp,
+			Labels: m.Labels, Annotations: m.Annotations, Finalizers: m.Finalizers,
+		}
+		rt.Spec.Shoot.Name, rt.Spec.Shoot.Region, rt.Spec.Shoot.Provider.Type = item.Spec.Shoot.Name, item.Spec.Shoot.Region, item.Spec.Shoot.Provider.Type
+		rt.Status = kimv1.RuntimeStatus{
+			State: status.State, ObservedGeneration: status.ObservedGeneration, ProvisioningCompleted: status.ProvisioningCompleted, Conditions: status.Conditions, Shoot: status.Shoot,
+		}
+	}
+	return runtimes, list.Metadata.ResourceVersion, nil
+}
+
+// Watch follows the Runtimes from a resource version on, and goes on after a lost connection.
+func (l Lister) Watch(ctx context.Context, selector, resourceVersion string) (watch.Interface, error) {
+	return watchtools.NewRetryWatcherWithContext(ctx, resourceVersion, &toolscache.ListWatch{
+		WatchFuncWithContext: func(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
+			return l.request(selector).Param("watch", "true").Param("allowWatchBookmarks", "true").Param("resourceVersion", options.ResourceVersion).Watch(ctx)
+		},
+	})
+}
+
+func (l Lister) request(selector string) *rest.Request {
+	return l.REST.Get().Namespace(l.Namespace).Resource("runtimes").Param("labelSelector", selector)
+}

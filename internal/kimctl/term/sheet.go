@@ -1,0 +1,29 @@
+package term
+
+import (
+	"encoding/csv"
+	"regexp"
+	"strings"
+)
+
+// Sheet prints one record of CSV. Pass each cell that is text through AsText.
+func (s *Screen) Sheet(record []string) error {
+	return csv.NewWriter(s.w).WriteAll([][]string{record})
+}
+
+// reinterpreted matches what a spreadsheet would take for a formula, a number, a date or a truth value. A Shoot's name can be 1e23456.
+var reinterpreted = regexp.MustCompile(`(?i)^\s*([=+@'-]|(` + strings.Join([]string{
+	`\d*\.?\d+(e[-+]?\d+)?`, `\d{1,4}([-/:]\d{1,2}){1,2}`, `\d{1,2}\.(0?[1-9]|1[0-2])\.\d{2,4}`,
+	`\d{1,2}-?` + month + `(-?\d{1,4})?`, month + `-?\d{1,4}`, `true|false`,
+}, "|") + `)$)`)
+
+const month = `(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}`
+
+// AsText puts an apostrophe before such a cell.
+func AsText(cell string) string {
+	cell = Escape(cell)
+	if reinterpreted.MatchString(cell) {
+		return "'" + cell
+	}
+	return cell
+}

@@ -1,0 +1,89 @@
+package view
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/inventory"
+)
+
+// Versions is the report of those in use.
+type Versions struct {
+	Versions []VersionInUse `json:"versions"`
+	Now      time.Time      `json:"-"`
+}
+
+// VersionInUse is one version of one component in one CloudProfile.
+type VersionInUse struct {
+	inventory.Usage
+	Count int `json:"runtimes"`
+	// Upgrade leads to Next, for all Runtimes but those in Blocked. It is nil if there is none.
+	Upgrade *Upgrade `json:"-"`
+	// Blocked holds the Runtimes for which Gardener would refuse that upgrade, by the cause.
+	Blocked Causes `json:"blocked,omitempty"`
+}
+
+// An Upgrade is a rollout that is still to be made.
+type Upgrade struct {
+	// Selector is empty for all Runtimes.
+	Selector string
+	Change   kimv1.RolloutChange
+}
+
+// VersionsOf takes the Runtimes that a selector has matched.
+func VersionsOf(offered inventory.Inventory, runtimes []kimv1.Runtime, selector string, now time.Time) Versions {
+	report := Versions{Versions: []VersionInUse{}, Now: now}
+	for _, usage := range offered.Usage(runtimes, now) {
+		v := VersionInUse{Usage: usage, Count: len(usage.Runtimes)}
+		if usage.Next != "" {
+			v.advise(offered, selector)
+		}
+		report.Versions = append(report.Versions, v)
+	}
+	return report
+}
+
+// advise narrows the rollout to this version in this CloudProfile, so that it changes nothing else.
+func (v *VersionInUse) advise(offered inventory.Inventory, selector string) {
+	var blockedIDs []string
+	for _, rt := range v.Runtimes {
+		if obstacle := offered.Obstacle(v.Usage, rt.Status.Shoot); obstacle != "" {
+			v.Blocked.Add(obstacle, rt)
+			blockedIDs = append(blockedIDs, rt.ID())
+		}
+	}
+	if len(blockedIDs) == len(v.Runtimes) {
+		return
+	}
+	if len(blockedIDs) > 0 {
+		selector = strings.TrimPrefix(fmt.Sprintf("%s,%s notin (%s)", selector, kimv1.LabelRuntimeID, strings.Join(blockedIDs, ",")), ",")
+	}
+	change := kimv1.RolloutChange{CloudProfile: v.CloudProfile, FromVersion: v.Version.Version}
+	switch v.Component {
+	case inventory.Kubernetes:
+		change.KubernetesVersion = v.Next
+	case inventory.PoolKubernetes:
+		change.PoolKubernetesVersion = v.Next
+	default:
+		change.ImageName, change.ImageVersion = v.Component, v.Next
+	}
+	v.Upgrade = &Upgrade{Selector: selector, Change: change}
+}
+
+// ChangeOf puts a rollout's change in words.
+func ChangeOf(r *kimv1.RuntimeRollout) string {
+	var parts []string
+	change := r.Spec.Change
+	for _, part := range [][2]string{
+		{"Kubernetes", change.KubernetesVersion}, {"pools' Kubernetes", change.PoolKubernetesVersion}, {cmp.Or(change.ImageName, "image"), change.ImageVersion},
+		{"from", change.FromVersion}, {"in", change.CloudProfile},
+	} {
+		if part[1] != "" {
+			parts = append(parts, part[0]+" "+part[1])
+		}
+	}
+	return cmp.Or(strings.Join(parts, ", "), "pending differences")
+}
