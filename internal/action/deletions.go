@@ -42,7 +42,10 @@ func (c *Client) PlanConfirmation(chosen []kimv1.Runtime, named bool) (*Confirma
 		}
 		return ""
 	})
-	return &Confirmation{c: c, Targets: targets}, err
+	if err != nil {
+		return nil, err
+	}
+	return &Confirmation{c: c, Targets: targets}, nil
 }
 
 // Apply leaves a Runtime that has been protected or rescued since the plan.

@@ -32,7 +32,10 @@ func (c *Client) PlanRetry(chosen []kimv1.Runtime, named bool) (*Retry, error) {
 		}
 		return ""
 	})
-	return &Retry{c: c, Targets: targets}, err
+	if err != nil {
+		return nil, err
+	}
+	return &Retry{c: c, Targets: targets}, nil
 }
 
 // Apply makes the request.

@@ -54,7 +54,7 @@ var _ = Describe("With no flag set", func() {
 	})
 
 	It("a single deletion needs nobody, once its minute has passed", func() {
-		runInProcess([]string{"--leader-elect=false"})
+		newInProcess([]string{"--leader-elect=false"}).start()
 		rt := provisionFleet(1)[0]
 		expectHeld(rt, kimv1.ReasonDeletionDelayed)
 		Expect(shootOf(rt)).To(HaveField("DeletionTimestamp", BeNil()))

@@ -98,7 +98,7 @@ var _ = Describe("The Helm chart", Label("install"), func() {
 		Expect(err).NotTo(HaveOccurred())
 		Expect(yaml.Unmarshal(text, &plain)).To(Succeed())
 		manager := plain.Spec.Template.Spec.Containers[0]
-		Expect(installed.Spec.Template.Spec.Containers).To(ConsistOf(And(HaveField("Args", manager.Args), HaveField("Env", manager.Env), HaveField("Resources", BeComparableTo(manager.Resources)))),
+		Expect(installed.Spec.Template.Spec.Containers).To(ConsistOf(And(HaveField("Args", manager.Args), HaveField("Env", BeComparableTo(manager.Env)), HaveField("Resources", BeComparableTo(manager.Resources)))),
 			"the defaults of values.yaml are those of manager.yaml")
 		operator = runDeployed()
 		deprovision(provision(sample("gcp"), onSharedCluster, production))

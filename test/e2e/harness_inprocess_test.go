@@ -62,16 +62,34 @@ func advanceClock(by time.Duration) {
 	GinkgoHelper()
 	o := local.Load()
 	o.awaitCaches()
+	setClockAhead(by)
+	o.reconcileIf(func(due time.Time) bool { return !due.IsZero() && !due.After(operatorClock.Now()) })
+}
+
+func setClockAhead(by time.Duration) {
 	operatorClock.ahead.Add(int64(by))
 	DeferCleanup(resetClock)
-	o.reconcileIf(func(due time.Time) bool { return !due.IsZero() && !due.After(operatorClock.Now()) })
 }
 
 func resetClock() {
 	operatorClock.ahead.Store(0)
 }
 
-func runInProcess(args []string) *inProcess {
+// startAlone runs the caches, and no controller. The function that it returns is one reconcile of the named controller.
+func startAlone(controller string) func(name string) (reconcile.Result, error) {
+	GinkgoHelper()
+	o := newInProcess(brisk)
+	o.Controllers = nil
+	o.start()
+	world.Traffic.Reset()
+	return func(name string) (reconcile.Result, error) {
+		GinkgoHelper()
+		o.awaitCaches()
+		return o.controller(controller).call(o.ctx, name, always)
+	}
+}
+
+func newInProcess(args []string) *inProcess {
 	GinkgoHelper()
 	set := flag.NewFlagSet("manager", flag.ContinueOnError)
 	flags := operator.DeclareFlags(set)
@@ -93,12 +111,17 @@ func runInProcess(args []string) *inProcess {
 		c.Reconciler, c.Options.SkipNameValidation = shared, new(true)
 		o.controllers = append(o.controllers, shared)
 	}
+	return o
+}
+
+func (o *inProcess) start() *inProcess {
+	GinkgoHelper()
 	Expect(local.Swap(o)).To(BeNil(), "only one operator runs in this process at a time")
 	go func() {
 		defer close(o.exited)
 		defer local.Store(nil)
 		if err := o.Run(o.ctx); err != nil {
-			logger.Error(err, "Stopping")
+			log.FromContext(o.ctx).Error(err, "Stopping")
 		}
 	}()
 	checkLogAtEnd(o)
@@ -230,10 +253,11 @@ func (o *inProcess) awaitCaches() {
 		}
 		same(world.Garden, o.Garden.Cache, &gardener.ShootList{}, inProject)
 		same(world.KCP, o.KCP.Cache, &kimv1.GardenerClusterList{}, inKCP)
+		same(world.KCP, o.KCP.Cache, &kimv1.RuntimeRolloutList{}, inKCP)
 		same(world.KCP, o.KCP.Cache, &corev1.SecretList{}, inKCP, managed)
 		same(world.KCP, o.KCP.Cache, &corev1.ConfigMapList{}, inKCP)
 		for name := range same(world.KCP, o.KCP.Cache, &kimv1.RuntimeList{}, inKCP) {
-			g.Expect(o.controller("runtime").names()).To(ContainElement(name))
+			g.Expect(o.Controllers == nil || slices.Contains(o.controller("runtime").names(), name)).To(BeTrue(), "no pass has met %s", name)
 		}
 	}).WithPolling(5 * time.Millisecond).Should(Succeed())
 }

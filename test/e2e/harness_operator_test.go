@@ -31,7 +31,7 @@ type instance interface {
 // startOperator runs the operator in this process until the spec ends.
 func startOperator(args ...string) instance {
 	GinkgoHelper()
-	return runInProcess(slices.Concat(brisk, args))
+	return newInProcess(slices.Concat(brisk, args)).start()
 }
 
 // startManager runs the binary, for a spec about crashes, signals, leader election, probes or the process's own metrics.

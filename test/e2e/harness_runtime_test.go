@@ -12,13 +12,11 @@ import (
 	gomegatypes "github.com/onsi/gomega/types"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
-	"github.com/kyma-project/kim/config"
 	"github.com/kyma-project/kim/internal/kube"
 	"github.com/kyma-project/kim/test/landscape"
 )
@@ -28,13 +26,9 @@ var serial int
 // sample returns config/samples/runtime-<name>.yaml under a name, an ID and a Shoot name that are new and all the same.
 func sample(name string) *kimv1.Runtime {
 	GinkgoHelper()
-	objects, err := landscape.ReadObjects(config.Files, "samples/runtime-"+name+".yaml")
-	Expect(err).NotTo(HaveOccurred())
-	rt := &kimv1.Runtime{}
-	Expect(runtime.DefaultUnstructuredConverter.FromUnstructured(objects[0].Object, rt)).To(Succeed())
 	serial++
-	rt.Name = fmt.Sprintf("rt%04d", serial)
-	rt.Labels[kimv1.LabelRuntimeID], rt.Spec.Shoot.Name = rt.Name, rt.Name
+	rt, err := landscape.Sample(name, fmt.Sprintf("rt%04d", serial))
+	Expect(err).NotTo(HaveOccurred())
 	return rt
 }
 

@@ -24,6 +24,8 @@ import (
 
 // Options say what kind of landscape to start.
 type Options struct {
+	// OnlyKCP starts no garden, for a test that runs no operator.
+	OnlyKCP bool
 	// Bin is the directory with etcd, kube-apiserver, sandbox and manager.
 	Bin string
 	// KCP is a running API server to use instead of starting one. Stop leaves it, and what was put in it, alone.
@@ -84,7 +86,9 @@ func Start(ctx context.Context, options Options) (_ *Landscape, err error) {
 
 	var both errgroup.Group
 	both.Go(func() error { return l.startKCP(ctx) })
-	both.Go(func() error { return l.startGarden(ctx) })
+	if !options.OnlyKCP {
+		both.Go(func() error { return l.startGarden(ctx) })
+	}
 	err = both.Wait()
 	for _, server := range []*Server{l.KCP, l.Garden} {
 		if server != nil {
@@ -93,6 +97,9 @@ func Start(ctx context.Context, options Options) (_ *Landscape, err error) {
 	}
 	if err != nil {
 		return nil, err
+	}
+	if options.OnlyKCP {
+		return l, nil
 	}
 	if err := l.startGardenlet(ctx); err != nil {
 		return nil, err
