@@ -14,8 +14,10 @@ WITH_GARDENER := /cmd/sandbox|/test/landscape/garden|/test/scheduler
 
 # The end-to-end specs mostly wait, so several landscapes share them.
 LANDSCAPES ?= 3
-# Picks the share of the fault sweep, and what happens in the soak.
+# Picks the order of the specs, and what happens in the soaks.
 SEED ?= 1
+# Any text picks a share of the fault sweep.
+SHARE ?= $(shell git rev-parse --short HEAD 2>/dev/null)
 # The detector fails a spec in which a controller changes an object that belongs to a cache.
 E2E := KUBE_CACHE_MUTATION_DETECTOR=true $(if $(RACE),CGO_ENABLED=1) $(BIN)/ginkgo $(if $(RACE),--race) --procs=$(LANDSCAPES) --seed=$(SEED) --timeout=2h $(GINKGO_ARGS)
 
@@ -55,7 +57,7 @@ test-all: test $(BIN)/helm ## Also run a share of the fault sweep, the soaks, th
 	@command -v prometheus >/dev/null && command -v promtool >/dev/null || \
 		echo "Skipping the checks of the alert rules and the dashboard: prometheus and promtool are not on the PATH."
 	$(GO_OURS) test -timeout 30m ./test/monitoring $$(go list ./... | grep -E '$(COMPANIONS)' | grep -vE '$(WITH_GARDENER)')
-	$(E2E) --label-filter='$(LONG_SPECS)' ./test/e2e
+	KIM_SWEEP_SHARE='$(SHARE)' $(E2E) --label-filter='$(LONG_SPECS)' ./test/e2e
 	go test ./test/scheduler
 	hack/try-consumer.sh $(BIN)
 

@@ -80,9 +80,12 @@ func (v *RegistryCacheVolume) UnmarshalJSON(source []byte) error {
 	return decode("volume", source, (*plainVolume)(v))
 }
 
+// decoding is shared, because its unmarshalers remember what they have found out about each type.
+var decoding = json.JoinOptions(jsonv1.DefaultOptionsV1(), json.MatchCaseInsensitiveNames(false), json.WithUnmarshalers(json.UnmarshalFromFunc(decodeField)))
+
 // decode works as Kubernetes' decoder does, but carries on after a bad field and names the first one.
 func decode[T any](root string, source []byte, into *T) error {
-	err := json.Unmarshal(source, into, jsonv1.DefaultOptionsV1(), json.MatchCaseInsensitiveNames(false), json.WithUnmarshalers(json.UnmarshalFromFunc(decodeField)))
+	err := json.Unmarshal(source, into, decoding)
 	bad, ok := errors.AsType[*jsonv1.UnmarshalTypeError](err)
 	if !ok {
 		return err

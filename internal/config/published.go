@@ -54,6 +54,9 @@ func ReadPublished(data map[string]string) (*Published, error) {
 	if err := json.Unmarshal([]byte(data[publishedKey]), &s); err != nil {
 		return nil, fmt.Errorf("the key %s of the ConfigMap %s cannot be read: %w", publishedKey, PublishedName, err)
 	}
+	if s.Digest == "" {
+		return nil, fmt.Errorf("the key %s of the ConfigMap %s is not as the operator writes it: it has no digest", publishedKey, PublishedName)
+	}
 	s.Config.AuditLogging.Tenants, s.Config.MaintenanceWindow.Windows = s.Tenants, s.Windows
 	return &s.Published, nil
 }

@@ -66,20 +66,20 @@ func selectorsFor(kind, index, value string) []client.ListOption {
 // RuntimesBy lists those with a value in an index.
 func (g Gatherer) RuntimesBy(ctx context.Context, index, value string) ([]kimv1.Runtime, error) {
 	var list kimv1.RuntimeList
-	err := g.KCP.List(ctx, &list, client.MatchingFields{index: value}, client.UnsafeDisableDeepCopy)
+	err := g.KCP.List(ctx, &list, client.InNamespace(g.Namespace), client.MatchingFields{index: value}, client.UnsafeDisableDeepCopy)
 	return list.Items, err
 }
 
 // ClustersOf lists the GardenerClusters that name a Shoot.
 func (g Gatherer) ClustersOf(ctx context.Context, shootName string) ([]kimv1.GardenerCluster, error) {
 	var list kimv1.GardenerClusterList
-	err := g.KCP.List(ctx, &list, client.MatchingFields{ByShoot: shootName}, client.UnsafeDisableDeepCopy)
+	err := g.KCP.List(ctx, &list, client.InNamespace(g.Namespace), client.MatchingFields{ByShoot: shootName}, client.UnsafeDisableDeepCopy)
 	return list.Items, err
 }
 
 // CopyParts lists the ConfigMaps that hold a large Runtime's copies for a Shoot. The cache has them without their data.
 func (g Gatherer) CopyParts(ctx context.Context, shootName string) ([]corev1.ConfigMap, error) {
 	var list corev1.ConfigMapList
-	err := g.Garden.List(ctx, &list, client.MatchingFields{ByShoot: shootName})
+	err := g.Garden.List(ctx, &list, client.InNamespace(g.project()), client.MatchingFields{ByShoot: shootName})
 	return list.Items, err
 }

@@ -12,6 +12,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/kyma-project/kim/internal/config"
 	"github.com/kyma-project/kim/internal/kube"
@@ -35,7 +36,8 @@ func (g Gatherer) Operator(ctx context.Context, deployment string) (Operator, er
 		return g.deployed(ctx, deployment)
 	}
 	published, err := g.published(ctx)
-	if err != nil {
+	// A role of a person's own may allow only the Deployment.
+	if err != nil && !apierrors.IsForbidden(err) {
 		return Operator{}, fmt.Errorf("reading the operator's configuration: %w", err)
 	}
 	if published == nil {
@@ -74,7 +76,7 @@ func (g Gatherer) deployed(ctx context.Context, name string) (Operator, error) {
 		return Operator{}, fmt.Errorf("reading the operator's Deployment: %w", err)
 	}
 	if deployment == nil {
-		return Operator{}, fmt.Errorf("the operator has published no configuration, and its Deployment %s/%s does not exist", g.Namespace, name)
+		return Operator{}, fmt.Errorf("the operator's Deployment %s/%s does not exist", g.Namespace, name)
 	}
 	pod := deployment.Spec.Template.Spec
 	manager := pod.Containers[max(0, slices.IndexFunc(pod.Containers, func(c corev1.Container) bool { return c.Name == "manager" }))]

@@ -36,7 +36,7 @@ func (g Gatherer) Runtimes(ctx context.Context, selector string) ([]kimv1.Runtim
 		return nil, err
 	}
 	var list kimv1.RuntimeList
-	if err := g.KCP.List(ctx, &list, client.MatchingLabelsSelector{Selector: parsed}, client.UnsafeDisableDeepCopy); err != nil {
+	if err := g.KCP.List(ctx, &list, client.InNamespace(g.Namespace), client.MatchingLabelsSelector{Selector: parsed}, client.UnsafeDisableDeepCopy); err != nil {
 		return nil, fmt.Errorf("listing the Runtimes: %w", err)
 	}
 	return list.Items, nil

@@ -51,6 +51,9 @@ func (c *connection) bindFlags(flags *pflag.FlagSet) {
 	c.kcpFlags = &genericclioptions.ConfigFlags{KubeConfig: new(""), Context: new(""), Impersonate: new(""), Timeout: new("1m"), Namespace: &c.namespace}
 	c.kcpFlags.AddFlags(flags)
 	flags.Lookup("kubeconfig").Usage = "KCP's kubeconfig (default: as kubectl)"
+	flags.Lookup("context").Usage = "The context in KCP's kubeconfig"
+	flags.Lookup("as").Usage = "The user to act as in KCP"
+	flags.Lookup("request-timeout").Usage = "How long one request may take, such as 30s"
 	flags.Lookup("namespace").Usage = "The namespace of the Runtimes"
 	flags.StringVar(&c.gardenPath, "gardener-kubeconfig", os.Getenv(gardenVariable), "The garden's kubeconfig (default: $"+gardenVariable+")")
 	flags.StringVar(&c.project, "gardener-project-name", "", "The Gardener project (default: from the configuration, or the namespace in the garden's kubeconfig)")

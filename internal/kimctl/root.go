@@ -102,7 +102,7 @@ NAME is a Runtime's name, Shoot name, runtime ID, instance ID or subaccount ID.`
 	flags := root.PersistentFlags()
 	a.bindFlags(flags)
 	flags.StringVar(&a.settings.path, "config", "", "The operator's configuration file (default: the one that it runs with)")
-	flags.StringVar(&a.settings.deployment, "deployment", "", "The Deployment of an operator that publishes no configuration, such as the old one (default: "+facts.DefaultDeployment+")")
+	flags.StringVar(&a.settings.deployment, "deployment", "", "Read the configuration from this Deployment (default: what the operator has published, else the Deployment "+facts.DefaultDeployment+")")
 
 	for _, group := range []struct {
 		title    string

@@ -39,7 +39,7 @@ func (a *app) builder(ctx context.Context) (shoot.Builder, error) {
 	running, err := a.runningOperator(ctx)
 	switch {
 	case err != nil && s.path == "":
-		return shoot.Builder{}, fmt.Errorf("%w; pass --config, or its name in --deployment", err)
+		return shoot.Builder{}, fmt.Errorf("%w; pass --config, or name the operator's Deployment in --deployment", err)
 	case err != nil:
 		a.warn("assuming the manager's default flags: " + err.Error())
 	}

@@ -96,7 +96,7 @@ func (f Fleet) collectRuntimes(ctx context.Context, out chan<- prometheus.Metric
 
 func (f Fleet) collectClusters(ctx context.Context, out chan<- prometheus.Metric) error {
 	var clusters kimv1.GardenerClusterList
-	if err := f.Facts.KCP.List(ctx, &clusters, client.UnsafeDisableDeepCopy); err != nil {
+	if err := f.Facts.KCP.List(ctx, &clusters, client.InNamespace(f.Facts.Namespace), client.UnsafeDisableDeepCopy); err != nil {
 		return err
 	}
 	lifetime := f.Policy.Lifetime.Seconds()

@@ -65,7 +65,7 @@ func updateHealth(status *kimv1.ShootStatus, live *gardener.Shoot, now time.Time
 		status.Health, status.Conditions = health, nil
 		return time.Time{}
 	}
-	conditions := healthOf(live)
+	conditions := keepFailed(healthOf(live), status.Conditions)
 	switch last := status.HealthUpdateTime; {
 	case healthKey(conditions) == healthKey(status.Conditions):
 	case awaitsCheck(live) && now.Before(live.Status.LastOperation.LastUpdateTime.Add(HealthInterval)):
@@ -97,6 +97,18 @@ func updateHealth(status *kimv1.ShootStatus, live *gardener.Shoot, now time.Time
 		status.Health = ""
 	}
 	return due
+}
+
+// keepFailed leaves a condition false until a check has passed. Gardener makes it Progressing during each operation,
+// so a sick cluster would otherwise drop out of the alerts with every routine reconcile.
+func keepFailed(conditions, reported []kimv1.HealthCondition) []kimv1.HealthCondition {
+	for _, earlier := range reported {
+		i := slices.IndexFunc(conditions, func(c kimv1.HealthCondition) bool { return c.Type == earlier.Type })
+		if i >= 0 && earlier.Status == gardener.ConditionFalse && conditions[i].Status == gardener.ConditionProgressing {
+			conditions[i] = earlier
+		}
+	}
+	return conditions
 }
 
 func healthOf(live *gardener.Shoot) (conditions []kimv1.HealthCondition) {

@@ -2,6 +2,7 @@ package bench_test
 
 import (
 	"fmt"
+	"math"
 	"net"
 	"testing"
 	"time"
@@ -24,7 +25,7 @@ func BenchmarkFleet(b *testing.B) {
 	began := time.Now()
 	operator := r.startOperator(flags...)
 	r.report(fmt.Sprintf("Restart over %d Runtimes, until the caches are synced", count), time.Since(began).Seconds(), "s")
-	r.reportTime("  until every Runtime is judged", r.judged(operator, all).Sub(began).Seconds(), 30)
+	r.reportTime("  until every controller has judged every Runtime", r.judged(operator, all).Sub(began).Seconds(), 30)
 	r.awaitQuiet()
 	r.enforce("  writes, and requests about any of the fleet", float64(len(r.Traffic.Requests(perRuntime))), "", 0)
 
@@ -43,10 +44,10 @@ func BenchmarkFleet(b *testing.B) {
 		r.Expect(operator.Metrics(b.Context())).To(ContainSubstring(nameOf(count)))
 		slowest = max(slowest, time.Since(began))
 	}
-	r.reportTime("A scrape, slowest of 5", slowest.Seconds(), 1)
+	r.reportTime("A scrape, slowest of 5", slowest.Seconds(), 0.5)
 
-	r.measureKimctl("get", nameOf(count))
-	r.measureKimctl("status", fmt.Sprint(all+1, " Runtimes"))
+	r.measureKimctl("get", nameOf(count), 5)
+	r.measureKimctl("status", fmt.Sprint(all+1, " Runtimes"), 3)
 
 	const more = 300 // Enough for more than one garbage collection.
 	before, _ := r.usage(operator)
@@ -57,7 +58,7 @@ func BenchmarkFleet(b *testing.B) {
 
 	operator.Kill()
 	operator = r.startOperator()
-	r.provision(1) // Brings the discovery requests forward.
+	customer := r.provision(1)[0] // Brings the discovery requests forward.
 	r.judged(operator, all)
 	r.awaitQuiet()
 	r.Traffic.Reset()
@@ -69,6 +70,7 @@ func BenchmarkFleet(b *testing.B) {
 	others := len(r.Traffic.Requests(func(request landscape.Request) bool { return request.Target != landscape.Customer && !request.Watch })) - resyncs
 	r.report(fmt.Sprintf("Clusters resynced in %s of a settled fleet (an even share: %.0f)", window, float64(count)*window.Hours()), float64(resyncs), "")
 	r.enforce("  other requests to KCP and the garden", float64(others), "", 0)
+	r.measureStream(operator, fleet, customer)
 
 	operator.Kill()
 	r.measurePolicy(fleet[0])
@@ -79,7 +81,7 @@ func perRuntime(request landscape.Request) bool {
 	return request.Write() || benchName.MatchString(request.Name) || request.Target == landscape.Customer
 }
 
-// judged says when the operator came to rest after a pass over each Runtime. It scrapes only then, since a
+// judged says when the operator came to rest after each controller has been over each Runtime. It scrapes only then, since a
 // scrape takes a core for a while. The operator rests when it uses under a third of a core.
 func (r *rig) judged(operator *landscape.Operator, count int) (moment time.Time) {
 	const interval = 300 * time.Millisecond
@@ -91,7 +93,11 @@ func (r *rig) judged(operator *landscape.Operator, count int) (moment time.Time)
 		if !resting {
 			return 0
 		}
-		return r.metric(operator, `controller_runtime_reconcile_total{controller="runtime",result="(?:success|requeue_after)"}`)
+		text, fewest := r.scrape(operator), math.Inf(1)
+		for _, controller := range []string{"runtime", "differences", "kubeconfig", "incluster"} {
+			fewest = min(fewest, r.sum(text, `controller_runtime_reconcile_total{controller="`+controller+`",result="(?:success|requeue_after)"}`))
+		}
+		return fewest
 	}).WithPolling(interval).Should(BeNumerically(">=", count))
 	return moment
 }

@@ -22,7 +22,7 @@ func (r *rig) kimctl(args ...string) *exec.Cmd {
 }
 
 // measureKimctl runs a command whose output must have the wanted text.
-func (r *rig) measureKimctl(name, wanted string) {
+func (r *rig) measureKimctl(name, wanted string, seconds float64) {
 	command := r.kimctl(name)
 	var output strings.Builder
 	command.Stdout, command.Stderr = &output, &output
@@ -42,7 +42,7 @@ func (r *rig) measureKimctl(name, wanted string) {
 	took := time.Since(began)
 	r.Expect(err).NotTo(HaveOccurred(), "%s", &output)
 	r.Expect(output.String()).To(And(ContainSubstring(wanted), Not(ContainSubstring("Note:"))))
-	r.reportTime("kimctl "+name, took.Seconds(), 5)
+	r.reportTime("kimctl "+name, took.Seconds(), seconds)
 	r.enforce("  peak memory", float64(peak)/(1<<20), "MiB", 300)
 }
 

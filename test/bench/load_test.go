@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -168,4 +169,9 @@ func (r *rig) open(server *landscape.Server) *store {
 		}
 	}
 	return s
+}
+
+func (s *store) shootKey(name string) string {
+	i := slices.IndexFunc(s.entries[name], func(e entry) bool { return strings.Contains(e.key, "/shoots/") })
+	return s.entries[name][i].key
 }

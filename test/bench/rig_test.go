@@ -24,6 +24,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/kube"
 	"github.com/kyma-project/kim/internal/shoot"
 	"github.com/kyma-project/kim/test/landscape"
 )
@@ -40,6 +41,8 @@ type rig struct {
 	serial int
 	// seeds holds the name of the Seed in each region.
 	seeds map[string]string
+	// streamed has the Shoots whose status a stream writes, in the gardenlet's place.
+	streamed kube.ByName[struct{}]
 
 	mu sync.Mutex
 	// moments holds when something was first seen, by "<name> <event>".
@@ -55,8 +58,9 @@ func newRig(b *testing.B, gardenletTakes time.Duration) *rig {
 	var err error
 	r.Landscape, err = landscape.Start(b.Context(), landscape.Options{
 		Bin: landscape.RepositoryBin(), Intercept: true, GardenArgs: []string{"--reuse-keys", "--no-scheduler"},
-		Script: func(context.Context, *gardener.Shoot) landscape.Script {
-			return landscape.Script{Delay: gardenletTakes, SharedCluster: true}
+		Script: func(_ context.Context, live *gardener.Shoot) landscape.Script {
+			_, streamed := r.streamed.Load(live.Name)
+			return landscape.Script{Delay: gardenletTakes, SharedCluster: true, Ignore: streamed}
 		},
 	})
 	r.Expect(err).NotTo(HaveOccurred())
@@ -168,12 +172,21 @@ func (r *rig) startOperator(args ...string) *landscape.Operator {
 	return operator
 }
 
-// metric sums the series that a pattern matches.
-func (r *rig) metric(operator *landscape.Operator, series string) (sum float64) {
+func (r *rig) scrape(operator *landscape.Operator) string {
 	text, err := operator.Metrics(r.b.Context())
 	r.Expect(err).NotTo(HaveOccurred())
-	for _, match := range regexp.MustCompile(`\n`+series+` (\S+)`).FindAllStringSubmatch(text, -1) {
-		value, _ := strconv.ParseFloat(match[1], 64)
+	return text
+}
+
+// metric sums the series that a pattern matches.
+func (r *rig) metric(operator *landscape.Operator, series string) float64 {
+	return r.sum(r.scrape(operator), series)
+}
+
+func (r *rig) sum(metrics, series string) (sum float64) {
+	for _, match := range regexp.MustCompile(`\n`+series+` (\S+)`).FindAllStringSubmatch(metrics, -1) {
+		value, err := strconv.ParseFloat(match[1], 64)
+		r.Expect(err).NotTo(HaveOccurred())
 		sum += value
 	}
 	return sum

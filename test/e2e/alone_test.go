@@ -51,7 +51,10 @@ var _ = Describe("One reconcile of the kubeconfig controller", func() {
 })
 
 var _ = Describe("The rollout controller, with no other beside it,", func() {
-	var once func(name string) (reconcile.Result, error)
+	var (
+		first *kimv1.Runtime
+		once  func(name string) (reconcile.Result, error)
+	)
 	// reconcileOften is enough for a dry run, the start, and a look at the result.
 	reconcileOften := func() {
 		GinkgoHelper()
@@ -61,20 +64,23 @@ var _ = Describe("The rollout controller, with no other beside it,", func() {
 	}
 	BeforeEach(func() {
 		operator := startOperator()
-		for _, rt := range provisionFleet(2) {
+		fleet := provisionFleet(2)
+		first = fleet[0]
+		for _, rt := range fleet {
 			awaitHealth(rt)
 		}
 		advanceClock(time.Minute)
 		expectQuiet()
 		operator.Kill()
 		once = startAlone("rollout")
-		startRollout("alone", `change: {kubernetesVersion: 1.34.4}, maxConcurrent: 1, maxFailures: 0, timeout: 2h`)
+		startRollout("alone", `change: {kubernetesVersion: 1.34.5}, maxConcurrent: 1, maxFailures: 0, timeout: 2h, stages: [{name: all}]`)
 	})
 
 	It("asks Gardener, writes one Runtime, and halts when nothing has come of it by the timeout", func() {
 		reconcileOften()
-		Expect(requests(notWatch, to(landscape.Garden), func(r landscape.Request) bool { return r.Method != http.MethodGet })).To(And(Not(BeEmpty()), Equal(requests(isDryRun))))
-		Expect(requests(isWrite, of("runtimes"))).To(HaveLen(1))
+		Expect(requests(notWatch, to(landscape.Garden), func(r landscape.Request) bool { return r.Method != http.MethodGet })).To(And(Not(BeEmpty()), Equal(requests(isDryRun))), verdictOf("alone"))
+		Expect(world.Traffic.Requests(isWrite, of("runtimes"))).To(And(Not(BeEmpty()), HaveEach(HaveField("Name", first.Name))))
+		Expect(current(first)().Spec.Shoot.Kubernetes.Version).To(HaveValue(Equal("1.34.5")))
 		setClockAhead(time.Hour)
 		reconcileOften()
 		Expect(rolloutNamed("alone").Status).To(And(HaveField("Updating", 1), HaveField("Failed", 0)))

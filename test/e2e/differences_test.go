@@ -45,6 +45,15 @@ var _ = Describe("After a restart with a new configuration", func() {
 		Expect(kimctl(1, "diff", rt.Name)).To(ContainSubstring("1877.10.0"))
 		Expect(kimctl(0, "diff", rt.Name, "--deployment", facts.DefaultDeployment)).To(HavePrefix("0 of 1 Shoot"))
 
+		By("reading the Deployment for someone whose role allows nothing else")
+		kubectlInKCP("create", "role", "earlier", "--verb=get,list", "--resource=runtimes,gardenerclusters,deployments")
+		kubectlInKCP("create", "role", "mounted", "--verb=get", "--resource=configmaps", "--resource-name=kim-config")
+		DeferCleanup(func() { kubectlInKCP("delete", "role,rolebinding", "earlier", "mounted") })
+		for _, role := range []string{"earlier", "mounted"} {
+			kubectlInKCP("create", "rolebinding", role, "--role", role, "--user=earlier")
+		}
+		Expect(kimctl(0, "diff", rt.Name, "--as=earlier")).To(HavePrefix("0 of 1 Shoot"))
+
 		deployment := &appsv1.Deployment{ObjectMeta: metav1.ObjectMeta{Namespace: kimv1.Namespace, Name: facts.DefaultDeployment}}
 		Expect(client.IgnoreNotFound(world.KCP.Delete(ctx, deployment))).To(Succeed())
 		Expect(kimctl(1, "diff", rt.Name)).To(ContainSubstring("1877.10.0"))

@@ -16,12 +16,12 @@ import (
 	"github.com/kyma-project/kim/internal/shoot"
 )
 
-var featureFlows int64
+var featureFlows uint64
 
-// sweepInTurn leaves most flows to 'make test-faults'. Without it, the seed picks every fifth.
+// sweepInTurn leaves most flows to 'make test-faults'. Without it, the share has every fifth.
 func sweepInTurn(name string, f flow) {
 	featureFlows++
-	if allFaults || (featureFlows+GinkgoRandomSeed())%5 == 0 {
+	if allFaults || (featureFlows+sweepShare)%5 == 0 {
 		sweep(name, f)
 	}
 }

@@ -2,6 +2,7 @@ package e2e_test
 
 import (
 	"fmt"
+	"hash/crc32"
 	"math/rand/v2"
 	"net/http"
 	"os"
@@ -21,8 +22,11 @@ import (
 	"github.com/kyma-project/kim/test/landscape"
 )
 
-// allFaults is set by 'make test-faults'. Without it, a seeded share runs.
+// allFaults is set by 'make test-faults'. Without it, a share runs.
 var allFaults = os.Getenv("KIM_FAULTS") == "all"
+
+// sweepShare picks that share of the sweep. The Makefile passes the commit, so that CI covers all of it in time.
+var sweepShare = uint64(crc32.ChecksumIEEE([]byte(os.Getenv("KIM_SWEEP_SHARE"))))
 
 // A flow is something that the operator does in several writes.
 type flow struct {
@@ -113,42 +117,58 @@ func sweep(name string, f flow) bool {
 			disturbance
 		}
 		var trials []trial
-		for _, w := range writes {
+		for _, w := range slices.DeleteFunc(slices.Clone(writes), s.comesByChance) {
 			trials = append(trials, trial{w, failIt}, trial{w, loseReply}, trial{w, crash})
 		}
 		if !allFaults {
-			rand.New(rand.NewPCG(uint64(GinkgoRandomSeed()), 0)).Shuffle(len(trials), func(i, j int) { trials[i], trials[j] = trials[j], trials[i] })
+			rand.New(rand.NewPCG(sweepShare, 0)).Shuffle(len(trials), func(i, j int) { trials[i], trials[j] = trials[j], trials[i] })
 			trials = trials[:2]
 		}
-		hit := 0
 		for _, t := range trials {
-			By(fmt.Sprintf("%s #%d: %s", t.sort, t.nth, t.disturbance))
-			// How many status writes a flow takes depends on timing, so a late one may not come in every run.
-			// Nor may a patch of the provisioning info, if all that it changes is a time in whole seconds.
-			for range 3 {
-				seen, got := s.run(t.write, t.disturbance)
-				Expect(got).To(BeComparableTo(want))
-				if slices.Contains(seen, t.write) {
-					hit++
-					break
-				}
-				Expect(t.nth > 1 || t.sort == "cluster PATCH configmaps "+cluster.InfoName).To(BeTrue(), "the first write of any other sort comes in every run")
-			}
+			s.disturb(t.write, t.disturbance, want)
 		}
-		AddReportEntry("sweep", fmt.Sprintf("%s: %d writes, %d of %d disturbances met their write", name, len(writes), hit, len(trials)))
+		AddReportEntry("sweep", fmt.Sprintf("%s: %d writes, %d disturbances", name, len(writes), len(trials)))
 	})
+}
+
+// comesByChance is true of a patch of the provisioning info that follows another write of it in the same flow. All
+// that it changes may be a time in whole seconds, so a quick run does without it.
+func (s *sweeper) comesByChance(w write) bool {
+	return w.sort == "cluster PATCH configmaps "+cluster.InfoName && (w.nth > 1 || !s.beginsWithInfo)
+}
+
+// disturb fails unless the disturbance meets a write. How many status writes a flow takes depends on timing,
+// so after a run with fewer writes of the sort, the next run disturbs the last of those.
+func (s *sweeper) disturb(target write, how disturbance, want string) {
+	for target.nth > 0 {
+		By(fmt.Sprintf("%s #%d: %s", target.sort, target.nth, how))
+		seen, got := s.run(target, how)
+		Expect(got).To(BeComparableTo(want))
+		if slices.Contains(seen, target) {
+			return
+		}
+		target.nth = len(slices.DeleteFunc(seen, func(w write) bool { return w.sort != target.sort }))
+	}
+	Fail(fmt.Sprintf("the run had no write %q to disturb", target.sort))
 }
 
 type sweeper struct {
 	flow
 	operator    *landscape.Operator
 	lateWatches bool
+	// beginsWithInfo says that the flow's cluster has its provisioning info from the start.
+	beginsWithInfo bool
 }
 
 // run returns the writes of one run and its end state.
 func (s *sweeper) run(target write, how disturbance) ([]write, string) {
 	rt := s.prepare()
+	prepared := time.Now()
 	awaitQuiet()
+	s.beginsWithInfo = clusterOf(rt) != nil && infoOf(rt) != ""
+	if s.beginsWithInfo {
+		Eventually(time.Now).Should(BeTemporally(">", prepared.Truncate(time.Second).Add(time.Second)), "the next operation must end in another second")
+	}
 	var (
 		writes []write
 		counts = map[string]int{}

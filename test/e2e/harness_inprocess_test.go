@@ -108,7 +108,7 @@ func newInProcess(args []string) *inProcess {
 	for i := range o.Controllers {
 		c := &o.Controllers[i]
 		shared := &sharedController{name: c.Name, reconciler: c.Reconciler, objects: map[string]*reconciled{}}
-		c.Reconciler, c.Options.SkipNameValidation = shared, new(true)
+		c.Reconciler, c.Sources, c.Options.SkipNameValidation = shared, append(c.Sources, &shared.again), new(true)
 		o.controllers = append(o.controllers, shared)
 	}
 	return o
@@ -168,6 +168,8 @@ type sharedController struct {
 	reconciler reconcile.Reconciler
 	// calls counts those of the workers.
 	calls atomic.Int64
+	// again passes on to the workers what a spec's reconcile has left to the next.
+	again kube.Trigger
 
 	mu      sync.Mutex
 	objects map[string]*reconciled
@@ -224,8 +226,12 @@ func (o *inProcess) reconcileIf(wanted func(due time.Time) bool) {
 	for _, c := range o.controllers {
 		for _, name := range c.names() {
 			// Many specs make requests fail. They judge by what is stored.
-			if _, err := c.call(o.ctx, name, wanted); err != nil {
+			result, err := c.call(o.ctx, name, wanted)
+			if err != nil {
 				GinkgoWriter.Printf("Reconciling %s %s: %v\n", c.name, name, err)
+			}
+			if result.RequeueAfter > 0 && result.RequeueAfter < time.Second {
+				c.again.Pull(name, kube.UnderWay)
 			}
 		}
 	}

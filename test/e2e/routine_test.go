@@ -79,5 +79,16 @@ var _ = Describe("A routine reconcile of Gardener", func() {
 		Eventually(shootOf).WithArguments(rt).Should(HaveField("Status.Conditions", ContainElement(HaveField("Status", gardener.ConditionFalse))))
 		advanceClock(2 * shoot.HealthInterval)
 		Eventually(current(rt)).Should(reportHealth(gardener.ConditionFalse))
+
+		By("staying so during the next, in which Gardener calls the condition Progressing")
+		play(rt, landscape.Script{Ignore: true})
+		editShootStatus(rt, func(status *gardener.ShootStatus) {
+			status.LastOperation.State = gardener.LastOperationStateProcessing
+			for i := range status.Conditions {
+				status.Conditions[i].Status = gardener.ConditionProgressing
+			}
+		})
+		advanceClock(2 * shoot.HealthInterval)
+		expectToStay(current(rt), And(HaveField("Status.Shoot.Health", kimv1.HealthUnhealthy), haveCondition(kimv1.ConditionShootHealthy, false, kimv1.ReasonUnhealthy)))
 	})
 })

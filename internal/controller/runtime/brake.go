@@ -135,7 +135,7 @@ func (b *brake) gather(ctx context.Context, state deletion.Brake) (deletion.Fact
 		return found, nil
 	}
 	var others kimv1.RuntimeList
-	err := b.KCP.Cache.List(ctx, &others, client.MatchingFields{byLife: living}, client.UnsafeDisableDeepCopy)
+	err := b.KCP.Cache.List(ctx, &others, client.InNamespace(kimv1.Namespace), client.MatchingFields{byLife: living}, client.UnsafeDisableDeepCopy)
 	for i := range others.Items {
 		// Failed orders and duplicates would make the deletion of every cluster look like that of a few.
 		if rt := &others.Items[i]; rt.Provisioned() && !slices.Contains([]string{kimv1.ReasonConflict, kimv1.ReasonShootLost}, rt.Summary().Reason) {
