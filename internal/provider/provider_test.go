@@ -1,10 +1,12 @@
 package provider
 
 import (
-	"io/fs"
+	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"sigs.k8s.io/yaml"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/config"
@@ -23,8 +25,20 @@ func TestEachProviderOfTheAPIIsComplete(t *testing.T) {
 		g.Expect(settings.CloudProfile(name)).NotTo(BeEmpty(), "the defaults of %s name no CloudProfile", name)
 		g.Expect(sections).NotTo(HaveKey(BeIdenticalTo(provider.common(&settings))), "%s reads another provider's section of the configuration", name)
 		sections[provider.common(&settings)] = name
-
-		g.Expect(fs.ReadFile(config.Files, "crd/bases/infrastructuremanager.kyma-project.io_runtimes.yaml")).
-			To(ContainSubstring("- "+string(name)+"\n"), "the CRD lacks %s: add it to the enum of ProviderType, and run 'make manifests'", name)
 	}
+}
+
+func TestTheCRDAdmitsExactlyTheKnownProviders(t *testing.T) {
+	g := NewWithT(t)
+	text, err := config.Files.ReadFile("crd/bases/infrastructuremanager.kyma-project.io_runtimes.yaml")
+	g.Expect(err).NotTo(HaveOccurred())
+	var crd apiextensionsv1.CustomResourceDefinition
+	g.Expect(yaml.Unmarshal(text, &crd)).To(Succeed())
+	field := crd.Spec.Versions[0].Schema.OpenAPIV3Schema.Properties["spec"].Properties["shoot"].Properties["provider"].Properties["type"]
+
+	var admitted []kimv1.ProviderType
+	for _, value := range field.Enum {
+		admitted = append(admitted, kimv1.ProviderType(strings.Trim(string(value.Raw), `"`)))
+	}
+	g.Expect(admitted).To(ConsistOf(kimv1.Providers), "the enum of ProviderType and kimv1.Providers must agree; then run 'make manifests'")
 }

@@ -74,15 +74,16 @@ func (s *story) step() error {
 	return nil
 }
 
-// The golden files hold the hashes too. A change to one would apply its part to every Shoot in a fleet.
+// The golden files hold the hashes too. A changed hash would apply its part to every Shoot in a fleet, while the
+// hash of a new part is safe. The flag -update rewrites the files.
 func TestNewShoots(t *testing.T) {
-	for _, provider := range []string{"aws", "azure", "gcp", "openstack", "alicloud", "gdch"} {
-		t.Run(provider, func(t *testing.T) {
-			s := newStory(t, provider)
+	for _, provider := range kimv1.Providers {
+		t.Run(string(provider), func(t *testing.T) {
+			s := newStory(t, string(provider))
 			s.Expect(s.step()).To(Succeed())
 			text, err := yaml.Marshal([]any{s.Login, s.Live})
 			s.Expect(err).NotTo(HaveOccurred())
-			golden := "testdata/" + provider + ".golden.yaml"
+			golden := "testdata/" + string(provider) + ".golden.yaml"
 			if *rewriteGolden {
 				s.Expect(os.WriteFile(golden, text, 0o600)).To(Succeed())
 			}

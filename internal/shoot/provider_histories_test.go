@@ -39,6 +39,7 @@ func anyPool(random *rand.Rand, name string) kimv1.Worker {
 func TestAnyHistoryOfPoolsIsRefusedOrSettles(t *testing.T) {
 	for _, cloud := range kimv1.Providers {
 		written := 0
+		var refusal error
 		for n := range uint64(12) {
 			t.Run(fmt.Sprint(cloud, " ", n), func(t *testing.T) {
 				random, s := rand.New(rand.NewPCG(11, n)), newStory(t, string(cloud))
@@ -55,6 +56,7 @@ func TestAnyHistoryOfPoolsIsRefusedOrSettles(t *testing.T) {
 					s.Force, s.Config.Provider.AWS.EnableIMDSv2 = random.IntN(4) == 0, random.IntN(2) == 0
 					if err := s.step(); err != nil {
 						s.Expect(err).To(BeAssignableToTypeOf(&shoot.Invalid{}))
+						refusal = err
 						continue
 					}
 					written++
@@ -62,7 +64,7 @@ func TestAnyHistoryOfPoolsIsRefusedOrSettles(t *testing.T) {
 				}
 			})
 		}
-		NewWithT(t).Expect(written).To(BeNumerically(">=", 12), "too many histories on %s are refused to show anything", cloud)
+		NewWithT(t).Expect(written).To(BeNumerically(">=", 12), "too many histories on %s are refused to show anything, the last with: %v", cloud, refusal)
 	}
 }
 

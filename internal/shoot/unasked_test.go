@@ -75,7 +75,7 @@ func TestALongKeyWithManyChildrenIsRefusedWithoutBuildingItsPaths(t *testing.T) 
 }
 
 func TestTheDigestOfTheConfigurationIsThatOfFormat2(t *testing.T) {
-	settings, _, err := config.Load("../../config/samples/operator/config.yaml")
+	settings, _, err := config.Load("testdata/format2/config.yaml")
 	g := NewWithT(t)
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(shoot.Builder{Config: settings, Features: config.Features{AuditLogMandatory: true, NetworkRestriction: true}}.Digest()).To(Equal("dUgB2xRP"))
