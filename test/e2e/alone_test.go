@@ -73,7 +73,7 @@ var _ = Describe("The rollout controller, with no other beside it,", func() {
 		expectQuiet()
 		operator.Kill()
 		once = startAlone("rollout")
-		startRollout("alone", `change: {kubernetesVersion: 1.34.5}, maxConcurrent: 1, maxFailures: 0, timeout: 2h, stages: [{name: all}]`)
+		startRollout("alone", `change: {kubernetesVersion: 1.34.5}, maxFailures: 0, timeout: 2h, stages: [{name: all, maxConcurrent: 1}]`)
 	})
 
 	It("asks Gardener, writes one Runtime, and halts when nothing has come of it by the timeout", func() {

@@ -5,7 +5,9 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
@@ -22,7 +24,7 @@ func tryRollout(name, spec string) error {
 	GinkgoHelper()
 	object := &unstructured.Unstructured{}
 	Expect(yaml.Unmarshal([]byte(rolloutYAML(name, spec)), object)).To(Succeed())
-	return world.KCP.Create(ctx, object)
+	return world.KCP.Create(ctx, object, client.FieldValidation(metav1.FieldValidationStrict))
 }
 
 // startRollout selects every Runtime and ignores the windows.

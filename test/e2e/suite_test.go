@@ -3,6 +3,7 @@ package e2e_test
 
 import (
 	"context"
+	"crypto/sha256"
 	"os"
 	"slices"
 	"testing"
@@ -17,6 +18,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/klog/v2"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
@@ -41,6 +43,7 @@ func TestEndToEnd(t *testing.T) {
 
 var _ = BeforeSuite(func() {
 	log.SetLogger(logr.Discard())
+	klog.SetLogger(logr.Discard())
 	// This process has read the variable. The API servers would obey it too, and be slow.
 	Expect(os.Unsetenv("KUBE_CACHE_MUTATION_DETECTOR")).To(Succeed())
 	var err error
@@ -49,8 +52,17 @@ var _ = BeforeSuite(func() {
 	DeferCleanup(world.Stop)
 })
 
+// inShare is true of every spec, unless KIM_SPEC_SHARE has a text that picks a fifth of them.
+func inShare(spec string) bool {
+	share := os.Getenv("KIM_SPEC_SHARE")
+	return share == "" || sha256.Sum256([]byte(share + spec))[0]%5 == 0
+}
+
 // Each spec starts with an empty fleet, and with no operator.
 var _ = BeforeEach(func() {
+	if !inShare(CurrentSpecReport().FullText()) {
+		Skip("not in this share of the specs")
+	}
 	world.Traffic.Reset()
 	DeferCleanup(emptyFleet)
 	recordHistory()
