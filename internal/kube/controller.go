@@ -19,6 +19,7 @@ func ControllerOptions(workers int) controller.Options {
 	return controller.Options{
 		MaxConcurrentReconciles: workers,
 		RateLimiter:             &jittered{workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](firstRetry, time.Minute)},
+		NewQueue:                newPacedQueue,
 		// A standby replica fills its caches and queues, to take over at once.
 		EnableWarmup: new(true),
 		// Waiting for an unreachable garden beats a crash loop: Runtimes are still marked Pending meanwhile.

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
-	"golang.org/x/time/rate"
 	corev1 "k8s.io/api/core/v1"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
@@ -24,8 +23,6 @@ const (
 	workers = 1000
 	// backgroundSyncs bounds the resyncs and late retries under way.
 	backgroundSyncs = 32
-	// settledPerSecond spreads the first look at a settled fleet, or all workers would compete with customers for the CPU.
-	settledPerSecond = 1000
 )
 
 // Controller is that for the content which every cluster has. The bootstrapper adds the caches of its inputs to the manager.
@@ -49,7 +46,7 @@ func (c Content) Controller(ctx context.Context, mgr manager.Manager, period tim
 // for none but KCP's Runtimes and Secrets, so that nothing else can hold up a revocation.
 func (r *Reconciler) Controller(name string, workers int, more ...source.Source) kube.Controller {
 	r.started = r.Clock.Now()
-	r.background, r.startup = make(kube.Slots, backgroundSyncs), rate.NewLimiter(settledPerSecond, settledPerSecond)
+	r.background = make(kube.Slots, backgroundSyncs)
 	sources := []source.Source{
 		kube.OnChange(r.KCP.Cache, &kimv1.Runtime{}, r.runtimeChanged),
 		kube.OnChange(r.KCP.Cache, &corev1.Secret{}, r.secretChanged),
@@ -74,15 +71,7 @@ func (r *Reconciler) runtimeChanged(_ context.Context, c kube.Change[*kimv1.Runt
 			r.RequestSync(after.Name)
 		}
 	}
-	r.enqueue(queue, c.Object, c.Initial)
-}
-
-func (r *Reconciler) enqueue(queue kube.Queue, rt *kimv1.Runtime, atStart bool) {
-	var delay time.Duration
-	if atStart && rt.Settled() {
-		delay = r.startup.Reserve().Delay()
-	}
-	kube.Enqueue(queue, rt.Name, fleet.PriorityOf(rt), delay)
+	kube.Enqueue(queue, c.Object.Name, fleet.PriorityOf(c.Object), 0)
 }
 
 // secretChanged ends the back-off of a cluster that has a new kubeconfig.
@@ -107,7 +96,7 @@ func (r *Reconciler) watchShoots(ctx context.Context, queue kube.Queue) error {
 			if live := cmp.Or(c.Before, c.Object); shoot.AppliedGeneration(live) > rt.Generation && shoot.WrittenFor(live, rt) {
 				r.RequestSync(rt.Name)
 			}
-			r.enqueue(queue, rt, c.Initial)
+			kube.Enqueue(queue, rt.Name, fleet.PriorityOf(rt), 0)
 		})
 	})
 	go func() {

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
-	"golang.org/x/time/rate"
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/util/retry"
@@ -63,7 +62,6 @@ type Reconciler struct {
 	started    time.Time
 	timers     timers
 	background kube.Slots
-	startup    *rate.Limiter
 }
 
 // Reconcile gathers the facts, runs what is due, and writes the records that have changed.
