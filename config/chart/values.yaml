@@ -21,8 +21,8 @@ extraArgs: []
 goMemoryLimit: ""
 # Enough for 10,000 Runtimes.
 resources:
-  requests: {cpu: 100m, memory: 512Mi}
-  limits: {memory: 640Mi}
+  requests: {cpu: 100m, memory: 640Mi}
+  limits: {memory: 768Mi}
 podAnnotations: {}
 nodeSelector: {}
 tolerations: []

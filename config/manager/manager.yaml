@@ -38,8 +38,8 @@ spec:
             httpGet: {path: /readyz, port: probes}
           # Enough for 10,000 Runtimes; see docs/performance.md.
           resources:
-            requests: {cpu: 100m, memory: 512Mi}
-            limits: {memory: 640Mi}
+            requests: {cpu: 100m, memory: 640Mi}
+            limits: {memory: 768Mi}
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true

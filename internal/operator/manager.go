@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net/http"
 	"path/filepath"
-	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -126,7 +125,8 @@ func slim(object any) (any, error) {
 	case *corev1.Secret:
 		kubeconfig.Slim(object)
 	case *kimv1.Runtime:
-		object.Status.History = slices.Clone(object.Status.History) // The decoder leaves room for 32 entries.
+		// The decoder leaves spare room in each list, such as 32 places for a history of 20.
+		object.Status = *object.Status.DeepCopy()
 	}
 	return cache.TransformStripManagedFields()(object)
 }

@@ -170,7 +170,7 @@ func (c Claim) namedInCopy() bool {
 }
 
 func (c Claim) hasHistory() bool {
-	return c.recorded() || HasOwned(c.Runtime)
+	return HasOwned(c.Runtime) || c.recorded()
 }
 
 // HasOwned tells whether this very Runtime object has owned a Shoot of the name that it asks for, which is immutable.

@@ -132,8 +132,7 @@ func (b *build) updatePool(live *gardener.Worker, asked gardener.Worker, hashes 
 	if b.all {
 		paths = slices.AppendSeq(paths, maps.Keys(fields))
 	}
-	before, pool := poolFields(*live), toTree(live)
-	changed := false
+	pool, changed := toTree(live), false
 	for _, path := range slices.Compact(slices.Sorted(slices.Values(paths))) {
 		if b.all || b.Applied.Unknown || applied[path] != hashes[path] {
 			changed = setField(pool, path, fields) || changed
@@ -142,7 +141,7 @@ func (b *build) updatePool(live *gardener.Worker, asked gardener.Worker, hashes 
 	if !changed {
 		return nil
 	}
-	b.dropStaleDefaults(pool, before, fields)
+	b.dropStaleDefaults(pool, poolFields(*live), fields)
 	kubelet := kubeletOf(*live)
 	*live = gardener.Worker{}
 	if err := json.Unmarshal(encode(pool), live); err != nil {
