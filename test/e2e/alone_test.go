@@ -83,12 +83,12 @@ var _ = Describe("The rollout controller, with no other beside it,", func() {
 		Expect(current(first)().Spec.Shoot.Kubernetes.Version).To(HaveValue(Equal("1.34.5")))
 		setClockAhead(time.Hour)
 		reconcileOften()
-		Expect(rolloutNamed("alone").Status).To(And(HaveField("Updating", 1), HaveField("Failed", 0)))
+		Expect(rolloutNamed("alone").Status.Stages[0]).To(And(HaveField("Updating", 1), HaveField("Failed", 0)))
 
 		setClockAhead(2 * time.Hour)
 		reconcileOften()
 		Expect(verdictOf("alone")).To(HavePrefix("Halted TooManyFailures"))
-		Expect(rolloutNamed("alone").Status).To(And(HaveField("Waiting", 1), HaveField("Failed", 1)))
+		Expect(rolloutNamed("alone").Status.Stages[0]).To(And(HaveField("Waiting", 1), HaveField("Failed", 1)))
 	})
 
 	It("starts no update that its status does not list", func() {
