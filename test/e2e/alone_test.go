@@ -79,7 +79,7 @@ var _ = Describe("The rollout controller, with no other beside it,", func() {
 	It("asks Gardener, writes one Runtime, and halts when nothing has come of it by the timeout", func() {
 		reconcileOften()
 		Expect(requests(notWatch, to(landscape.Garden), func(r landscape.Request) bool { return r.Method != http.MethodGet })).To(And(Not(BeEmpty()), Equal(requests(isDryRun))), verdictOf("alone"))
-		Expect(world.Traffic.Requests(isWrite, of("runtimes"))).To(And(Not(BeEmpty()), HaveEach(HaveField("Name", first.Name))))
+		Expect(world.Traffic.Requests(isWrite, of("runtimes"))).To(HaveExactElements(HaveField("Name", first.Name)))
 		Expect(current(first)().Spec.Shoot.Kubernetes.Version).To(HaveValue(Equal("1.34.5")))
 		setClockAhead(time.Hour)
 		reconcileOften()
