@@ -20,10 +20,6 @@ const maxPathBytes = 4 << 20
 
 // checkPaths takes the lengths of a pool's paths from a budget, without building them.
 func checkPaths(pool gardener.Worker, budget *int) error {
-	// Nothing else in a pool can be nested at will.
-	if pool.ProviderConfig == nil {
-		return nil
-	}
 	var walk func(length int, object tree)
 	walk = func(length int, object tree) {
 		for key, value := range object {
