@@ -36,7 +36,9 @@ func run(ctx context.Context, flags *operator.Flags) error {
 	if err := limitMemory(); err != nil {
 		return err
 	}
-	o, err := operator.New(ctx, flags, operator.Environment{Version: version, KCP: ctrl.GetConfig, Clock: clock.RealClock{}, Logger: ctrl.Log, Metrics: ctrlmetrics.Registry})
+	o, err := operator.New(ctx, flags, operator.Environment{
+		Version: version, PodIP: os.Getenv("POD_IP"), KCP: ctrl.GetConfig, Clock: clock.RealClock{}, Logger: ctrl.Log, Metrics: ctrlmetrics.Registry,
+	})
 	if err != nil {
 		return err
 	}

@@ -48,6 +48,9 @@ const (
 	AnnotationConfirmDeletion = "operator.kyma-project.io/confirm-deletion"
 	// AnnotationRetry has Gardener retry a failed operation, and applies no difference. The operator removes it afterwards.
 	AnnotationRetry = "operator.kyma-project.io/retry"
+	// AnnotationReconcile has Gardener reconcile the Shoot as it is, and the cluster's content put in place again. It applies
+	// no difference. The operator removes it afterwards.
+	AnnotationReconcile = "operator.kyma-project.io/reconcile-as-is"
 	// AnnotationAdopt settles a disputed or unmarked Shoot in this Runtime's favour. The operator removes it afterwards.
 	AnnotationAdopt = "operator.kyma-project.io/adopt-shoot"
 	// AnnotationRotateCA ends all kubeconfigs, by a rotation of the cluster's certificate authorities. The operator removes it afterwards.

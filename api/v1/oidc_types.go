@@ -69,6 +69,9 @@ type OIDCClientAuthentication struct {
 	Secret *string `json:"secret,omitempty"`
 }
 
+// LoginPrefix and a number are the name of an additional login's OpenIDConnect in the cluster.
+const LoginPrefix = "kyma-oidc-"
+
 // AdditionalOIDCConfig is a login beside the main one. An entry with no field set is skipped.
 // +kubebuilder:validation:XValidation:rule="has(self.clientID) && size(self.clientID) > 0 && has(self.issuerURL) && size(self.issuerURL) > 0 || (!has(self.clientID) || size(self.clientID) == 0) && (!has(self.issuerURL) || size(self.issuerURL) == 0) && (!has(self.usernameClaim) || size(self.usernameClaim) == 0) && (!has(self.usernamePrefix) || size(self.usernamePrefix) == 0) && (!has(self.groupsClaim) || size(self.groupsClaim) == 0) && (!has(self.groupsPrefix) || size(self.groupsPrefix) == 0) && (!has(self.signingAlgs) || size(self.signingAlgs) == 0) && (!has(self.requiredClaims) || size(self.requiredClaims) == 0) && (!has(self.caBundle) || size(self.caBundle) == 0) && (!has(self.jwks) || size(self.jwks) == 0)",message="an additional OIDC entry needs both clientID and issuerURL"
 type AdditionalOIDCConfig struct {

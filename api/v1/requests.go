@@ -7,7 +7,7 @@ import (
 
 // Requests are the annotations that ask for something once. Each takes "true", and is then removed when it has been
 // served. Or it takes a token, which stays, and which the status echoes: applying the same manifest again asks for nothing.
-var Requests = []string{AnnotationForce, AnnotationRecreate, AnnotationRetry, AnnotationAdopt, AnnotationRotateCA}
+var Requests = []string{AnnotationForce, AnnotationRecreate, AnnotationRetry, AnnotationReconcile, AnnotationAdopt, AnnotationRotateCA}
 
 // ServedRequest is a request with a token that the operator has served.
 type ServedRequest struct {

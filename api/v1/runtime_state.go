@@ -48,7 +48,7 @@ func (r *Runtime) StatusIsStale() bool {
 // Settled tells whether the Runtime is Ready, and nothing has been asked of it since.
 func (r *Runtime) Settled() bool {
 	return r.Status.State == StateReady && !r.StatusIsStale() && r.DeletionTimestamp == nil &&
-		!r.Requested(AnnotationForce) && !r.Requested(AnnotationRecreate) && !r.Requested(AnnotationRetry)
+		!r.Requested(AnnotationForce) && !r.Requested(AnnotationRecreate) && !r.Requested(AnnotationRetry) && !r.Requested(AnnotationReconcile)
 }
 
 // Concluded tells whether the operator has done all that was asked, or has failed at it. A request stays on a Runtime whose update cannot be written.

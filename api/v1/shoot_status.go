@@ -35,6 +35,12 @@ func (h Health) Sick() bool {
 type ShootStatus struct {
 	// Seed hosts the control plane.
 	Seed string `json:"seed,omitempty"`
+	// TechnicalID is the namespace of the control plane, such as shoot--kyma--c-1a2b3c4.
+	TechnicalID string `json:"technicalID,omitempty"`
+	// Domain is the cluster's own.
+	Domain string `json:"domain,omitempty"`
+	// APIServerURLs has the one that customers use first.
+	APIServerURLs []string `json:"apiServerURLs,omitempty"`
 	// CloudProfile offers the versions. A NamespacedCloudProfile is written as NAMESPACE/NAME.
 	CloudProfile string `json:"cloudProfile,omitempty"`
 	// ObservedGeneration is the Shoot's generation in Gardener's last successful operation. A later one for the same generation is routine.
@@ -53,7 +59,13 @@ type ShootStatus struct {
 	Conditions []HealthCondition `json:"conditions,omitempty"`
 	// HealthUpdateTime is when they last changed here. They change at most once in 30 seconds.
 	HealthUpdateTime *metav1.Time `json:"healthUpdateTime,omitempty"`
-	// CustomerError says that a condition or the last operation has a code which Gardener calls a user error, such as a quota or a webhook.
+	// Constraints are those of Gardener's that are false.
+	Constraints []HealthCondition `json:"constraints,omitempty"`
+	// Ignored says that an annotation on the Shoot tells the gardenlet to leave it alone.
+	Ignored bool `json:"ignored,omitempty"`
+	// MaintenanceError is why Gardener's last maintenance has failed, if it has.
+	MaintenanceError string `json:"maintenanceError,omitempty"`
+	// CustomerError says that a condition or the last operation has a code for something that the customer has put in the cluster, such as a webhook.
 	CustomerError bool `json:"customerError,omitempty"`
 }
 
@@ -71,7 +83,7 @@ type Image struct {
 	AddedByHand bool `json:"addedByHand,omitempty"`
 }
 
-// HealthCondition is one of a Shoot's conditions, without its times.
+// HealthCondition is one of a Shoot's conditions or constraints, without its times.
 type HealthCondition struct {
 	// Type is Gardener's.
 	Type gardener.ConditionType `json:"type"`
@@ -95,6 +107,8 @@ const (
 	CauseForce   Cause = "Force"
 	CauseRollout Cause = "Rollout"
 	CauseRetry   Cause = "Retry"
+	// CauseReconcile is a reconcile that a person has asked for, with the Shoot's spec as it is.
+	CauseReconcile Cause = "Reconcile"
 	// CauseReload is a change of an input from outside the Runtime, such as the ACL ConfigMap.
 	CauseReload      Cause = "Reload"
 	CauseRotateCA    Cause = "RotateCA"
@@ -122,7 +136,7 @@ type Operation struct {
 	StartTime metav1.Time `json:"startTime"`
 	// EndTime is absent while the operation runs, or if it is not known.
 	EndTime *metav1.Time `json:"endTime,omitempty"`
-	// Cause is Create, Spec, Force, Rollout, Retry, Reload, RotateCA, Maintenance or Gardener.
+	// Cause is Create, Spec, Force, Rollout, Retry, Reconcile, Reload, RotateCA, Maintenance or Gardener.
 	Cause Cause `json:"cause"`
 	// Rollout names the RuntimeRollout, if that is the cause.
 	Rollout string `json:"rollout,omitempty"`

@@ -29,6 +29,8 @@ spec:
           env:
             # Go's own limit follows this one.
             - {name: CONTAINER_MEMORY_LIMIT, valueFrom: {resourceFieldRef: {resource: limits.memory}}}
+            # A standby passes the registry cache's events on to the leader's address.
+            - {name: POD_IP, valueFrom: {fieldRef: {apiVersion: v1, fieldPath: status.podIP}}}
           ports:
             - {name: metrics, containerPort: 8080}
             - {name: probes, containerPort: 8081}

@@ -1,5 +1,6 @@
 # Every replica reports the whole fleet, so the rules take the maximum before they count.
 # docs/runbook.md has an entry for each alert, and test/monitoring a test.
+# The chart replaces the number at the end of an expression, and the "3" and "0.5" of an outage, so no summary repeats them.
 apiVersion: monitoring.coreos.com/v1
 kind: PrometheusRule
 metadata:
@@ -38,7 +39,7 @@ spec:
           for: 15m
           labels: {severity: warning}
           annotations:
-            summary: "Requests that a customer waits for queue for more than 10 seconds."
+            summary: "Requests that a customer waits for queue for too long."
             runbook: docs/runbook.md#kimgardenbudgetexhausted
         - alert: KimRuntimeFailed
           expr: max by (runtimeName, reason) (infrastructure_manager_im_runtime_state_duration_seconds{state="Failed"}) > 300
@@ -50,13 +51,13 @@ spec:
           expr: max by (runtimeName, reason) (infrastructure_manager_im_runtime_state_duration_seconds{state=~"Pending|", reason!~"Suspended|MayBeOutdated"}) > 2700
           labels: {severity: warning}
           annotations:
-            summary: "{{ $labels.runtimeName }} has been Pending for more than 45 minutes."
+            summary: "{{ $labels.runtimeName }} has been Pending for {{ $value | humanizeDuration }}."
             runbook: docs/runbook.md#kimruntimestuck
         - alert: KimDeletionStuck
           expr: max by (runtimeName, reason) (infrastructure_manager_im_runtime_state_duration_seconds{state="Terminating", reason!~"DeletionHeld|DeletionProtected|DeletionUnconfirmed"}) > 2700
           labels: {severity: warning}
           annotations:
-            summary: "{{ $labels.runtimeName }} has been Terminating for more than 45 minutes."
+            summary: "{{ $labels.runtimeName }} has been Terminating for {{ $value | humanizeDuration }}."
             runbook: docs/runbook.md#kimdeletionstuck
         - alert: KimRuntimeMayBeOutdated
           expr: count(max by (runtimeName) (infrastructure_manager_im_runtime_state_duration_seconds{reason="MayBeOutdated"})) > 0
@@ -84,10 +85,10 @@ spec:
         - record: kim:runtimes_awake
           expr: sum without (health) (max by (provider, region, seed, health) (infrastructure_manager_im_runtimes_by_health{health!~"Hibernated|Migrating|Deleting"}))
         - record: kim:seed_outage
-          expr: sum by (seed) (kim:runtimes_sick) >= 3 >= sum by (seed) (kim:runtimes_awake) / 2
+          expr: sum by (seed) (kim:runtimes_sick) >= 3 >= sum by (seed) (kim:runtimes_awake) * 0.5
         - record: kim:region_outage
           expr: |
-            (sum by (provider, region) (kim:runtimes_sick) >= 3 >= sum by (provider, region) (kim:runtimes_awake) / 2)
+            (sum by (provider, region) (kim:runtimes_sick) >= 3 >= sum by (provider, region) (kim:runtimes_awake) * 0.5)
               and (count by (provider, region) (kim:runtimes_sick and on (seed) kim:seed_outage) >= 2
                 or sum by (provider, region) (kim:runtimes_sick unless on (seed) kim:seed_outage) >= 3)
         - alert: KimRegionOutage
@@ -114,11 +115,11 @@ spec:
             summary: "The cluster of {{ $labels.runtimeName }} is sick."
             runbook: docs/runbook.md#kimclustersick
         - alert: KimVersionExpiring
-          expr: max by (cloudProfile, component, version) (infrastructure_manager_im_version_expiry_timestamp_seconds) - time() < 30 * 86400
+          expr: max by (cloudProfile, component, version) (infrastructure_manager_im_version_expiry_timestamp_seconds) - time() < 2592000
           for: 1h
           labels: {severity: warning}
           annotations:
-            summary: "Gardener will upgrade {{ $labels.component }} {{ $labels.version }} in {{ $labels.cloudProfile }} by force within 30 days."
+            summary: "Gardener will upgrade {{ $labels.component }} {{ $labels.version }} in {{ $labels.cloudProfile }} by force soon."
             runbook: docs/runbook.md#kimversionexpiring
         - alert: KimRolloutHalted
           expr: max by (rollout, reason) (infrastructure_manager_im_rollout_idle_seconds{phase="Halted"})
@@ -131,14 +132,14 @@ spec:
           expr: max by (rollout, reason) (infrastructure_manager_im_rollout_idle_seconds{phase=~"Progressing|Waiting|"}) > 86400
           labels: {severity: warning}
           annotations:
-            summary: "The rollout {{ $labels.rollout }} has made no progress for a day."
+            summary: "The rollout {{ $labels.rollout }} has made no progress for {{ $value | humanizeDuration }}."
             runbook: docs/runbook.md#kimrolloutoverdue
         - alert: KimKubeconfigExpiring
-          expr: max by (runtimeId) (infrastructure_manager_im_kubeconfig_expiration) - time() < 3 * 3600
+          expr: max by (runtimeId) (infrastructure_manager_im_kubeconfig_expiration) - time() < 10800
           for: 5m
           labels: {severity: critical}
           annotations:
-            summary: "The kubeconfig of {{ $labels.runtimeId }} has less than 3 hours left."
+            summary: "The kubeconfig of {{ $labels.runtimeId }} has {{ $value | humanizeDuration }} left."
             runbook: docs/runbook.md#kimkubeconfigexpiring
         - alert: KimRegionWithoutSeed
           expr: |
@@ -153,12 +154,12 @@ spec:
           expr: max(infrastructure_manager_im_seed_cache_stale_seconds) > 600
           labels: {severity: warning}
           annotations:
-            summary: "KEB has been reading outdated seed regions for more than 10 minutes."
+            summary: "KEB has been reading outdated seed regions for {{ $value | humanizeDuration }}."
             runbook: docs/runbook.md#kimseedcachestale
         - alert: KimShootsOutOfSync
           expr: sum(max by (provider) (infrastructure_manager_im_shoots_out_of_sync)) > 0
           for: 1d
           labels: {severity: info}
           annotations:
-            summary: "Some Shoots have differed from their Runtimes and the configuration for a day."
+            summary: "Some Shoots still differ from their Runtimes and the configuration."
             runbook: docs/runbook.md#kimshootsoutofsync

@@ -64,6 +64,14 @@ rules:
 - apiGroups:
   - ""
   resourceNames:
+  - kim-registry-cache-listener
+  resources:
+  - configmaps
+  verbs:
+  - patch
+- apiGroups:
+  - ""
+  resourceNames:
   - kim-running-configuration
   resources:
   - configmaps

@@ -21,7 +21,7 @@ type Adoption struct {
 
 // PlanAdoption gives the evidence also where the adoption is refused.
 func (c *Client) PlanAdoption(ctx context.Context, rt *kimv1.Runtime) (*Adoption, error) {
-	g, err := c.GardenFacts(ctx)
+	g, err := c.GardenFacts(ctx, false)
 	if err != nil {
 		return nil, err
 	}

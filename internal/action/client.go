@@ -48,12 +48,17 @@ func (c *Client) refuseOutdated(rt *kimv1.Runtime) error {
 }
 
 // GardenFacts reads the garden too, but knows no configuration.
-func (c *Client) GardenFacts(ctx context.Context) (facts.Gatherer, error) {
+func (c *Client) GardenFacts(ctx context.Context, many bool) (facts.Gatherer, error) {
 	project, err := c.Garden(ctx)
 	if err != nil {
 		return facts.Gatherer{}, err
 	}
-	return facts.OfServers(ctx, c.KCP, c.Facts.Namespace, project, shoot.Builder{}, false)
+	return facts.OfServers(ctx, c.KCP, c.Facts.Namespace, project, shoot.Builder{}, many)
+}
+
+// Sources are those of the reports.
+func (c *Client) Sources() facts.Sources {
+	return facts.Sources{Garden: c.GardenFacts, Builder: c.Builder}
 }
 
 // Gatherer is like the operator's own. Set many for a request about more than one Runtime.

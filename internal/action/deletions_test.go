@@ -18,7 +18,7 @@ import (
 var _ = Describe("Protection", func() {
 	It("begins with the Runtimes that are about to lose their clusters, and names those for which it came too late", func() {
 		living, delayed, going := ready(), deleted(ready(), kimv1.ReasonDeletionDelayed), deleted(ready(), kimv1.ReasonShootDeleting)
-		plan := person.PlanProtection(chosen(living, annotated(ready(), kimv1.AnnotationProtection), delayed, going))
+		plan := person.PlanProtection(chosen(living, annotated(ready(), kimv1.AnnotationProtection), delayed, going), action.Why{})
 		Expect(view.Names(plan.Targets)).To(Equal([]string{delayed.Name, going.Name, living.Name}))
 		Expect(plan.Apply(ctx)).To(Succeed())
 		Expect(stored(living).Protected()).To(BeTrue())

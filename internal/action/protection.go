@@ -2,6 +2,7 @@ package action
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,30 +19,45 @@ import (
 
 // A Protection keeps clusters from being deleted, even if their Runtimes are.
 type Protection struct {
-	c *Client
+	c   *Client
+	why Why
 	// Targets has those first that are about to lose their clusters.
 	Targets []kimv1.Runtime
 	saved   sets.Set[string]
 }
 
-// PlanProtection leaves out the Runtimes that are safe already.
-func (c *Client) PlanProtection(chosen []kimv1.Runtime) *Protection {
+// PlanProtection leaves out the Runtimes that are safe already, unless there is something new to say of them.
+func (c *Client) PlanProtection(chosen []kimv1.Runtime, why Why) *Protection {
 	atRisk := view.Where(chosen, func(rt *kimv1.Runtime) bool {
-		return view.IsDeleted(rt) && (!rt.Protected() || !rt.DeletionWaits() || rt.Annotations[kimv1.AnnotationProtection] == protectedForRescue)
+		return view.IsDeleted(rt) && (!rt.Protected() || !rt.DeletionWaits() || rt.Annotations[kimv1.AnnotationProtection] == protectedForRescue || why.replaces())
 	})
-	living := view.Where(chosen, func(rt *kimv1.Runtime) bool { return !view.IsDeleted(rt) && !rt.Protected() })
-	return &Protection{c: c, Targets: slices.Concat(atRisk, living), saved: sets.New[string]()}
+	living := view.Where(chosen, func(rt *kimv1.Runtime) bool { return !view.IsDeleted(rt) && (!rt.Protected() || why.replaces()) })
+	return &Protection{c: c, why: why, Targets: slices.Concat(atRisk, living), saved: sets.New[string]()}
 }
 
 // Apply sets the protection, and brings Targets up to date.
 func (p *Protection) Apply(ctx context.Context) error {
-	return forEach(p.Targets, func(rt *kimv1.Runtime) error { return p.c.setProtection(ctx, rt, "true") })
+	noteFor := p.c.notes(ctx, p.why)
+	return forEach(p.Targets, func(rt *kimv1.Runtime) error {
+		note, err := noteFor(rt, kimv1.AnnotationProtectionNote, rt.Protected())
+		if err != nil {
+			return err
+		}
+		return p.c.annotateAtOnce(ctx, rt, map[string]string{kimv1.AnnotationProtection: "true", kimv1.AnnotationProtectionNote: note})
+	})
 }
 
-// setProtection does not read first, since every moment counts. A Runtime that has gone is left in rt as a deleted one.
-func (c *Client) setProtection(ctx context.Context, rt *kimv1.Runtime, value string) error {
-	patch := fmt.Appendf(nil, `{"metadata":{"annotations":{%q:%q}}}`, kimv1.AnnotationProtection, value)
-	err := c.KCP.Patch(ctx, rt, client.RawPatch(types.MergePatchType, patch))
+func (c *Client) protectForRescue(ctx context.Context, rt *kimv1.Runtime) error {
+	return c.annotateAtOnce(ctx, rt, map[string]string{kimv1.AnnotationProtection: protectedForRescue})
+}
+
+// annotateAtOnce does not read first, since every moment counts. A Runtime that has gone is left in rt as a deleted one.
+func (c *Client) annotateAtOnce(ctx context.Context, rt *kimv1.Runtime, annotations map[string]string) error {
+	text, err := json.Marshal(annotations)
+	if err != nil {
+		return err
+	}
+	err = c.KCP.Patch(ctx, rt, client.RawPatch(types.MergePatchType, fmt.Appendf(nil, `{"metadata":{"annotations":%s}}`, text)))
 	if apierrors.IsNotFound(err) {
 		rt.DeletionTimestamp = new(metav1.Now())
 		return nil
@@ -102,6 +118,7 @@ func (u *Unprotection) Apply(ctx context.Context) error {
 		deleted := view.IsDeleted(rt)
 		return client.IgnoreNotFound(u.c.editShown(ctx, rt, func() bool { return view.IsDeleted(rt) == deleted }, func() {
 			delete(rt.Annotations, kimv1.AnnotationProtection)
+			delete(rt.Annotations, kimv1.AnnotationProtectionNote)
 			// The operator remembers the protection of a deleted Runtime, and takes only this for its end.
 			if deleted {
 				metav1.SetMetaDataAnnotation(&rt.ObjectMeta, kimv1.AnnotationProtection, "false")

@@ -31,6 +31,7 @@ const (
 type RecoveryOptions struct {
 	Names    []string
 	Selector string
+	Filters  view.Query
 	Take     Side
 	// WithoutKyma goes on with a deleted Runtime whose Kyma is gone or going.
 	WithoutKyma bool

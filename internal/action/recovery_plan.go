@@ -2,9 +2,11 @@ package action
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -47,6 +49,16 @@ func (one candidate) goesBy(name string) bool {
 	return view.GoesBy(one.subject(), name) || one.Runtime != nil && view.GoesBy(one.Runtime, name)
 }
 
+// matches takes the Seed, the versions and the health from the Shoot. A copy has no status, and a restored one is outdated.
+func (one candidate) matches(filters view.Query) bool {
+	if len(filters) == 0 {
+		return true
+	}
+	rt := *one.subject()
+	rt.Status.Shoot, _ = shoot.StatusOf(one.Shoot, &kimv1.RuntimeStatus{}, time.Now())
+	return filters.Matches(&rt)
+}
+
 // PlanRecovery compares the Runtimes with the garden's copies.
 func (c *Client) PlanRecovery(ctx context.Context, options RecoveryOptions) (*Recovery, error) {
 	selector, err := facts.ParseSelector(options.Selector)
@@ -65,10 +77,13 @@ func (c *Client) PlanRecovery(ctx context.Context, options RecoveryOptions) (*Re
 	}
 	all = slices.DeleteFunc(all, func(one candidate) bool {
 		selected := selector.Matches(labels.Set(one.subject().Labels)) || one.Runtime != nil && selector.Matches(labels.Set(one.Runtime.Labels))
-		return !selected || len(options.Names) > 0 && !slices.ContainsFunc(options.Names, one.goesBy)
+		return !selected || !one.matches(options.Filters) || len(options.Names) > 0 && !slices.ContainsFunc(options.Names, one.goesBy)
 	})
 	if len(all) == 0 && options.Selector != "" {
 		return nil, fmt.Errorf("no Runtime with a Shoot, and no copy in the garden, matches %s", options.Selector)
+	}
+	if len(all) == 0 && len(options.Filters) > 0 {
+		return nil, errors.New("no Runtime with a Shoot, and no copy in the garden, matches the filters")
 	}
 	// Only the flags have a bearing on whether a Runtime without a copy is held, and the operator's own judgement counts too.
 	builder, unknown := c.Builder(ctx)

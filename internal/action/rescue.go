@@ -18,9 +18,10 @@ import (
 
 // RescueOptions say which Runtimes to rescue, and how.
 type RescueOptions struct {
-	// Names go before Selector.
+	// Names go before Selector and Filters.
 	Names    []string
 	Selector string
+	Filters  view.Query
 	// Dir is the folder for the saved Runtimes.
 	Dir string
 	// WithoutKyma goes on with a Runtime whose Kyma is gone or going.
@@ -54,7 +55,7 @@ type Rescue struct {
 
 // PlanRescue finds the Runtimes whose rescue was interrupted, and the deleted ones that may still be saved.
 func (c *Client) PlanRescue(ctx context.Context, options RescueOptions) (*Rescue, error) {
-	r := &Rescue{c: c, options: options, files: rescueFiles{dir: options.Dir}, Waiting: c.PlanProtection(nil)}
+	r := &Rescue{c: c, options: options, files: rescueFiles{dir: options.Dir}, Waiting: c.PlanProtection(nil, Why{})}
 	chosen, err := r.choose(ctx)
 	if facts.IsUnknownName(err) {
 		return nil, fmt.Errorf("%w, %s", err, c.say("and the folder %s has no unfinished rescue of it; after an interruption, pass the same --dir. If its Shoot is still there, run %s", options.Dir, view.Recover))
@@ -86,8 +87,11 @@ func (r *Rescue) choose(ctx context.Context) ([]kimv1.Runtime, error) {
 		return nil, err
 	}
 	if len(names) == 0 {
-		r.Targets = view.Where(unfinished, func(rt *kimv1.Runtime) bool { return selector.Matches(labels.Set(rt.Labels)) })
-		return r.c.Facts.Runtimes(ctx, r.options.Selector)
+		r.Targets = view.Where(unfinished, func(rt *kimv1.Runtime) bool {
+			return selector.Matches(labels.Set(rt.Labels)) && r.options.Filters.Matches(rt)
+		})
+		selected, err := r.c.Facts.Runtimes(ctx, r.options.Selector)
+		return view.Where(selected, r.options.Filters.Matches), err
 	}
 	r.Targets = view.Where(unfinished, func(rt *kimv1.Runtime) bool {
 		return slices.ContainsFunc(names, func(name string) bool { return view.GoesBy(rt, name) })
@@ -156,7 +160,7 @@ func (r *Rescue) Preview(ctx context.Context) Preview {
 
 // Apply can be interrupted at any point. A later rescue with the same folder goes on from there.
 func (r *Rescue) Apply(ctx context.Context) error {
-	if err := forEach(r.Waiting.Targets, func(rt *kimv1.Runtime) error { return r.c.setProtection(ctx, rt, protectedForRescue) }); err != nil {
+	if err := forEach(r.Waiting.Targets, func(rt *kimv1.Runtime) error { return r.c.protectForRescue(ctx, rt) }); err != nil {
 		return err
 	}
 	// Once more, since the question may have stood for a long time.

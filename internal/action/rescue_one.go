@@ -108,7 +108,7 @@ func (r *Rescue) hold(ctx context.Context, name string) error {
 		case rt == nil || !view.IsDeleted(rt) || rt.DeletionWaits() || pastSaving(rt) || r.c.rescueObjection(rt) != "":
 			return true, nil
 		case !rt.Protected():
-			return false, r.c.setProtection(ctx, rt, protectedForRescue)
+			return false, r.c.protectForRescue(ctx, rt)
 		}
 		return false, nil
 	})
@@ -164,7 +164,7 @@ func (r *Rescue) keepHeld(ctx context.Context, rt *kimv1.Runtime) error {
 	if rt.DeletionHold() != "" {
 		return nil
 	}
-	return r.c.setProtection(ctx, rt, protectedForRescue)
+	return r.c.protectForRescue(ctx, rt)
 }
 
 // removeFinalizer lets this very version of a Runtime go, if its deletion is held. The admission policy asks for the annotation.

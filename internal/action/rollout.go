@@ -29,6 +29,8 @@ type RolloutOptions struct {
 	// Runtimes are those that it selects. OneNamed says that a person has named the only one.
 	Runtimes []kimv1.Runtime
 	OneNamed bool
+	// Filtered says that filters have picked them, by a state that the change can alter.
+	Filtered bool
 	// UpdateTakes is how long one update is expected to take.
 	UpdateTakes time.Duration
 }

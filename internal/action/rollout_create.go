@@ -85,7 +85,11 @@ func (r *Rollout) Apply(ctx context.Context) error {
 	}
 	wanted := r.options.Wanted
 	if r.options.TypedSpec == nil {
-		wanted.Name = cmp.Or(wanted.Name, earlierName(wanted.Spec.Change, r.options.Runtimes, r.all))
+		reached, err := r.reachedByAnEarlierRun(ctx)
+		if err != nil {
+			return err
+		}
+		wanted.Name = cmp.Or(wanted.Name, earlierName(wanted.Spec.Change, reached, r.all))
 		wanted.Labels = map[string]string{labelCreatedBy: createdBy}
 	}
 	if wanted.Name == "" {
@@ -95,6 +99,15 @@ func (r *Rollout) Apply(ctx context.Context) error {
 		return fmt.Errorf("creating the RuntimeRollout: %w", err)
 	}
 	return nil
+}
+
+// reachedByAnEarlierRun are the Runtimes that the same command may have picked before. One that its change has
+// broken no longer matches a filter such as --state Ready, so that is the whole fleet.
+func (r *Rollout) reachedByAnEarlierRun(ctx context.Context) ([]kimv1.Runtime, error) {
+	if r.options.Filtered {
+		return r.c.Facts.Runtimes(ctx, "")
+	}
+	return r.options.Runtimes, nil
 }
 
 // AdmitRollout has KCP validate a rollout from a file.

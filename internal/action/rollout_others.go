@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/rollout"
@@ -24,7 +26,7 @@ func (r *Rollout) predecessor() (running *kimv1.RuntimeRollout, err error) {
 	for i := range r.all {
 		other := &r.all[i]
 		again := r.options.TypedSpec == nil && other.Labels[labelCreatedBy] == createdBy && !other.Finished() && (wanted.Name == "" || wanted.Name == other.Name) &&
-			same(other.Spec.Selector, wanted.Spec.Selector) && other.Spec.Change == wanted.Spec.Change
+			selectsAllOf(other.Spec.Selector, wanted.Spec.Selector) && other.Spec.Change == wanted.Spec.Change
 		switch {
 		case !again && other.Name == wanted.Name:
 			return nil, r.c.refuse("the RuntimeRollout %s exists already; %s follows it", other.Name, view.WatchRollout.On(other.Name))
@@ -43,10 +45,29 @@ func (r *Rollout) predecessor() (running *kimv1.RuntimeRollout, err error) {
 	return running, nil
 }
 
-// settingsOf leaves out a request that has been made of a rollout since its creation.
+// ListedIDs is a selector of exactly some runtime IDs.
+func ListedIDs(ids []string) metav1.LabelSelector {
+	return metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{{Key: kimv1.LabelRuntimeID, Operator: metav1.LabelSelectorOpIn, Values: ids}}}
+}
+
+// idsIn is empty for any other selector than one of ListedIDs.
+func idsIn(selector metav1.LabelSelector) []string {
+	if len(selector.MatchExpressions) != 1 || !equality.Semantic.DeepEqual(selector, ListedIDs(selector.MatchExpressions[0].Values)) {
+		return nil
+	}
+	return selector.MatchExpressions[0].Values
+}
+
+// selectsAllOf also takes a list that has become shorter. A filter such as --out-of-sync no longer matches those that the first run has updated.
+func selectsAllOf(earlier, wanted metav1.LabelSelector) bool {
+	ids := idsIn(wanted)
+	return equality.Semantic.DeepEqual(earlier, wanted) || len(ids) > 0 && sets.New(idsIn(earlier)...).HasAll(ids...)
+}
+
+// settingsOf leaves out the selector, and a request that has been made of a rollout since its creation.
 func settingsOf(r *kimv1.RuntimeRollout) kimv1.RuntimeRolloutSpec {
 	spec := r.Spec
-	spec.Recheck = ""
+	spec.Selector, spec.Recheck = metav1.LabelSelector{}, ""
 	return spec
 }
 

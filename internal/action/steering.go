@@ -44,14 +44,26 @@ func (c *Client) steerBy(subject *kimv1.RuntimeRollout, setsGoing bool, edits ..
 }
 
 // PlanPause starts no further update. Those under way go on.
-func (c *Client) PlanPause(subject *kimv1.RuntimeRollout) *Steering {
-	return c.steerBy(subject, false, func() { subject.Spec.Paused = true })
+func (c *Client) PlanPause(subject *kimv1.RuntimeRollout, why Why) *Steering {
+	return &Steering{c: c, subject: subject, apply: func(ctx context.Context) error {
+		note, err := c.notes(ctx, why)(subject, kimv1.AnnotationPauseNote, subject.Spec.Paused)
+		if err != nil {
+			return err
+		}
+		return c.editWith(ctx, kube.Edit, subject, func() {
+			subject.Spec.Paused = true
+			metav1.SetMetaDataAnnotation(&subject.ObjectMeta, kimv1.AnnotationPauseNote, note)
+		})
+	}}
 }
 
 // PlanResume pauses a halted rollout first, since only an edit has the operator look again.
 func (c *Client) PlanResume(subject *kimv1.RuntimeRollout) *Steering {
 	pauseFirst := subject.Spec.Paused || subject.Status.Phase == kimv1.PhaseHalted
-	return c.steerBy(subject, true, func() { subject.Spec.Paused = pauseFirst }, func() { subject.Spec.Paused = false })
+	return c.steerBy(subject, true, func() { subject.Spec.Paused = pauseFirst }, func() {
+		subject.Spec.Paused = false
+		delete(subject.Annotations, kimv1.AnnotationPauseNote)
+	})
 }
 
 // PlanRecheck has the failed Runtimes judged again.
@@ -75,7 +87,7 @@ func (c *Client) PlanApproval(subject *kimv1.RuntimeRollout, stage string) (*Ste
 }
 
 // PlanSkip takes the chosen Runtimes out of a rollout, or only those of them that have failed in it.
-func (c *Client) PlanSkip(subject *kimv1.RuntimeRollout, chosen []kimv1.Runtime, onlyFailed bool) (*Steering, error) {
+func (c *Client) PlanSkip(subject *kimv1.RuntimeRollout, chosen []kimv1.Runtime, onlyFailed bool, why Why) (*Steering, error) {
 	key, observer := kimv1.AnnotationSkipRolloutPrefix+subject.Name, rollout.NewObserver(subject, nil, time.Now())
 	if outside := view.Where(chosen, func(rt *kimv1.Runtime) bool { return !observer.Concerns(rt) }); !onlyFailed && len(outside) > 0 {
 		return nil, fmt.Errorf("%s is not in the RuntimeRollout %s", outside[0].Name, subject.Name)
@@ -96,8 +108,16 @@ func (c *Client) PlanSkip(subject *kimv1.RuntimeRollout, chosen []kimv1.Runtime,
 	return &Steering{
 		c: c, subject: subject, SetsGoing: subject.Status.Phase == kimv1.PhaseHalted, Skipping: targets,
 		apply: func(ctx context.Context) error {
+			noteFor, noteKey := c.notes(ctx, why), kimv1.AnnotationSkipNotePrefix+subject.Name
 			return forEach(targets, func(rt *kimv1.Runtime) error {
-				return c.edit(ctx, rt, func() { metav1.SetMetaDataAnnotation(&rt.ObjectMeta, key, string(subject.UID)) })
+				note, err := noteFor(rt, noteKey, observer.SkipRequested(rt))
+				if err != nil {
+					return err
+				}
+				return c.edit(ctx, rt, func() {
+					metav1.SetMetaDataAnnotation(&rt.ObjectMeta, key, string(subject.UID))
+					metav1.SetMetaDataAnnotation(&rt.ObjectMeta, noteKey, note)
+				})
 			})
 		},
 		answered: func() bool {

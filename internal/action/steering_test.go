@@ -1,11 +1,14 @@
 package action_test
 
 import (
+	"time"
+
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/action"
 	"github.com/kyma-project/kim/internal/view"
 )
 
@@ -25,7 +28,7 @@ var _ = Describe("A rollout", func() {
 	})
 
 	It("is paused once the operator has seen the request", func() {
-		plan := person.PlanPause(subject)
+		plan := person.PlanPause(subject, action.Why{})
 		Expect(plan.SetsGoing).To(BeFalse())
 		Expect(plan.Apply(ctx)).To(Succeed())
 		Expect(plan.Done(ctx)).To(BeFalse())
@@ -57,10 +60,11 @@ var _ = Describe("A rollout", func() {
 		Expect(must(person.PlanRecheck(subject)).Apply(ctx)).To(Succeed())
 		Expect(subject.Spec.Recheck).NotTo(BeEmpty())
 
-		plan := must(person.PlanSkip(subject, chosen(broken, well), true))
+		plan := must(person.PlanSkip(subject, chosen(broken, well), true, action.Why{Reason: "broken before"}))
 		Expect(view.Names(plan.Skipping)).To(ConsistOf(broken.Name))
 		Expect(plan.Apply(ctx)).To(Succeed())
 		Expect(stored(broken).Annotations).To(HaveKeyWithValue(kimv1.AnnotationSkipRolloutPrefix+subject.Name, string(subject.UID)))
+		Expect(view.ExceptionsOf(chosen(stored(broken)), []kimv1.RuntimeRollout{*subject}, time.Now())).To(ConsistOf(And(HaveField("Kind", view.Skipped), HaveField("Reason", "broken before"))))
 		Expect(stored(well).ResourceVersion).To(Equal(well.ResourceVersion))
 	})
 })

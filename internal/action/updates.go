@@ -48,6 +48,47 @@ func (*Retry) Done(rt *kimv1.Runtime) bool {
 	return !rt.Requested(kimv1.AnnotationRetry) && (rt.Concluded() || view.IsDeleted(rt))
 }
 
+// A Reconciliation has Gardener reconcile Shoots as they are, and the clusters' content put in place again.
+type Reconciliation struct {
+	c       *Client
+	Targets []kimv1.Runtime
+}
+
+// PlanReconciliation leaves out the Runtimes on which the operator would not act, or refuses them if a person has named them.
+func (c *Client) PlanReconciliation(chosen []kimv1.Runtime, named bool) (*Reconciliation, error) {
+	targets, err := applicable(chosen, named, func(rt *kimv1.Runtime) string {
+		reason := rt.Summary().Reason
+		switch {
+		case view.IsDeleted(rt):
+			return c.say("is being deleted; %s retries a failed deletion", view.Retry.On(rt.Name))
+		case view.IsOutdated(rt) || reason == kimv1.ReasonConflict || reason == kimv1.ReasonShootLost || reason == kimv1.ReasonConversionErr:
+			return c.say("is stopped by %s; see %s", reason, view.Describe.On(rt.Name))
+		case rt.Status.ShootLastOperation == nil:
+			return c.say("has no Shoot to reconcile yet; see %s", view.Describe.On(rt.Name))
+		case rt.Suspended():
+			return c.say("is suspended; run %s first", view.Resume.On(rt.Name))
+		}
+		return ""
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &Reconciliation{c: c, Targets: targets}, nil
+}
+
+// Apply asks with a token, which the operator serves once even if it is stopped on the way.
+func (r *Reconciliation) Apply(ctx context.Context) error {
+	token := time.Now().UTC().Format(time.RFC3339Nano)
+	return forEach(r.Targets, func(rt *kimv1.Runtime) error {
+		return r.c.edit(ctx, rt, func() { metav1.SetMetaDataAnnotation(&rt.ObjectMeta, kimv1.AnnotationReconcile, token) })
+	})
+}
+
+// Done tells whether a target has its result.
+func (*Reconciliation) Done(rt *kimv1.Runtime) bool {
+	return !rt.Requested(kimv1.AnnotationReconcile) && rt.Concluded() || view.IsDeleted(rt)
+}
+
 // sameFailurePatience is how long a forced update waits for news of a Runtime that was Failed before. The
 // operator writes nothing when it fails in the same way again.
 const sameFailurePatience = 15 * time.Second
@@ -90,41 +131,4 @@ func (u *ForcedUpdate) Apply(ctx context.Context) error {
 func (u *ForcedUpdate) Done(rt *kimv1.Runtime) bool {
 	answered := !rt.Requested(kimv1.AnnotationForce) || !equality.Semantic.DeepEqual(rt.Summary(), u.before)
 	return rt.Concluded() && (answered || time.Since(u.asked) > sameFailurePatience)
-}
-
-// Suspend keeps changes from a Runtime's Shoot and cluster. It needs no plan, since it can do no harm.
-func (c *Client) Suspend(ctx context.Context, rt *kimv1.Runtime) error {
-	return c.turnOn(ctx, rt, kimv1.AnnotationSuspend)
-}
-
-// A Resumption ends a suspension, and so applies the changes that have waited.
-type Resumption struct {
-	c       *Client
-	rt      *kimv1.Runtime
-	Preview Preview
-}
-
-// PlanResumption is for a Runtime that is suspended.
-func (c *Client) PlanResumption(ctx context.Context, rt *kimv1.Runtime) (*Resumption, error) {
-	if view.IsOutdated(rt) {
-		return nil, c.refuseOutdated(rt)
-	}
-	mayChange := !rt.IsTrue(kimv1.ConditionProvisioned) || rt.Requested(kimv1.AnnotationForce)
-	return &Resumption{c: c, rt: rt, Preview: c.nextUpdates(ctx, []kimv1.Runtime{*rt}, mayChange)}, nil
-}
-
-// NeedsConfirmation also covers the removal of the last administrator.
-func (r *Resumption) NeedsConfirmation() bool {
-	return r.Preview.NeedsConfirmation() || LosesLastAdministrator(r.rt)
-}
-
-// Apply makes the request, unless the spec has changed since the preview.
-func (r *Resumption) Apply(ctx context.Context) error {
-	rt, shown := r.rt, r.rt.Generation
-	return r.c.editShown(ctx, rt, func() bool { return rt.Generation == shown }, func() { delete(rt.Annotations, kimv1.AnnotationSuspend) })
-}
-
-// Done tells whether the Runtime has its result.
-func (*Resumption) Done(rt *kimv1.Runtime) bool {
-	return rt.Concluded()
 }

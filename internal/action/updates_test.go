@@ -1,12 +1,15 @@
 package action_test
 
 import (
+	"time"
+
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/action"
 	"github.com/kyma-project/kim/internal/view"
 )
 
@@ -63,13 +66,13 @@ var _ = Describe("A forced update", func() {
 
 var _ = It("A suspension ends only for the spec that was shown", func() {
 	rt := ready()
-	Expect(person.Suspend(ctx, rt)).To(Succeed())
-	plan := must(person.PlanResumption(ctx, stored(rt)))
+	Expect(person.PlanSuspension(chosen(rt), action.Why{}).Apply(ctx)).To(Succeed())
+	plan := must(person.PlanResumption(ctx, chosen(stored(rt))))
 	edited(rt, scaled)
 	Expect(plan.Apply(ctx)).To(refusal("it has changed since it was shown"))
 	Expect(stored(rt).Suspended()).To(BeTrue())
 
-	plan = must(person.PlanResumption(ctx, stored(rt)))
+	plan = must(person.PlanResumption(ctx, chosen(stored(rt))))
 	Expect(plan.Apply(ctx)).To(Succeed())
 	Expect(stored(rt).Suspended()).To(BeFalse())
 	Expect(plan.Done(stored(rt))).To(BeFalse(), "the status is about the spec from before")
@@ -100,4 +103,18 @@ var _ = Describe("A kubeconfig", func() {
 		Expect(must(person.PlanRevocation(stored(rt))).UnderWay).To(BeTrue())
 		Expect(person.PlanRevocation(deleted(ready(), kimv1.ReasonShootDeleting))).Error().To(refusal("is Terminating with ShootDeleting"))
 	})
+})
+
+var _ = It("A suspension keeps its note until a person has something new to say, and then keeps the rest", func() {
+	rt := ready()
+	suspend := func(why action.Why) kimv1.ExceptionNote {
+		Expect(person.PlanSuspension(chosen(stored(rt)), why).Apply(ctx)).To(Succeed())
+		return kimv1.NoteOn(stored(rt), kimv1.AnnotationSuspensionNote)
+	}
+	first := suspend(action.Why{Reason: `say "<no>"`})
+	Expect(first).To(And(HaveField("Reason", `say "<no>"`), HaveField("By", Not(BeEmpty())), HaveField("Time", Not(BeZero()))))
+	Expect(suspend(action.Why{})).To(Equal(first))
+	Expect(suspend(action.Why{Reason: "the whole Seed", OnlyNew: true})).To(Equal(first))
+	later := time.Date(2099, 1, 1, 0, 0, 0, 0, time.UTC)
+	Expect(suspend(action.Why{Until: later})).To(And(HaveField("Reason", first.Reason), HaveField("Until", later)))
 })

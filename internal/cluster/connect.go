@@ -13,6 +13,7 @@ import (
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
+	authorizationv1 "k8s.io/api/authorization/v1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -42,11 +43,12 @@ var (
 	scheme = runtime.NewScheme()
 	mapper = kube.StaticMapper(
 		[]schema.GroupVersionKind{corev1.SchemeGroupVersion.WithKind("ConfigMap"), corev1.SchemeGroupVersion.WithKind("Secret"), deploymentKind, kymaKind, cacheConfigKind},
-		[]schema.GroupVersionKind{corev1.SchemeGroupVersion.WithKind("Namespace"), rbacv1.SchemeGroupVersion.WithKind("ClusterRoleBinding"), openIDConnectKind, TrustBundleKind})
+		[]schema.GroupVersionKind{corev1.SchemeGroupVersion.WithKind("Namespace"), rbacv1.SchemeGroupVersion.WithKind("ClusterRoleBinding"), openIDConnectKind, TrustBundleKind, accessReviewKind})
 )
 
 func init() {
 	utilruntime.Must(appsv1.AddToScheme(scheme))
+	utilruntime.Must(authorizationv1.AddToScheme(scheme))
 	utilruntime.Must(corev1.AddToScheme(scheme))
 	utilruntime.Must(rbacv1.AddToScheme(scheme))
 }

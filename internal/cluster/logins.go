@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
 	"regexp"
 	"slices"
@@ -23,9 +24,7 @@ import (
 	"github.com/kyma-project/kim/internal/shoot"
 )
 
-const loginPrefix = "kyma-oidc-"
-
-var loginName = regexp.MustCompile(`^` + loginPrefix + `\d+$`)
+var loginName = regexp.MustCompile(`^` + kimv1.LoginPrefix + `\d+$`)
 
 var openIDConnectKind = schema.GroupVersionKind{Group: "authentication.gardener.cloud", Version: "v1alpha1", Kind: "OpenIDConnect"}
 
@@ -176,27 +175,34 @@ func (l Logins) apply(ctx context.Context, c *Connection) error {
 	return failed
 }
 
-// ourLogins returns them by name. It finds none in a cluster that lacks the API.
-func ourLogins(ctx context.Context, c *Connection) (map[string]*unstructured.Unstructured, error) {
+// liveLogins returns the OpenIDConnects by name. It finds none in a cluster that lacks the API.
+func liveLogins(ctx context.Context, c *Connection, only ...client.ListOption) (map[string]*unstructured.Unstructured, error) {
 	var list unstructured.UnstructuredList
 	list.SetGroupVersionKind(openIDConnectKind.GroupVersion().WithKind("OpenIDConnectList"))
-	if err := c.List(ctx, &list, client.MatchingLabels(operated)); client.IgnoreNotFound(err) != nil {
+	if err := c.List(ctx, &list, only...); client.IgnoreNotFound(err) != nil {
 		return nil, fmt.Errorf("listing the OIDC providers: %w", err)
 	}
-	ours := map[string]*unstructured.Unstructured{}
+	live := map[string]*unstructured.Unstructured{}
 	for i, object := range list.Items {
 		// The authenticator drops a provider as soon as its deletion begins.
-		if loginName.MatchString(object.GetName()) && object.GetDeletionTimestamp() == nil {
-			ours[object.GetName()] = &list.Items[i]
+		if object.GetDeletionTimestamp() == nil {
+			live[object.GetName()] = &list.Items[i]
 		}
 	}
-	return ours, nil
+	return live, nil
+}
+
+// ourLogins are those with our label and one of our names.
+func ourLogins(ctx context.Context, c *Connection) (map[string]*unstructured.Unstructured, error) {
+	ours, err := liveLogins(ctx, c, client.MatchingLabels(operated))
+	maps.DeleteFunc(ours, func(name string, _ *unstructured.Unstructured) bool { return !loginName.MatchString(name) })
+	return ours, err
 }
 
 // nextLogin returns the provider of the next name that the customer has not taken: ours, or a new one.
 func nextLogin(ctx context.Context, c *Connection, ours map[string]*unstructured.Unstructured, number *int) (*unstructured.Unstructured, error) {
 	for {
-		name := loginPrefix + strconv.Itoa(*number)
+		name := kimv1.LoginPrefix + strconv.Itoa(*number)
 		*number++
 		if ours[name] != nil {
 			return ours[name], nil

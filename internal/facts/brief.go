@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"github.com/go-json-experiment/json"
 	jsonv1 "github.com/go-json-experiment/json/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -39,19 +40,21 @@ type briefRuntime struct {
 	} `json:"metadata"`
 	Spec struct {
 		Shoot struct {
-			Name     string `json:"name"`
-			Region   string `json:"region"`
-			Provider struct {
+			Name              string `json:"name"`
+			Region            string `json:"region"`
+			SecretBindingName string `json:"secretBindingName"`
+			Provider          struct {
 				Type kimv1.ProviderType `json:"type"`
 			} `json:"provider"`
 		} `json:"shoot"`
 	} `json:"spec"`
 	Status struct {
-		State                 kimv1.State        `json:"state"`
-		ObservedGeneration    int64              `json:"observedGeneration"`
-		ProvisioningCompleted bool               `json:"provisioningCompleted"`
-		Conditions            []metav1.Condition `json:"conditions"`
-		Shoot                 *kimv1.ShootStatus `json:"shoot"`
+		State                 kimv1.State          `json:"state"`
+		ObservedGeneration    int64                `json:"observedGeneration"`
+		ProvisioningCompleted bool                 `json:"provisioningCompleted"`
+		Conditions            []metav1.Condition   `json:"conditions"`
+		ShootLastErrors       []gardener.LastError `json:"shootLastErrors"`
+		Shoot                 *kimv1.ShootStatus   `json:"shoot"`
 	} `json:"status"`
 }
 
@@ -82,8 +85,10 @@ func (l Lister) Brief(ctx context.Context, selector string) (runtimes []kimv1.Ru
 			Labels: m.Labels, Annotations: m.Annotations, Finalizers: m.Finalizers,
 		}
 		rt.Spec.Shoot.Name, rt.Spec.Shoot.Region, rt.Spec.Shoot.Provider.Type = item.Spec.Shoot.Name, item.Spec.Shoot.Region, item.Spec.Shoot.Provider.Type
+		rt.Spec.Shoot.SecretBindingName = item.Spec.Shoot.SecretBindingName
 		rt.Status = kimv1.RuntimeStatus{
-			State: status.State, ObservedGeneration: status.ObservedGeneration, ProvisioningCompleted: status.ProvisioningCompleted, Conditions: status.Conditions, Shoot: status.Shoot,
+			State: status.State, ObservedGeneration: status.ObservedGeneration, ProvisioningCompleted: status.ProvisioningCompleted, Conditions: status.Conditions,
+			Shoot: status.Shoot, ShootLastErrors: status.ShootLastErrors,
 		}
 	}
 	return runtimes, list.Metadata.ResourceVersion, nil

@@ -3,6 +3,7 @@ package facts
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -20,14 +21,14 @@ import (
 
 // Fleet gathers what the overview needs from the servers themselves. It reads the three long lists side
 // by side, and only that of the Runtimes has to succeed.
-func (g Gatherer) Fleet(ctx context.Context, lister Lister, selector string, connect func(context.Context) (Project, error), now time.Time) (f view.FleetFacts, err error) {
+func (g Gatherer) Fleet(ctx context.Context, lister Lister, selector string, filters view.Query, connect func(context.Context) (Project, error), now time.Time) (f view.FleetFacts, err error) {
 	if _, err := ParseSelector(selector); err != nil {
 		return f, err
 	}
 	var lists sync.WaitGroup
 	lists.Go(func() { f.Kubeconfigs, f.KubeconfigsErr = g.kubeconfigs(ctx) })
-	// Under a selector, the Shoots of all other Runtimes would look abandoned.
-	if selector == "" {
+	// Under a selector or a filter, the Shoots of all other Runtimes would look abandoned.
+	if selector == "" && len(filters) == 0 {
 		lists.Go(func() { f.Shoots, f.ShootsErr = shootMetadata(ctx, connect) })
 	}
 	f.Runtimes, _, err = lister.Brief(ctx, selector)
@@ -35,6 +36,7 @@ func (g Gatherer) Fleet(ctx context.Context, lister Lister, selector string, con
 	if err != nil {
 		return f, err
 	}
+	f.Runtimes = slices.DeleteFunc(f.Runtimes, func(rt kimv1.Runtime) bool { return !filters.Matches(&rt) })
 	f.Rollouts, f.RolloutsErr = g.Rollouts(ctx)
 	f.Inventory, f.InventoryErr = g.Inventory(ctx)
 	f.Now = now

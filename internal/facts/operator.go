@@ -1,16 +1,11 @@
 package facts
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
-	"slices"
-	"strings"
 
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
@@ -71,69 +66,15 @@ func (g Gatherer) published(ctx context.Context) (*config.Published, error) {
 }
 
 func (g Gatherer) deployed(ctx context.Context, name string) (Operator, error) {
-	deployment, err := kube.Find[appsv1.Deployment](ctx, g.KCP, g.Namespace, name)
+	deployment, err := g.Deployment(ctx, name)
 	if err != nil {
-		return Operator{}, fmt.Errorf("reading the operator's Deployment: %w", err)
+		return Operator{}, err
 	}
-	if deployment == nil {
-		return Operator{}, fmt.Errorf("the operator's Deployment %s/%s does not exist", g.Namespace, name)
-	}
-	pod := deployment.Spec.Template.Spec
-	manager := pod.Containers[max(0, slices.IndexFunc(pod.Containers, func(c corev1.Container) bool { return c.Name == "manager" }))]
-	flags, err := config.FlagsOf(slices.Concat(manager.Command, manager.Args))
-	if err != nil {
-		return Operator{}, fmt.Errorf("the arguments of the operator's Deployment: %w", err)
-	}
-	return Operator{Flags: flags, Config: func(ctx context.Context) (*config.Config, error) {
-		loaded, err := g.mountedConfig(ctx, pod, manager, flags.Path)
+	return Operator{Flags: deployment.Flags, Config: func(ctx context.Context) (*config.Config, error) {
+		loaded, _, err := config.LoadFrom(deployment.Flags.Path, func(file string) (io.ReadCloser, error) { return deployment.Open(ctx, file) })
 		if err != nil {
 			return nil, fmt.Errorf("the configuration of the Deployment %s: %w; pass --config", name, err)
 		}
 		return loaded, nil
 	}}, nil
-}
-
-// mountedConfig loads the configuration as the manager finds it in its container.
-func (g Gatherer) mountedConfig(ctx context.Context, pod corev1.PodSpec, manager corev1.Container, path string) (*config.Config, error) {
-	c, _, err := config.LoadFrom(path, func(file string) (io.ReadCloser, error) {
-		name, key := mountedAt(pod, manager, file)
-		if name == "" {
-			return nil, fmt.Errorf("%s is not from a ConfigMap", file)
-		}
-		configMap, err := kube.Find[corev1.ConfigMap](ctx, g.KCP, g.Namespace, name)
-		if err != nil {
-			return nil, err
-		}
-		if configMap != nil {
-			if text, ok := configMap.Data[key]; ok {
-				return io.NopCloser(strings.NewReader(text)), nil
-			}
-			if raw, ok := configMap.BinaryData[key]; ok {
-				return io.NopCloser(bytes.NewReader(raw)), nil
-			}
-		}
-		return nil, fmt.Errorf("found no key %s in the ConfigMap %s", key, name)
-	})
-	return c, err
-}
-
-// mountedAt returns the ConfigMap and the key that a container sees as a file, or nothing.
-func mountedAt(pod corev1.PodSpec, container corev1.Container, file string) (name, key string) {
-	for _, mount := range container.VolumeMounts {
-		below, err := filepath.Rel(mount.MountPath, file)
-		i := slices.IndexFunc(pod.Volumes, func(v corev1.Volume) bool { return v.Name == mount.Name && v.ConfigMap != nil })
-		if err != nil || !filepath.IsLocal(below) || i < 0 {
-			continue
-		}
-		source, path := pod.Volumes[i].ConfigMap, filepath.Join(mount.SubPath, below)
-		if len(source.Items) == 0 && filepath.Base(path) == path {
-			name, key = source.Name, path
-		}
-		for _, item := range source.Items {
-			if item.Path == path {
-				name, key = source.Name, item.Key
-			}
-		}
-	}
-	return name, key
 }

@@ -99,7 +99,7 @@ func (g Gatherer) Latest(ctx context.Context, rt *kimv1.Runtime) (*kimv1.Runtime
 type UnknownName struct{ Name, Namespace string }
 
 func (e *UnknownName) Error() string {
-	return fmt.Sprintf("no Runtime in %s has %q as its name, Shoot name, instance ID or subaccount ID", e.Namespace, e.Name)
+	return fmt.Sprintf("no Runtime in %s has %q as its %s", e.Namespace, e.Name, view.NameKinds)
 }
 
 // IsUnknownName tells whether an error is an UnknownName.

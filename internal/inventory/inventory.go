@@ -41,6 +41,8 @@ type Seed struct {
 	Region   string `json:"region"`
 	// Conditions has the status of each.
 	Conditions map[gardener.ConditionType]gardener.ConditionStatus `json:"conditions"`
+	// Stopped says that an emergency stop keeps its gardenlet from working on any Shoot.
+	Stopped bool `json:"stopped,omitempty"`
 	// Objection says why the Seed takes no new Shoot at all.
 	Objection string   `json:"objection,omitempty"`
 	Taints    []string `json:"taints,omitempty"`
@@ -111,7 +113,7 @@ func (i Inventory) offers(cloudProfile, component string) []Offer {
 func Of(world seed.World, operatorVersion string) Inventory {
 	inventory := Inventory{OperatorVersion: operatorVersion, Offers: map[string]map[string][]Offer{}}
 	for i := range world.Seeds {
-		inventory.Seeds = append(inventory.Seeds, seedOf(&world.Seeds[i]))
+		inventory.Seeds = append(inventory.Seeds, SeedOf(&world.Seeds[i]))
 	}
 	slices.SortFunc(inventory.Seeds, func(a, b Seed) int { return cmp.Compare(a.Name, b.Name) })
 	for name, profile := range world.Profiles {
@@ -129,10 +131,23 @@ func Of(world seed.World, operatorVersion string) Inventory {
 	return inventory
 }
 
-func seedOf(live *gardener.Seed) Seed {
+// Trouble says why no operation on the Seed's Shoots moves on. It is empty if they do.
+func (s Seed) Trouble() string {
+	switch {
+	case s.Conditions[gardener.GardenletReady] != gardener.ConditionTrue:
+		return "its gardenlet is not ready"
+	case s.Stopped:
+		return "it is under an emergency stop"
+	}
+	return ""
+}
+
+// SeedOf describes one.
+func SeedOf(live *gardener.Seed) Seed {
 	s := Seed{
 		Name: live.Name, Provider: live.Spec.Provider.Type, Region: live.Spec.Provider.Region,
 		Conditions: map[gardener.ConditionType]gardener.ConditionStatus{}, Objection: seed.Unusable(live),
+		Stopped: helper.HasShootReconciliationsDisabledAnnotation(live),
 	}
 	for _, condition := range live.Status.Conditions {
 		s.Conditions[condition.Type] = condition.Status

@@ -10,11 +10,14 @@ import (
 // commands spell each action. NAME stands for its subject.
 var commands = map[view.ActionKind]string{
 	view.Describe:        "describe NAME",
+	view.CheckAccess:     "check NAME",
 	view.History:         "history NAME",
 	view.Wait:            "wait NAME",
 	view.Diff:            "diff NAME",
 	view.JudgeSeeds:      "seeds NAME",
 	view.Reconcile:       "reconcile NAME",
+	view.ReconcileAsIs:   "reconcile --as-is NAME",
+	view.Rotate:          "rotate NAME",
 	view.Resume:          "resume NAME",
 	view.Retry:           "retry NAME",
 	view.Revoke:          "rotate --revoke NAME",
@@ -32,7 +35,11 @@ var commands = map[view.ActionKind]string{
 	view.RecheckRollout: "rollouts recheck NAME",
 	view.SkipFailed:     "rollouts skip NAME --failed",
 
+	view.ListByReason: "get --status-reason NAME",
+	view.ShowSeed:     "seeds --seed NAME",
+
 	view.ShowFleet:       "status",
+	view.ShowWholeFleet:  "status -o wide",
 	view.ListSick:        "get --health sick",
 	view.ListFailed:      "get --state Failed",
 	view.ListDeletions:   "deletions",

@@ -11,6 +11,7 @@ import (
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"github.com/spf13/pflag"
 	appsv1 "k8s.io/api/apps/v1"
+	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/serializer"
@@ -73,7 +74,7 @@ func newClient(restConfig *rest.Config) (client.Client, *http.Client, error) {
 	restConfig.QPS, restConfig.Burst, restConfig.WarningHandler = 50, 300, rest.NoWarnings{}
 	scheme := runtime.NewScheme()
 	httpClient, err := rest.HTTPClientFor(restConfig)
-	if err := errors.Join(err, corev1.AddToScheme(scheme), appsv1.AddToScheme(scheme), kimv1.AddToScheme(scheme), gardener.AddToScheme(scheme)); err != nil {
+	if err := errors.Join(err, corev1.AddToScheme(scheme), appsv1.AddToScheme(scheme), authenticationv1.AddToScheme(scheme), kimv1.AddToScheme(scheme), gardener.AddToScheme(scheme)); err != nil {
 		return nil, nil, err
 	}
 	server, err := client.New(restConfig, client.Options{Scheme: scheme, HTTPClient: httpClient})
@@ -150,14 +151,6 @@ func (a *app) resolve(ctx context.Context, name string) (*kimv1.Runtime, error) 
 		return nil, err
 	}
 	return a.client.Facts.Named(ctx, name)
-}
-
-// chosen returns the Runtimes of some NAMEs, or without any those that the selector matches.
-func (a *app) chosen(ctx context.Context, names []string) ([]kimv1.Runtime, error) {
-	if err := a.connect(); err != nil {
-		return nil, err
-	}
-	return a.client.Facts.Chosen(ctx, names, a.selector)
 }
 
 func (a *app) inventory(ctx context.Context) (inventory.Inventory, error) {

@@ -20,7 +20,7 @@ func (a *app) deletionsCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE:  func(command *cobra.Command, _ []string) error { return a.listDeletions(command.Context()) },
 	}
-	a.bindSelector(command)
+	a.bindFilters(command)
 	a.bindFormat(command)
 
 	confirm, release := &request{app: a}, &request{app: a}
@@ -109,7 +109,7 @@ func (a *app) listDeletions(ctx context.Context) error {
 		return err
 	}
 	brake, brakeErr := a.client.Facts.Brake(ctx)
-	report := view.DeletionsOf(runtimes, brake, brakeErr)
+	report := view.DeletionsOf(view.Where(runtimes, a.filters.Matches), brake, brakeErr)
 	return a.print(report, func(s *term.Screen, _ bool) { a.printDeletionReport(s, report) })
 }
 

@@ -22,25 +22,25 @@ func (a *app) diffCommand() *cobra.Command {
 		files []string
 	)
 	command := &cobra.Command{
-		Use:   "diff [NAME | --all | -l SELECTOR | -f FILE]",
+		Use:   "diff [NAME... | --all | -l SELECTOR | FILTERS | -f FILE]",
 		Short: "Show what a forced update, or an edited Runtime, would change on live Shoots",
 		Long: `Show what a forced update would change on live Shoots, under the running configuration, or under
 a proposed one in --config. With -f, show what applying edited Runtimes would change, and ask Gardener in a
 server-side dry run whether it would accept that. A Runtime that KCP lacks is compared with its orphaned Shoot. Nothing is written.
 
 Exit code: 0 no differences, 1 differences, 2 an error, or a Runtime whose update would fail.`,
-		Args:              cobra.MaximumNArgs(1),
-		ValidArgsFunction: a.completeName,
+		ValidArgsFunction: a.completeNames,
 		RunE: func(command *cobra.Command, args []string) error {
-			if many := all || a.selector != ""; len(files) > 0 && (many || len(args) == 1) || len(files) == 0 && (len(args) == 1) == many {
-				return errors.New("diff takes either a NAME, or --all or -l for many Runtimes, or -f")
+			many := all || a.narrowed()
+			if len(files) > 0 && (many || len(args) > 0) || len(files) == 0 && (len(args) > 0) == many {
+				return errors.New("diff takes either NAMEs, or --all, -l or filters for many Runtimes, or -f")
 			}
 			return a.diff(command.Context(), args, files)
 		},
 	}
 	command.Flags().BoolVar(&all, "all", false, "Compare every Runtime, and group equal changes")
 	command.Flags().StringArrayVarP(&files, "filename", "f", nil, "A file of edited Runtimes, or - for standard input; can be repeated")
-	a.bindSelector(command)
+	a.bindFilters(command)
 	a.bindManagerFlags(command)
 	a.bindFormat(command)
 	return command

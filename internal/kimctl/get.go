@@ -18,8 +18,6 @@ import (
 // A query is one run of get.
 type query struct {
 	*app
-	// wanted holds the values of each of the filters.
-	wanted         [][]string
 	sortBy, output string
 	watch          bool
 }
@@ -27,22 +25,19 @@ type query struct {
 var getFormats = []string{"wide", "json", "yaml", "name", "csv"}
 
 func (a *app) getCommand() *cobra.Command {
-	q := &query{app: a, wanted: make([][]string, len(view.Filters))}
+	q := &query{app: a}
 	command := &cobra.Command{
 		Use:               "get [NAME...]",
 		Short:             "List Runtimes with their health, Seed and versions",
 		Long:              "List Runtimes with their health, Seed and versions. A filter takes several values with commas, of which one must match.",
-		ValidArgsFunction: a.completeName,
+		ValidArgsFunction: a.completeNames,
 		RunE:              func(command *cobra.Command, names []string) error { return q.run(command.Context(), names) },
 	}
 	flags := command.Flags()
-	for i, f := range view.Filters {
-		flags.StringSliceVar(&q.wanted[i], f.Name, nil, f.Usage)
-	}
 	flags.StringVar(&q.sortBy, "sort-by", "name", "One of "+strings.Join(slices.Sorted(maps.Keys(view.Orders)), ", "))
 	flags.StringVarP(&q.output, "output", "o", "", "One of "+strings.Join(getFormats, ", "))
 	flags.BoolVarP(&q.watch, "watch", "w", false, "Go on, and print each Runtime again when its line changes")
-	a.bindSelector(command)
+	a.bindFilters(command)
 	return command
 }
 
@@ -50,17 +45,6 @@ func (q *query) validate() error {
 	var errs []error
 	refuse := func(flag, value string, allowed []string) {
 		errs = append(errs, fmt.Errorf("--%s: %q is not one of %s", flag, value, strings.Join(allowed, ", ")))
-	}
-	for i, f := range view.Filters {
-		if q.wanted[i] != nil && len(q.wanted[i]) == 0 {
-			errs = append(errs, fmt.Errorf("--%s is empty", f.Name))
-		}
-		for n, value := range q.wanted[i] {
-			q.wanted[i][n] = strings.TrimSpace(value)
-			if !f.Allows(q.wanted[i][n]) {
-				refuse(f.Name, value, f.Allowed)
-			}
-		}
 	}
 	q.sortBy = strings.ToLower(q.sortBy)
 	if view.Orders[q.sortBy] == nil {
@@ -73,13 +57,8 @@ func (q *query) validate() error {
 }
 
 func (q *query) matches(rt *kimv1.Runtime, names []string) bool {
-	l := view.ListedOf(rt)
-	for i, f := range view.Filters {
-		if len(q.wanted[i]) > 0 && !slices.ContainsFunc(q.wanted[i], func(wanted string) bool { return f.Matches(l, wanted) }) {
-			return false
-		}
-	}
-	return len(names) == 0 || slices.ContainsFunc(names, func(name string) bool { return view.GoesBy(rt, name) })
+	named := len(names) == 0 || slices.ContainsFunc(names, func(name string) bool { return view.GoesBy(rt, name) })
+	return named && q.filters.Matches(rt)
 }
 
 func (q *query) run(ctx context.Context, names []string) error {

@@ -39,7 +39,7 @@ func (a *app) kubeconfigCommand() *cobra.Command {
 func (a *app) rotateCommand() *cobra.Command {
 	r := &request{app: a}
 	command := &cobra.Command{
-		Use:   "rotate NAME",
+		Use:   "rotate",
 		Short: "Issue a new kubeconfig for a Runtime's cluster now, and with --revoke, end the old ones",
 		Long: `Issue a new kubeconfig for a Runtime's cluster now. This does not end the old one: the command says how long that
 stays valid. For a leaked kubeconfig, --revoke rotates the cluster's certificate authorities, which rolls all nodes.
@@ -47,15 +47,39 @@ stays valid. For a leaked kubeconfig, --revoke rotates the cluster's certificate
 Exit code: 0 rotated, 4 timed out, 1 any other error.`,
 	}
 	revoke := command.Flags().Bool("revoke", false, "End all kubeconfigs by rotating the cluster's certificate authorities; waits 4h by default")
-	return r.bind(a.onRuntime(command, func(ctx context.Context, rt *kimv1.Runtime) error {
+	return r.onMany(command, 2*time.Minute, func(ctx context.Context, names []string) error {
+		if *revoke && len(names) != 1 {
+			return errors.New("--revoke replaces all nodes of a cluster, so it takes one NAME")
+		}
+		chosen, err := r.chosen(ctx, names)
+		if err != nil {
+			return err
+		}
 		if *revoke {
 			if !command.Flags().Changed("timeout") {
 				r.timeout = revokeTimeout
 			}
-			return r.revoke(ctx, rt)
+			return r.revoke(ctx, &chosen[0])
 		}
-		return r.rotate(ctx, rt)
-	}), 2*time.Minute)
+		if len(names) == 0 {
+			chosen = view.Where(chosen, (*kimv1.Runtime).Provisioned)
+		}
+		return r.rotateEach(ctx, chosen)
+	})
+}
+
+// rotateEach goes on after a Runtime for which it has failed.
+func (r *request) rotateEach(ctx context.Context, runtimes []kimv1.Runtime) error {
+	if len(runtimes) == 0 {
+		r.out.Line("Nothing to do: none of these Runtimes has a kubeconfig yet.")
+	}
+	var errs []error
+	for i := 0; i < len(runtimes) && ctx.Err() == nil; i++ {
+		if err := r.rotate(ctx, &runtimes[i]); err != nil {
+			errs = append(errs, fmt.Errorf("%s: %w", runtimes[i].Name, err))
+		}
+	}
+	return errors.Join(errs...)
 }
 
 func (r *request) rotate(ctx context.Context, rt *kimv1.Runtime) error {

@@ -15,11 +15,11 @@ const guardTimeout = 10 * time.Minute
 
 func (a *app) protectCommand() *cobra.Command {
 	r := &request{app: a}
-	return r.onMany(&cobra.Command{
+	return r.onMany(bindWhy(&cobra.Command{
 		Use:   "protect",
 		Short: "Keep clusters from being deleted, even if their Runtimes are",
 		Long:  "Keep clusters from being deleted, even if their Runtimes are. This also stops a deletion that the operator has not yet\npassed on to Gardener. The command names each Runtime for which it came too late, and then exits with 1.",
-	}, guardTimeout, r.protect)
+	}, &r.why), guardTimeout, r.protect)
 }
 
 func (r *request) protect(ctx context.Context, names []string) error {
@@ -27,7 +27,9 @@ func (r *request) protect(ctx context.Context, names []string) error {
 	if err != nil {
 		return err
 	}
-	plan := r.client.PlanProtection(chosen)
+	r.why.OnlyNew = len(names) == 0
+	r.showExceptions(chosen, view.Protected)
+	plan := r.client.PlanProtection(chosen, r.why)
 	if len(plan.Targets) == 0 {
 		r.out.Line("Nothing to do: %s protected already.", view.Count(len(chosen), "Runtime"))
 		return nil
@@ -71,6 +73,7 @@ func (r *request) unprotect(ctx context.Context, names []string) error {
 		return nil
 	}
 	r.out.Line("Removing the protection of %s: %s", view.Count(len(plan.Targets), "Runtime"), r.namesOf(plan.Targets))
+	r.showExceptions(plan.Targets, view.Protected)
 	if len(plan.Deleted) > 0 {
 		r.out.Line("%s, unless the brake holds them. Gardener cannot take that back.", term.Red.Of("This deletes the clusters of "+view.Count(len(plan.Deleted), "deleted Runtime")))
 		printDeletions(r.out, view.DeletionList(plan.Deleted))

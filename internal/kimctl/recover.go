@@ -57,7 +57,7 @@ func (r *recoverRequest) run(ctx context.Context, names []string) error {
 	if err := r.connect(); err != nil {
 		return err
 	}
-	r.options.Names, r.options.Selector = names, r.selector
+	r.options.Names, r.options.Selector, r.options.Filters = names, r.selector, r.filters
 	plan, err := r.client.PlanRecovery(ctx, r.options)
 	if err != nil {
 		return err

@@ -75,10 +75,17 @@ var _ = Describe("Reports", func() {
 			return &gardener.Shoot{ObjectMeta: metav1.ObjectMeta{CreationTimestamp: metav1.NewTime(now.Add(-72 * time.Hour)), Annotations: map[string]string{kimv1.AnnotationShootRuntimeID: id}}}
 		}
 		runtimes[0].Status.Shoot = &kimv1.ShootStatus{Health: kimv1.HealthUnknown, CloudProfile: "aws", KubernetesVersion: "1.30.0"}
+		for i, note := range map[int]string{0: `{"by":"ada","time":"2026-02-28T12:00:00Z","reason":"INC-1","until":"2026-03-01T10:00:00Z"}`, 1: "typed by hand"} {
+			runtimes[i].Annotations = map[string]string{kimv1.AnnotationSuspend: "true", kimv1.AnnotationSuspensionNote: note, kimv1.AnnotationProtection: "true"}
+		}
+		runtimes[0].Status.Shoot.Seed = "frankfurt"
+		waiting := kimv1.RuntimeRollout{ObjectMeta: metav1.ObjectMeta{Name: "image"}}
+		waiting.Status.Conditions = []metav1.Condition{{Type: kimv1.ConditionReady, Reason: kimv1.ReasonApproval}}
 		halted := kimv1.RuntimeRollout{ObjectMeta: metav1.ObjectMeta{Name: "upgrade"}, Status: kimv1.RuntimeRolloutStatus{Phase: kimv1.PhaseHalted}}
 		report := (&app{name: "kimctl"}).spellOverview(view.OverviewOf(view.FleetFacts{
 			Runtimes: runtimes, Kubeconfigs: kubeconfigs, Shoots: map[string]*gardener.Shoot{"d-aws": shootOf("recent"), "left": shootOf("gone")},
-			Rollouts: []kimv1.RuntimeRollout{halted, {}}, Inventory: inventory.Inventory{Offers: map[string]map[string][]inventory.Offer{"aws": {}}}, Now: now,
+			Rollouts: []kimv1.RuntimeRollout{halted, waiting, {}}, Now: now,
+			Inventory: inventory.Inventory{Seeds: []inventory.Seed{{Name: "frankfurt"}, {Name: "unused"}}, Offers: map[string]map[string][]inventory.Offer{"aws": {}}},
 		}))
 		expectGolden("status.txt", printed(report, report.print, ""))
 	})

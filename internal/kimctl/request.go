@@ -20,6 +20,8 @@ type request struct {
 	*app
 	waiting
 	all, yes, dryRun bool
+	// why is for a command that makes an exception.
+	why action.Why
 }
 
 // waiting holds the flags of a command that asks for something.
@@ -44,21 +46,24 @@ func (r *request) bindQuestion(command *cobra.Command) *cobra.Command {
 	return command
 }
 
-// onMany completes a command that takes NAMEs, --all or a selector.
+// onMany completes a command that acts on chosen Runtimes, and waits for the result.
 func (r *request) onMany(command *cobra.Command, timeout time.Duration, run func(ctx context.Context, names []string) error) *cobra.Command {
-	command.Use += " [NAME... | --all | -l SELECTOR]"
+	return r.bind(r.bindChoice(command, run), timeout)
+}
+
+// bindChoice has a command take NAMEs, --all, a selector or filters.
+func (r *request) bindChoice(command *cobra.Command, run func(ctx context.Context, names []string) error) *cobra.Command {
+	command.Use += " [NAME... | --all | -l SELECTOR | FILTERS]"
 	command.Flags().BoolVar(&r.all, "all", false, "Every Runtime that the command applies to")
-	r.bindSelector(command)
-	command.ValidArgsFunction = func(command *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-		return r.completeName(command, nil, typed)
-	}
+	r.bindFilters(command)
+	command.ValidArgsFunction = r.completeNames
 	command.RunE = func(command *cobra.Command, names []string) error {
-		if (len(names) > 0) == (r.all || r.selector != "") {
-			return fmt.Errorf("%s takes either NAMEs, or --all or -l for many Runtimes", command.Name())
+		if err := r.checkChoice(command.Name(), names, r.all); err != nil {
+			return err
 		}
 		return run(command.Context(), names)
 	}
-	return r.bind(command, timeout)
+	return command
 }
 
 // apply makes a planned request, and reports whether it has.
@@ -133,6 +138,16 @@ func (r *request) showPreview(preview action.Preview) {
 		r.out.Line("A Shoot may change, and whether that deletes a pool or rolls nodes is not known (%s).", preview.Err)
 	case preview.Err == nil && d != nil && (d.Differing > 0 || len(d.Failing) > 0 || r.dryRun):
 		printDifferences(r.out, d, true)
+	}
+}
+
+// showExceptions says whose exceptions a request meets, since they may be another person's.
+func (r *request) showExceptions(runtimes []kimv1.Runtime, kind view.ExceptionKind) {
+	now := time.Now()
+	for _, exception := range view.ExceptionsOf(runtimes, nil, now) {
+		if exception.Kind == kind {
+			r.out.Line("%s: %s", someOf(exception.Runtimes, r.dryRun), exception.Words(now))
+		}
 	}
 }
 

@@ -25,7 +25,7 @@ type rolloutRequest struct {
 func (a *app) rolloutCommand() *cobra.Command {
 	r := &rolloutRequest{request: request{app: a}}
 	command := &cobra.Command{
-		Use:   "rollout [NAME | --all | -l SELECTOR | -f FILE]",
+		Use:   "rollout [NAME... | --all | -l SELECTOR | FILTERS | -f FILE]",
 		Short: "Apply pending differences, or upgrade versions, through a RuntimeRollout",
 		Long: `Apply pending differences, or with a version flag, upgrade and change nothing else.
 
@@ -34,8 +34,7 @@ stopped; run it again to follow. Only Ready Runtimes are touched, each in its ma
 For several stages, write the RuntimeRollout in a file. The command 'rollouts' lists and steers those that exist.
 
 Exit code: 0 done, 2 a Runtime failed, 4 a Runtime timed out, 1 any other error.`,
-		Args:              cobra.MaximumNArgs(1),
-		ValidArgsFunction: a.completeName,
+		ValidArgsFunction: a.completeNames,
 		RunE: func(command *cobra.Command, args []string) error {
 			if err := r.validate(command.Flags(), args); err != nil {
 				return err
@@ -49,7 +48,7 @@ Exit code: 0 done, 2 a Runtime failed, 4 a Runtime timed out, 1 any other error.
 	command.Flags().BoolVar(&r.all, "all", false, "Every Runtime")
 	command.Flags().DurationVar(&r.updateTakes, "expected-update-time", 20*time.Minute, "How long one update takes, for the expected end")
 	command.Flags().VarP(&a.format, "output", "o", "yaml or json prints the RuntimeRollout, and creates nothing")
-	a.bindSelector(command)
+	a.bindFilters(command)
 	a.bindManagerFlags(command)
 	return command
 }
@@ -62,7 +61,9 @@ func (r *rolloutRequest) run(ctx context.Context, args []string) error {
 	if r.format.IsData() {
 		return r.out.Data(r.format, wanted)
 	}
-	plan, err := r.client.PlanRollout(ctx, action.RolloutOptions{Wanted: wanted, TypedSpec: r.typedSpec, Runtimes: runtimes, OneNamed: len(args) == 1, UpdateTakes: r.updateTakes})
+	plan, err := r.client.PlanRollout(ctx, action.RolloutOptions{
+		Wanted: wanted, TypedSpec: r.typedSpec, Runtimes: runtimes, OneNamed: len(args) == 1, Filtered: len(r.filters) > 0, UpdateTakes: r.updateTakes,
+	})
 	if err != nil {
 		return err
 	}

@@ -14,6 +14,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/selection"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
@@ -80,8 +81,8 @@ func (r *rolloutRequest) validate(flags *pflag.FlagSet, args []string) error {
 	switch i := slices.IndexFunc(ofSpec, flags.Changed); {
 	case r.file != "" && i >= 0:
 		return fmt.Errorf("--%s cannot be used with -f, since the file says that", ofSpec[i])
-	case r.file != "" && len(args) == 1, r.file == "" && (len(args) == 1) == (r.all || r.selector != ""):
-		return errors.New("rollout takes either a NAME, or --all or -l for many Runtimes, or -f")
+	case r.file != "" && (len(args) > 0 || r.narrowed()), r.file == "" && (len(args) > 0) == (r.all || r.narrowed()):
+		return errors.New("rollout takes either NAMEs, or --all, -l or filters for many Runtimes, or -f")
 	case r.rolloutName != "" && (len(r.rolloutName) > 63 || len(validation.IsDNS1123Subdomain(r.rolloutName)) > 0):
 		return errors.New("--name takes up to 63 lower-case letters, digits, dashes and dots")
 	case r.imageName != "" && r.image == "":
@@ -121,8 +122,27 @@ func (r *rolloutRequest) compose(ctx context.Context, args []string) (*kimv1.Run
 		wanted.Spec.Selector.MatchLabels = map[string]string{kimv1.LabelRuntimeID: runtimes[0].ID()}
 		return wanted, runtimes, nil
 	}
-	wanted.Spec.Selector, err = labelSelector(r.selector, runtimes)
+	if len(args) > 0 || len(r.filters) > 0 {
+		wanted.Spec.Selector, err = selectorOfIDs(runtimes)
+	} else {
+		wanted.Spec.Selector, err = labelSelector(r.selector, runtimes)
+	}
 	return wanted, runtimes, err
+}
+
+// maxListedIDs bounds a selector which the operator tries on the whole fleet in each pass.
+const maxListedIDs = 2000
+
+// selectorOfIDs picks exactly the Runtimes that were shown, whatever becomes of the state that a filter has asked about.
+func selectorOfIDs(runtimes []kimv1.Runtime) (metav1.LabelSelector, error) {
+	if len(runtimes) > maxListedIDs {
+		return metav1.LabelSelector{}, fmt.Errorf("%d Runtimes match, and a rollout lists at most %d; narrow the filters, or pick them by their labels with -l", len(runtimes), maxListedIDs)
+	}
+	ids := sets.New[string]()
+	for i := range runtimes {
+		ids.Insert(runtimes[i].ID())
+	}
+	return action.ListedIDs(sets.List(ids)), nil
 }
 
 func (r *rolloutRequest) newRollout(name string) *kimv1.RuntimeRollout {

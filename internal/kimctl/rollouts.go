@@ -38,11 +38,11 @@ func (a *app) rolloutsCommand() *cobra.Command {
 			func(ctx context.Context, r *kimv1.RuntimeRollout, _ []string) error {
 				return (&follower{app: a, rollout: r}).follow(ctx)
 			}),
-		a.onRollout("pause ROLLOUT", "Start no further update; those under way go on", cobra.ExactArgs(1), a.pause),
+		bindWhy(a.onRollout("pause ROLLOUT", "Start no further update; those under way go on", cobra.ExactArgs(1), steer.pause), &steer.why),
 		steer.bindQuestion(a.onRollout("resume ROLLOUT", "End a pause, or have a halted rollout look again", cobra.ExactArgs(1), steer.resumeRollout)),
 		steer.bindQuestion(a.onRollout("approve ROLLOUT [STAGE]", "Let a stage begin; by default the one that waits for it", cobra.RangeArgs(1, 2), steer.approve)),
 		steer.bindQuestion(a.onRollout("recheck ROLLOUT", "Judge the failed Runtimes again; those that have recovered count as done", cobra.ExactArgs(1), steer.recheck)),
-		steer.bindQuestion(skip),
+		steer.bindQuestion(bindWhy(skip, &steer.why)),
 	)
 	return command
 }
@@ -89,12 +89,12 @@ func (a *app) completeRollout(command *cobra.Command, args []string, typed strin
 	return names, cobra.ShellCompDirectiveNoFileComp
 }
 
-func (a *app) pause(ctx context.Context, subject *kimv1.RuntimeRollout, _ []string) error {
-	plan := a.client.PlanPause(subject)
+func (r *request) pause(ctx context.Context, subject *kimv1.RuntimeRollout, _ []string) error {
+	plan := r.client.PlanPause(subject, r.why)
 	if err := plan.Apply(ctx); err != nil {
 		return err
 	}
-	return a.awaitRollout(ctx, subject, plan)
+	return r.awaitRollout(ctx, subject, plan)
 }
 
 // steer asks before a rollout is set going on Runtimes whose nodes it would roll, and reports whether it has applied the plan.
@@ -164,7 +164,7 @@ func (r *request) skip(ctx context.Context, subject *kimv1.RuntimeRollout, names
 	if err != nil {
 		return err
 	}
-	plan, err := r.client.PlanSkip(subject, chosen, failed)
+	plan, err := r.client.PlanSkip(subject, chosen, failed, r.why)
 	if err != nil {
 		return err
 	}

@@ -16,6 +16,7 @@ import (
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/facts"
 	"github.com/kyma-project/kim/internal/kimctl/term"
+	"github.com/kyma-project/kim/internal/view"
 )
 
 // Exit codes.
@@ -25,7 +26,9 @@ const (
 	exitFailed, exitGone, exitTimeout = 2, 3, 4
 	// Those of diff, which are kubectl's.
 	exitDiffers, exitDiffError = 1, 2
-	exitInterrupted            = 130
+	// Those of check and audit.
+	exitWrong, exitNotChecked = 2, 3
+	exitInterrupted           = 130
 )
 
 // exit is an error with a code of its own. Without a message, the output has said it all.
@@ -46,8 +49,8 @@ type app struct {
 	out, err *term.Screen
 
 	connection
+	choice
 	settings settings
-	selector string
 	format   term.Format
 }
 
@@ -93,12 +96,14 @@ func (a *app) root(version string) *cobra.Command {
 		Short: "See why a Runtime is stuck, and see a change before making it",
 		Long: `See why a Runtime is stuck, and see a change before making it.
 
-NAME is a Runtime's name, Shoot name, runtime ID, instance ID or subaccount ID.`,
+NAME is a Runtime's ` + view.NameKinds + ".",
 		Version:       version,
 		Annotations:   map[string]string{cobra.CommandDisplayNameAnnotation: a.name},
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	a.filters = view.Query{}
+	root.SetFlagErrorFunc(explainReason)
 	flags := root.PersistentFlags()
 	a.bindFlags(flags)
 	flags.StringVar(&a.settings.path, "config", "", "The operator's configuration file (default: the one that it runs with)")
@@ -108,7 +113,7 @@ NAME is a Runtime's name, Shoot name, runtime ID, instance ID or subaccount ID.`
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Look:", []*cobra.Command{a.statusCommand(), a.getCommand(), a.describeCommand(), a.historyCommand(), a.versionsCommand(), a.waitCommand(), a.seedsCommand(), a.kubeconfigCommand(), a.versionCommand(version)}},
+		{"Look:", []*cobra.Command{a.statusCommand(), a.getCommand(), a.describeCommand(), a.checkCommand(), a.historyCommand(), a.versionsCommand(), a.auditCommand(), a.waitCommand(), a.seedsCommand(), a.kubeconfigCommand(), a.versionCommand(version)}},
 		{"Preview:", []*cobra.Command{a.renderCommand(), a.diffCommand()}},
 		{"Act:", []*cobra.Command{a.rolloutCommand(), a.rolloutsCommand(), a.reconcileCommand(), a.suspendCommand(), a.resumeCommand(), a.rotateCommand(), a.retryCommand(), a.adoptCommand(), a.recoverCommand()}},
 		{"Guard against deletion:", []*cobra.Command{a.protectCommand(), a.unprotectCommand(), a.deletionsCommand(), a.rescueCommand()}},
@@ -131,7 +136,7 @@ func (a *app) onRuntime(command *cobra.Command, run func(context.Context, *kimv1
 	command.ValidArgsFunction = a.completeName
 	command.Args = func(command *cobra.Command, args []string) error {
 		if len(args) != 1 {
-			return fmt.Errorf("%s takes one NAME: a Runtime's name, Shoot name, instance ID or subaccount ID", command.Name())
+			return fmt.Errorf("%s takes one NAME: a Runtime's %s", command.Name(), view.NameKinds)
 		}
 		return nil
 	}
@@ -145,6 +150,10 @@ func (a *app) onRuntime(command *cobra.Command, run func(context.Context, *kimv1
 	return command
 }
 
+func (a *app) completeNames(command *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+	return a.completeName(command, nil, typed)
+}
+
 func (a *app) completeName(command *cobra.Command, args []string, typed string) (names []string, _ cobra.ShellCompDirective) {
 	if len(args) == 0 {
 		runtimes, _ := a.chosen(command.Context(), nil) // Completion has no place for an error.
@@ -155,10 +164,6 @@ func (a *app) completeName(command *cobra.Command, args []string, typed string) 
 		}
 	}
 	return names, cobra.ShellCompDirectiveNoFileComp
-}
-
-func (a *app) bindSelector(command *cobra.Command) {
-	command.Flags().StringVarP(&a.selector, "selector", "l", "", "Only Runtimes with these labels, such as kyma-project.io/region=eu-central-1")
 }
 
 func (a *app) bindFormat(command *cobra.Command) {

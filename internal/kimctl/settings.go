@@ -3,13 +3,18 @@ package kimctl
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io"
+	"io/fs"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/kyma-project/kim/internal/config"
+	"github.com/kyma-project/kim/internal/document"
 	"github.com/kyma-project/kim/internal/facts"
 	"github.com/kyma-project/kim/internal/shoot"
 )
@@ -81,11 +86,54 @@ func (a *app) loadConfig(ctx context.Context, running facts.Operator) (*config.C
 	if a.settings.path == "" {
 		return running.Config(ctx)
 	}
-	loaded, unknown, err := config.Load(a.settings.path)
+	loaded, unknown, err := config.LoadFrom(a.settings.path, func(file string) (io.ReadCloser, error) { return a.openProposed(ctx, file) })
 	for _, key := range unknown {
 		a.warn(key.File + ": ignoring the unknown key " + key.Key)
 	}
 	return loaded, err
+}
+
+// openProposed opens the configuration in --config, or a file that it names. The configuration that will be deployed
+// names its files by their paths in the manager's container. A file of that name beside it will be deployed with it,
+// and otherwise the deployed file stays.
+func (a *app) openProposed(ctx context.Context, file string) (io.ReadCloser, error) {
+	content, missing := document.OpenFile(file)
+	if !errors.Is(missing, fs.ErrNotExist) || file == a.settings.path {
+		return content, missing
+	}
+	beside := filepath.Join(filepath.Dir(a.settings.path), filepath.Base(file))
+	content, err := document.OpenFile(beside)
+	switch {
+	case err == nil:
+		a.warn(fmt.Sprintf("reading %s in the place of %s", beside, file))
+		return content, nil
+	case !errors.Is(err, fs.ErrNotExist):
+		return nil, err
+	case a.settings.offline:
+		return nil, fmt.Errorf("%w; put a copy at %s", missing, beside)
+	}
+	content, err = a.openDeployed(ctx, file)
+	if err != nil {
+		return nil, fmt.Errorf("%w, and the deployed file cannot stand in: %w; put a copy at %s", missing, err, beside)
+	}
+	a.warn(fmt.Sprintf("reading the deployed file in the place of %s; to propose another, put it at %s", file, beside))
+	return content, nil
+}
+
+func (a *app) openDeployed(ctx context.Context, file string) (io.ReadCloser, error) {
+	if err := a.connect(); err != nil {
+		return nil, err
+	}
+	deployment, err := a.client.Facts.Deployment(ctx, cmp.Or(a.settings.deployment, facts.DefaultDeployment))
+	if err != nil {
+		return nil, err
+	}
+	// A path that the configuration gives as a relative one is relative to that in the container too.
+	relative, unrelated := filepath.Rel(filepath.Dir(a.settings.path), file)
+	if unrelated == nil && filepath.IsLocal(relative) {
+		file = filepath.Join(filepath.Dir(deployment.Flags.Path), relative)
+	}
+	return deployment.Open(ctx, file)
 }
 
 // withManagerFlags lets those that the user has given win.

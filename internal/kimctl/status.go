@@ -3,6 +3,7 @@ package kimctl
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -16,27 +17,37 @@ import (
 )
 
 func (a *app) statusCommand() *cobra.Command {
+	var watch bool
 	command := &cobra.Command{
 		Use:   "status",
-		Short: "Show what needs a person now, and the fleet at a glance",
+		Short: "Show what needs a person now, the exceptions that people have made, and the fleet at a glance",
 		Args:  cobra.NoArgs,
-		RunE:  func(command *cobra.Command, _ []string) error { return a.status(command.Context()) },
+		RunE: func(command *cobra.Command, _ []string) error {
+			if watch {
+				return a.watchStatus(command.Context())
+			}
+			report, err := a.overview(command.Context())
+			if err != nil {
+				return err
+			}
+			return a.print(report, report.print)
+		},
 	}
-	a.bindSelector(command)
+	command.Flags().BoolVarP(&watch, "watch", "w", false, "Go on, and show the report again when it changes")
+	a.bindFilters(command)
 	a.bindFormat(command)
 	return command
 }
 
-func (a *app) status(ctx context.Context) error {
+func (a *app) overview(ctx context.Context) (spelledOverview, error) {
 	if err := a.connect(); err != nil {
-		return err
+		return spelledOverview{}, err
 	}
-	found, err := a.client.Facts.Fleet(ctx, a.lister, a.selector, a.client.Garden, time.Now())
+	found, err := a.client.Facts.Fleet(ctx, a.lister, a.selector, a.filters, a.client.Garden, time.Now())
 	if err != nil {
-		return err
+		return spelledOverview{}, err
 	}
-	report := a.spellOverview(view.OverviewOf(found))
-	return a.print(report, report.print)
+	return a.spellOverview(view.OverviewOf(found)), nil
 }
 
 type spelledOverview struct {
@@ -62,11 +73,35 @@ func (a *app) spellOverview(overview *view.Overview) spelledOverview {
 }
 
 func (c spelledConcern) row(wide bool) []any {
-	names, rest := few(c.Names, 3, wide)
+	return []any{term.Red.Of(view.Count(len(c.Names), c.What)), firstNames(c.Names, wide), c.Command}
+}
+
+func firstNames(all []string, wide bool) string {
+	names, rest := few(all, 3, wide)
 	if rest != "" {
 		names = append(slices.Clip(names), "…")
 	}
-	return []any{term.Red.Of(view.Count(len(c.Names), c.What)), strings.Join(names, ", "), c.Command}
+	return strings.Join(names, ", ")
+}
+
+func exceptionRow(e view.Exception, now time.Time, wide bool) []any {
+	what, age, until := string(e.Kind), "-", term.Painted{Text: "-"}
+	if e.Kind == view.Skipped {
+		what += " in " + e.Rollout
+	}
+	if len(e.Runtimes) > 1 {
+		what += fmt.Sprintf(" (%d)", len(e.Runtimes))
+	}
+	if !e.Time.IsZero() {
+		age = view.Span(e.Time, now)
+	}
+	switch {
+	case e.Overdue:
+		until = term.Red.Of("overdue by " + view.Span(e.Until, now))
+	case !e.Until.IsZero():
+		until.Text = "in " + view.Span(now, e.Until)
+	}
+	return []any{what, firstNames(e.Subjects(), wide), cmp.Or(e.By, "<not recorded>"), age, until, e.Reason}
 }
 
 func (o spelledOverview) print(s *term.Screen, wide bool) {
@@ -83,6 +118,7 @@ func (o spelledOverview) print(s *term.Screen, wide bool) {
 		}
 	}
 	section("Needs a person now", "WHAT WHICH NEXT", rowsOf(o.Concerns, func(c spelledConcern) []any { return c.row(wide) }))
+	section("Exceptions", "WHAT WHICH BY AGE UNTIL REASON", rowsOf(o.Exceptions, func(e view.Exception) []any { return exceptionRow(e, o.Now, wide) }))
 	states := func(title string, n map[kimv1.State]int) []any {
 		return []any{title, n[kimv1.StateReady], n[kimv1.StatePending], n[kimv1.StateFailed], n[kimv1.StateTerminating]}
 	}

@@ -77,7 +77,7 @@ func (a *app) follow(ctx context.Context, rt *kimv1.Runtime, timeout time.Durati
 		a.out.Line("%s is gone.", name)
 		return &exit{code: exitGone}
 	case rt.Status.State == kimv1.StateFailed:
-		a.out.Line("Next: %s", view.NextFor(rt).Spell(a.quoted))
+		a.out.Line("Next: %s", view.NextFor(rt, time.Now()).Spell(a.quoted))
 		return &exit{code: exitFailed}
 	}
 	return nil

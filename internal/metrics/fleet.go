@@ -29,7 +29,7 @@ var (
 	runtimeState = prometheus.NewDesc(prefix+"runtime_state", "The state of each Runtime. The label message holds the reason.",
 		[]string{"runtimeId", "runtimeName", "shoot", "provider", "state", "message"}, nil)
 	stateDuration = prometheus.NewDesc(prefix+"runtime_state_duration_seconds", "How long each Runtime has been in its state.",
-		[]string{"runtimeName", "provider", "region", "state", "reason"}, nil)
+		[]string{"runtimeName", "provider", "region", "seed", "state", "reason"}, nil)
 	outOfSync = prometheus.NewDesc(prefix+"shoots_out_of_sync", "Shoots that a forced update would change, or fail on.",
 		[]string{"provider"}, nil)
 	heldDeletions = prometheus.NewDesc(prefix+"deletions_held", "Deleted Runtimes whose Shoots are kept until a person acts.",
@@ -72,11 +72,14 @@ func (f Fleet) collectRuntimes(ctx context.Context, out chan<- prometheus.Metric
 		return err
 	}
 	for i := range runtimes {
-		rt := &runtimes[i]
+		rt, seed := &runtimes[i], ""
+		if rt.Status.Shoot != nil {
+			seed = rt.Status.Shoot.Seed
+		}
 		out <- prometheus.MustNewConstMetric(runtimeState, prometheus.GaugeValue, 1, rt.ID(), rt.Name, rt.Spec.Shoot.Name,
 			string(rt.Spec.Shoot.Provider.Type), string(rt.Status.State), reasonOf(rt.Status.Conditions, kimv1.ConditionReady))
 		out <- prometheus.MustNewConstMetric(stateDuration, prometheus.GaugeValue, max(0, f.Clock.Since(rt.StateSince()).Seconds()), rt.Name,
-			string(rt.Spec.Shoot.Provider.Type), rt.Spec.Shoot.Region, string(rt.Status.State), reasonOf(rt.Status.Conditions, kimv1.ConditionReady))
+			string(rt.Spec.Shoot.Provider.Type), rt.Spec.Shoot.Region, seed, string(rt.Status.State), reasonOf(rt.Status.Conditions, kimv1.ConditionReady))
 		if meta.IsStatusConditionFalse(rt.Status.Conditions, kimv1.ConditionShootInSync) {
 			differing[rt.Spec.Shoot.Provider.Type]++
 		}

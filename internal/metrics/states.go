@@ -16,13 +16,15 @@ var unexpectedStops = promauto.With(metrics.Registry).NewCounter(prometheus.Coun
 	Help: "Times that a Runtime became Failed, or was Failed for a new reason.",
 })
 
+var durationBuckets = []float64{1, 10, 30, 60, 120, 300, 450, 600, 900, 1200, 1800, 2700, 3600, 7200}
+
 var timeToReady = promauto.With(metrics.Registry).NewHistogramVec(prometheus.HistogramOpts{
 	Name:    prefix + "runtime_time_to_ready_seconds",
 	Help:    "How long a new Runtime took to become Ready, or one that was Ready to be so again.",
-	Buckets: []float64{1, 10, 30, 60, 120, 300, 450, 600, 900, 1200, 1800, 2700, 3600, 7200},
+	Buckets: durationBuckets,
 }, []string{"provider", "operation"})
 
-const operationCreate, operationUpdate = "create", "update"
+const operationCreate, operationUpdate, operationDelete = "create", "update", "delete"
 
 // A series has to start at zero, or Prometheus misses its first increase.
 func init() {
@@ -34,6 +36,7 @@ func init() {
 
 // CountState is told when a Runtime has a new state, or is Failed for a new reason, with its status until then.
 func CountState(rt *kimv1.Runtime, before *kimv1.RuntimeStatus, now time.Time) {
+	countOperation(rt, before, now)
 	if rt.Status.State == kimv1.StateFailed {
 		unexpectedStops.Inc()
 	}
@@ -41,7 +44,7 @@ func CountState(rt *kimv1.Runtime, before *kimv1.RuntimeStatus, now time.Time) {
 		return
 	}
 	observe := func(operation string, since time.Time) {
-		timeToReady.WithLabelValues(string(rt.Spec.Shoot.Provider.Type), operation).Observe(max(0, now.Sub(since).Seconds()))
+		timeToReady.WithLabelValues(string(rt.Spec.Shoot.Provider.Type), operation).Observe(secondsBetween(since, now))
 	}
 	// A Runtime that was restored or taken over is neither: nobody has waited for its cluster.
 	switch left := meta.FindStatusCondition(before.Conditions, kimv1.ConditionReady); {

@@ -71,3 +71,15 @@ func (f *featureFlags) listenAddress() (string, error) {
 	}
 	return address, nil
 }
+
+// advertised is where another replica reaches a listener. It is empty if that is not known.
+func advertised(listenAddress, podIP string) (string, error) {
+	host, port, err := net.SplitHostPort(listenAddress)
+	if host == "" || net.ParseIP(host).IsUnspecified() {
+		host = podIP
+	}
+	if err != nil || host == "" {
+		return "", err
+	}
+	return net.JoinHostPort(host, port), nil
+}

@@ -32,6 +32,8 @@ import (
 // Environment is what the operator takes from its process.
 type Environment struct {
 	Version string
+	// PodIP is where the other replicas reach this one.
+	PodIP string
 	// KCP is called once the flags and the configuration are known to be good.
 	KCP     func() (*rest.Config, error)
 	Clock   clock.PassiveClock
@@ -72,7 +74,7 @@ func New(ctx context.Context, f *Flags, env Environment) (*Operator, error) {
 	if err := o.AddIndexes(ctx); err != nil {
 		return nil, err
 	}
-	o.Controllers, err = o.controllers(ctx, f, env.Version)
+	o.Controllers, err = o.controllers(ctx, f, env)
 	if err != nil {
 		return nil, err
 	}
@@ -93,7 +95,7 @@ func (f *Flags) load(logger logr.Logger) (shoot.Builder, error) {
 	return shoot.Builder{Config: settings, Features: f.Features}, f.adopt(settings)
 }
 
-func (o *Operator) controllers(ctx context.Context, f *Flags, version string) ([]kube.Controller, error) {
+func (o *Operator) controllers(ctx context.Context, f *Flags, env Environment) ([]kube.Controller, error) {
 	runtimes := &runtimecontroller.Reconciler{Fleet: o.Fleet, RetryDelay: f.retryDelay, MaxDeletions: f.maxDeletions, DeletionDelay: f.deletionDelay}
 	all, err := runtimes.Controllers(ctx, f.runtimeWorkers)
 	add := func(controller kube.Controller, problem error) {
@@ -102,7 +104,7 @@ func (o *Operator) controllers(ctx context.Context, f *Flags, version string) ([
 	all = append(all,
 		(&kubeconfigcontroller.Reconciler{Fleet: o.Fleet, Policy: f.policy, PassTimeout: f.kubeconfigTimeout}).Controller(f.kubeconfigWorkers),
 		(&seedcontroller.Reconciler{Fleet: o.Fleet}).Controller(),
-		(&inventorycontroller.Reconciler{Fleet: o.Fleet, Version: version}).Controller(),
+		(&inventorycontroller.Reconciler{Fleet: o.Fleet, Version: env.Version}).Controller(),
 	)
 	content := incluster.Content{Fleet: o.Fleet}
 	if f.Bootstrapper {
@@ -110,15 +112,29 @@ func (o *Operator) controllers(ctx context.Context, f *Flags, version string) ([
 	}
 	add(content.Controller(ctx, o.manager, f.resyncPeriod))
 	if f.RegistryCache {
-		address, addressErr := f.features.listenAddress()
-		err = errors.Join(err, addressErr)
-		add((&registrycache.Syncer{Fleet: o.Fleet}).Controller(o.manager, f.features.cachePeriod, address))
+		forCaches, cacheErr := o.registryCacheControllers(f, env)
+		all, err = append(all, forCaches...), errors.Join(err, cacheErr)
 	}
 	if !f.dryRun {
 		add((&rolloutcontroller.Reconciler{Fleet: o.Fleet}).Controller(ctx))
-		all = append(all, inventorycontroller.Configuration(o.Fleet, version))
+		all = append(all, inventorycontroller.Configuration(o.Fleet, env.Version))
 	}
 	return all, err
+}
+
+func (o *Operator) registryCacheControllers(f *Flags, env Environment) ([]kube.Controller, error) {
+	address, err := f.features.listenAddress()
+	if err != nil {
+		return nil, err
+	}
+	syncer := &registrycache.Syncer{Fleet: o.Fleet}
+	controller, err := syncer.Controller(o.manager, f.features.cachePeriod, address)
+	mayHaveStandby := f.leaderElect && !f.dryRun
+	if err != nil || address == "" || !mayHaveStandby {
+		return []kube.Controller{controller}, err
+	}
+	reachableAt, err := advertised(address, env.PodIP)
+	return []kube.Controller{controller, syncer.Publisher(reachableAt)}, err
 }
 
 func (o *Operator) addMetrics(f *Flags, env Environment) error {

@@ -65,7 +65,7 @@ func (o *Observer) Concerns(rt *kimv1.Runtime) bool {
 func (o *Observer) Observe(rt *kimv1.Runtime, live *gardener.Shoot, effect Effect) Member {
 	summary, records := rt.Summary(), kimv1.RolloutRecords(rt)
 	m := Member{
-		Name: rt.Name, Shoot: rt.Spec.Shoot.Name, Effect: effect, SkipRequested: o.skipRequested(rt),
+		Name: rt.Name, Shoot: rt.Spec.Shoot.Name, Effect: effect, SkipRequested: o.SkipRequested(rt),
 		labels: rt.Labels, created: rt.CreationTimestamp.Time, generation: rt.Generation,
 		deleted: rt.DeletionTimestamp != nil && goneOrGoing(live),
 		ready:   live != nil && rt.Settled(), failed: rt.Status.State == kimv1.StateFailed && !rt.StatusIsStale(),
@@ -98,7 +98,8 @@ func goneOrGoing(live *gardener.Shoot) bool {
 	return live == nil || live.DeletionTimestamp != nil
 }
 
-func (o *Observer) skipRequested(rt *kimv1.Runtime) bool {
+// SkipRequested tells whether a person has taken a Runtime out of the rollout.
+func (o *Observer) SkipRequested(rt *kimv1.Runtime) bool {
 	skip := types.UID(rt.Annotations[kimv1.AnnotationSkipRolloutPrefix+o.rollout.Name])
 	return skip == "true" || skip != "" && (skip == o.rollout.UID || slices.Contains(o.rollout.Status.EarlierUIDs, skip))
 }

@@ -42,6 +42,10 @@ func DropOldRecords(rt *kimv1.Runtime, all []kimv1.RuntimeRollout) {
 	maps.DeleteFunc(rt.Annotations, func(key, value string) bool {
 		return strings.HasPrefix(key, kimv1.AnnotationSkipRolloutPrefix) && value != "true" && over(types.UID(value))
 	})
+	maps.DeleteFunc(rt.Annotations, func(key, _ string) bool {
+		name, isNote := strings.CutPrefix(key, kimv1.AnnotationSkipNotePrefix)
+		return isNote && rt.Annotations[kimv1.AnnotationSkipRolloutPrefix+name] == ""
+	})
 }
 
 // CopyRecords puts a Runtime's records on its Shoot, which is about to be written. The Runtime may have lost them

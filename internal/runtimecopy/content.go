@@ -65,7 +65,12 @@ var userInformation = regexp.MustCompile(`//[^/?#]*@`)
 
 func dropSecrets(login *kimv1.OIDCConfig) {
 	login.ClientAuthentication = nil
-	login.IssuerURL = userInformation.ReplaceAllString(login.IssuerURL, "//")
+	login.IssuerURL = WithoutUserInformation(login.IssuerURL)
+}
+
+// WithoutUserInformation drops the user name and the password from an issuer's URL.
+func WithoutUserInformation(issuer string) string {
+	return userInformation.ReplaceAllString(issuer, "//")
 }
 
 // Runtime returns a new Runtime with the content.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"k8s.io/utils/ptr"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
@@ -131,9 +132,24 @@ func (b *build) liveACL() []string {
 	if b.creating() {
 		return nil
 	}
-	var live aclConfig
-	if extension := findExtension(b.Live, "acl"); extension == nil || extension.ProviderConfig == nil || json.Unmarshal(extension.ProviderConfig.Raw, &live) != nil {
+	rule, _ := aclRuleOf(b.Live)
+	return rule.CIDRs
+}
+
+func aclRuleOf(live *gardener.Shoot) (rule aclRule, readable bool) {
+	var config aclConfig
+	extension := findExtension(live, "acl")
+	if extension == nil || extension.ProviderConfig == nil || json.Unmarshal(extension.ProviderConfig.Raw, &config) != nil {
+		return aclRule{}, false
+	}
+	return config.Rule, true
+}
+
+// EnforcedACL returns the ranges that may reach a Shoot's API server. It is empty if every address may.
+func EnforcedACL(live *gardener.Shoot) []string {
+	rule, readable := aclRuleOf(live)
+	if !readable || ptr.Deref(findExtension(live, "acl").Disabled, false) {
 		return nil
 	}
-	return live.Rule.CIDRs
+	return rule.CIDRs
 }

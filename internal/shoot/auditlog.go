@@ -1,10 +1,13 @@
 package shoot
 
 import (
+	"encoding/json"
 	"fmt"
 
+	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/config"
@@ -49,6 +52,16 @@ func (b *build) setAuditTenant(tenant config.AuditTenant, reference string) {
 		SecretReferenceName: reference,
 	})
 	b.referSecret(reference, tenant.SecretName)
+}
+
+// AuditTenant is the one that a Shoot sends its audit log to, or empty.
+func AuditTenant(live *gardener.Shoot) string {
+	var settings auditLogConfig
+	extension := findExtension(live, auditExtension)
+	if extension == nil || ptr.Deref(extension.Disabled, false) || extension.ProviderConfig == nil || json.Unmarshal(extension.ProviderConfig.Raw, &settings) != nil {
+		return ""
+	}
+	return settings.TenantID
 }
 
 var auditPolicy = part{

@@ -3,6 +3,7 @@ package shoot
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/gardener/gardener/pkg/api/core/v1beta1/helper"
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
@@ -17,6 +18,19 @@ func CARotation(live *gardener.Shoot) gardener.CARotation {
 		return *credentials.Rotation.CertificateAuthorities
 	}
 	return gardener.CARotation{}
+}
+
+// OldestCA is when the oldest of the certificate authorities that a cluster trusts was made. That is only known
+// while no rotation is under way, or during the first.
+func OldestCA(live *gardener.Shoot) (made time.Time, known bool) {
+	rotation := CARotation(live)
+	switch {
+	case rotation.LastCompletionTime == nil:
+		return live.CreationTimestamp.Time, true
+	case rotation.Phase == gardener.RotationCompleted && rotation.LastInitiationTime != nil:
+		return rotation.LastInitiationTime.Time, true
+	}
+	return time.Time{}, false
 }
 
 // RequestCARotation notes the latest rotation, which will not do even if it is still under way: the

@@ -16,7 +16,7 @@ import (
 // The limits that keep a fleet's histories in memory.
 const maxHistory, maxHistoryText = 20, 300
 
-var ownCauses = []kimv1.Cause{kimv1.CauseCreate, kimv1.CauseSpec, kimv1.CauseForce, kimv1.CauseRollout, kimv1.CauseRetry, kimv1.CauseReload, kimv1.CauseRotateCA}
+var ownCauses = []kimv1.Cause{kimv1.CauseCreate, kimv1.CauseSpec, kimv1.CauseForce, kimv1.CauseRollout, kimv1.CauseRetry, kimv1.CauseReconcile, kimv1.CauseReload, kimv1.CauseRotateCA}
 
 // lastChange takes only what we could have written, since anybody who may edit the Shoot can edit the annotation.
 func lastChange(live *gardener.Shoot) (operation kimv1.Operation, found bool) {
@@ -35,6 +35,15 @@ func NoteChange(desired *gardener.Shoot, operation kimv1.Operation) {
 	last, _ := lastChange(desired)
 	operation.Serial, operation.Changes = last.Serial%math.MaxInt32+1, kimv1.Shorten(operation.Changes, maxHistoryText)
 	metav1.SetMetaDataAnnotation(&desired.ObjectMeta, kimv1.AnnotationShootLastChange, string(encode(operation)))
+}
+
+// UnreportedCause is that of our last change of a Shoot if a history lacks it, as after a crash right after the write. Otherwise it is empty.
+func UnreportedCause(live *gardener.Shoot, reported []kimv1.Operation) kimv1.Cause {
+	last, found := lastChange(live)
+	if !found || slices.ContainsFunc(reported, func(o kimv1.Operation) bool { return o.Serial == last.Serial && o.Cause == last.Cause }) {
+		return ""
+	}
+	return last.Cause
 }
 
 // HistoryOf adds to the history in a Runtime's status what a slimmed Shoot shows. Gardener's hourly reconciliation

@@ -160,7 +160,7 @@ func (b Builder) Retry(in Input) *gardener.Shoot {
 	return run.stamp(next)
 }
 
-// RetryAnew is Retry for a person's request. The Runtime waits for the result, and the count of retries starts again.
+// RetryAnew is Retry for a person's request, and a plain reconcile if the Shoot has not failed. The Runtime waits for the result, and the count of retries starts again.
 func (b Builder) RetryAnew(in Input) *gardener.Shoot {
 	run := b.start(in, false)
 	next := in.Applied

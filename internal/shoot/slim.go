@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/answer"
 	"github.com/kyma-project/kim/internal/runtimecopy"
 )
 
@@ -62,18 +63,20 @@ func Slim(shoot *gardener.Shoot) {
 		LastErrors:          status.LastErrors,
 		IsHibernated:        status.IsHibernated,
 		SeedName:            status.SeedName,
+		TechnicalID:         status.TechnicalID,
 		AdvertisedAddresses: status.AdvertisedAddresses,
 		InPlaceUpdates:      status.InPlaceUpdates,
 	}
 	shoot.Status.Conditions = slices.Grow(shoot.Status.Conditions, min(len(status.Conditions), len(HealthConditions)))
 	for _, conditionType := range HealthConditions {
 		if condition := helper.GetCondition(status.Conditions, conditionType); condition != nil {
-			kept := gardener.Condition{Type: conditionType, Status: condition.Status}
-			if condition.Status != gardener.ConditionTrue {
-				kept.Reason, kept.Message = kimv1.Shorten(condition.Reason, maxHistoryText), kimv1.Shorten(condition.Message, maxHealthMessage)
-				kept.Codes = condition.Codes[:min(len(condition.Codes), maxErrors)]
-			}
-			shoot.Status.Conditions = append(shoot.Status.Conditions, kept)
+			shoot.Status.Conditions = append(shoot.Status.Conditions, slimCondition(*condition))
+		}
+	}
+	for _, constraint := range status.Constraints {
+		if answer.Violated(constraint) && len(shoot.Status.Constraints) < maxErrors {
+			constraint.Status = gardener.ConditionFalse // So that a routine reconcile changes nothing here.
+			shoot.Status.Constraints = append(shoot.Status.Constraints, slimCondition(constraint))
 		}
 	}
 	if maintenance := status.LastMaintenance; maintenance != nil {
@@ -91,6 +94,15 @@ func Slim(shoot *gardener.Shoot) {
 			ETCDEncryptionKey:      rotation.ETCDEncryptionKey,
 		}}
 	}
+}
+
+func slimCondition(condition gardener.Condition) gardener.Condition {
+	kept := gardener.Condition{Type: condition.Type, Status: condition.Status}
+	if condition.Status != gardener.ConditionTrue {
+		kept.Reason, kept.Message = kimv1.Shorten(condition.Reason, maxHistoryText), kimv1.Shorten(condition.Message, maxHealthMessage)
+		kept.Codes = condition.Codes[:min(len(condition.Codes), maxErrors)]
+	}
+	return kept
 }
 
 // checkSlimmed refuses a change to a field that Slim drops. The part has not seen what the field holds in

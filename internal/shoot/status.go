@@ -8,6 +8,7 @@ import (
 	"time"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	"github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
@@ -18,12 +19,9 @@ import (
 // HealthInterval is how often a change of health may reach a Runtime's status.
 const HealthInterval = 30 * time.Second
 
-// customerCodes are those that Gardener's documentation calls user errors.
-var customerCodes = []gardener.ErrorCode{
-	gardener.ErrorInfraUnauthenticated, gardener.ErrorInfraUnauthorized, gardener.ErrorInfraQuotaExceeded, gardener.ErrorInfraDependencies,
-	gardener.ErrorInfraResourcesDepleted, gardener.ErrorCleanupClusterResources, gardener.ErrorConfigurationProblem,
-	gardener.ErrorRetryableConfigurationProblem, gardener.ErrorProblematicWebhook,
-}
+// customerCodes are about what a customer has put in the cluster. Gardener calls more of them user errors, but its user is
+// Kyma: the cloud account and the Shoot's spec are ours.
+var customerCodes = []gardener.ErrorCode{gardener.ErrorProblematicWebhook, gardener.ErrorCleanupClusterResources}
 
 // StatusOf describes a slimmed Shoot, given the Runtime's status so far. If a change of health has to wait, due says until when.
 func StatusOf(live *gardener.Shoot, before *kimv1.RuntimeStatus, now time.Time) (status *kimv1.ShootStatus, due time.Time) {
@@ -45,18 +43,58 @@ func StatusOf(live *gardener.Shoot, before *kimv1.RuntimeStatus, now time.Time) 
 			status.ObservedGeneration = live.Generation
 		}
 		status.Hibernated = live.Status.IsHibernated
+		status.TechnicalID, status.Domain, status.APIServerURLs = live.Status.TechnicalID, domainOf(live), apiServerURLs(live)
+		status.MaintenanceError = maintenanceError(live)
+		if constraints := withoutTimes(live.Status.Constraints); healthKey(constraints) != healthKey(status.Constraints) {
+			status.Constraints = constraints
+		}
 		due = updateHealth(status, live, now)
 	}
+	status.Ignored = ignored(live)
 
-	var codes []gardener.ErrorCode
+	status.CustomerError = slices.ContainsFunc(ErrorCodes(status, live.Status.LastErrors), func(code gardener.ErrorCode) bool { return slices.Contains(customerCodes, code) })
+	return status, due
+}
+
+// ErrorCodes are those of the health conditions and of the last operation, each once.
+func ErrorCodes(status *kimv1.ShootStatus, lastErrors []gardener.LastError) (codes []gardener.ErrorCode) {
 	for _, condition := range status.Conditions {
 		codes = append(codes, condition.Codes...)
 	}
-	for _, lastError := range live.Status.LastErrors {
+	for _, lastError := range lastErrors {
 		codes = append(codes, lastError.Codes...)
 	}
-	status.CustomerError = slices.ContainsFunc(codes, func(code gardener.ErrorCode) bool { return slices.Contains(customerCodes, code) })
-	return status, due
+	slices.Sort(codes)
+	return slices.Compact(codes)
+}
+
+func domainOf(live *gardener.Shoot) string {
+	return ptr.Deref(ptr.Deref(live.Spec.DNS, gardener.DNS{}).Domain, "")
+}
+
+// apiServerURLs leaves out the other addresses that Gardener advertises, such as a dashboard's.
+func apiServerURLs(live *gardener.Shoot) (urls []string) {
+	for _, name := range []string{constants.AdvertisedAddressExternal, constants.AdvertisedAddressUnmanaged, constants.AdvertisedAddressInternal} {
+		for _, address := range live.Status.AdvertisedAddresses {
+			if address.Name == name {
+				urls = append(urls, address.URL)
+			}
+		}
+	}
+	return urls
+}
+
+func maintenanceError(live *gardener.Shoot) string {
+	run := live.Status.LastMaintenance
+	if run == nil || run.State != gardener.LastOperationStateFailed {
+		return ""
+	}
+	return cmp.Or(ptr.Deref(run.FailureReason, ""), run.Description, "Gardener names no cause")
+}
+
+// ignored reads the annotation as the gardenlet does, for which any other text is false.
+func ignored(live *gardener.Shoot) bool {
+	return slices.Contains([]string{"1", "t", "T", "true", "True", "TRUE"}, live.Annotations[constants.ShootIgnore])
 }
 
 // updateHealth takes a new message alone for a heartbeat: Gardener's messages count nodes and seconds.
@@ -111,8 +149,12 @@ func keepFailed(conditions, reported []kimv1.HealthCondition) []kimv1.HealthCond
 	return conditions
 }
 
-func healthOf(live *gardener.Shoot) (conditions []kimv1.HealthCondition) {
-	for _, c := range live.Status.Conditions {
+func healthOf(live *gardener.Shoot) []kimv1.HealthCondition {
+	return withoutTimes(live.Status.Conditions)
+}
+
+func withoutTimes(all []gardener.Condition) (conditions []kimv1.HealthCondition) {
+	for _, c := range all {
 		conditions = append(conditions, kimv1.HealthCondition{Type: c.Type, Status: c.Status, Reason: c.Reason, Message: c.Message, Codes: c.Codes})
 	}
 	return conditions

@@ -91,6 +91,45 @@ func TestANewMessageAloneIsAHeartbeat(t *testing.T) {
 	o.Expect(o.status.Shoot).To(Equal(before))
 }
 
+func TestOnlyWhatIsInTheClusterIsTheCustomersError(t *testing.T) {
+	for code, theirs := range map[gardener.ErrorCode]bool{
+		gardener.ErrorProblematicWebhook: true, gardener.ErrorCleanupClusterResources: true,
+		gardener.ErrorInfraUnauthenticated: false, gardener.ErrorInfraQuotaExceeded: false, gardener.ErrorConfigurationProblem: false,
+	} {
+		o := newObserver(t)
+		o.live.Status.LastErrors = []gardener.LastError{{Codes: []gardener.ErrorCode{code}}}
+		o.look()
+		o.Expect(o.status.Shoot.CustomerError).To(Equal(theirs), string(code))
+	}
+}
+
+func TestAFalseConstraintShowsOnceUntilItGoes(t *testing.T) {
+	o := newObserver(t)
+	o.live.Status.Constraints = []gardener.Condition{{Type: "Met", Status: "True"}, {Type: "Violated", Status: "False", Message: "1 machine"}}
+	o.look()
+	o.live.Status.Constraints[1].Message = "2 machines"
+	o.look()
+	o.Expect(o.status.Shoot.Constraints).To(Equal([]kimv1.HealthCondition{{Type: "Violated", Status: "False", Message: "1 machine"}}))
+	o.live.Status.Constraints = nil
+	o.look()
+	o.Expect(o.status.Shoot.Constraints).To(BeEmpty())
+}
+
+func TestARoutineReconcileChangesNoConstraint(t *testing.T) {
+	slimmed := func(met, violated gardener.ConditionStatus) *gardener.Shoot {
+		live := &gardener.Shoot{Status: gardener.ShootStatus{Constraints: []gardener.Condition{
+			{Type: gardener.ShootHibernationPossible, Status: met, Reason: "NoProblematicWebhooks"},
+			{Type: gardener.ShootCACertificateValiditiesAcceptable, Status: violated, Reason: "ExpiringCACertificates"},
+			{Type: gardener.ShootMaintenancePreconditionsSatisfied, Status: "False", Reason: "ConstraintNotChecked"},
+		}}}
+		shoot.Slim(live)
+		return live
+	}
+	g, atRest := NewWithT(t), slimmed("True", "False")
+	g.Expect(atRest.Status.Constraints).To(ConsistOf(HaveField("Type", gardener.ShootCACertificateValiditiesAcceptable)))
+	g.Expect(slimmed("Progressing", "Progressing")).To(Equal(atRest))
+}
+
 func TestAVersionRunsOnlyOnceItIsRolledOut(t *testing.T) {
 	for _, confined := range []bool{false, true} {
 		o := newObserver(t)

@@ -11,11 +11,14 @@ type ActionKind string
 // The kinds that are about one Runtime. Without a subject, they name the action in general.
 const (
 	Describe        ActionKind = "Describe"
+	CheckAccess     ActionKind = "CheckAccess"
 	History         ActionKind = "History"
 	Wait            ActionKind = "Wait"
 	Diff            ActionKind = "Diff"
 	JudgeSeeds      ActionKind = "JudgeSeeds"
 	Reconcile       ActionKind = "Reconcile"
+	ReconcileAsIs   ActionKind = "ReconcileAsIs"
+	Rotate          ActionKind = "Rotate"
 	Resume          ActionKind = "Resume"
 	Retry           ActionKind = "Retry"
 	Revoke          ActionKind = "Revoke"
@@ -38,9 +41,16 @@ const (
 	DeleteRollout  ActionKind = "DeleteRollout"
 )
 
+// The kinds that are about one reason, and about one Seed.
+const (
+	ListByReason ActionKind = "ListByReason"
+	ShowSeed     ActionKind = "ShowSeed"
+)
+
 // The kinds that have no subject.
 const (
 	ShowFleet       ActionKind = "ShowFleet"
+	ShowWholeFleet  ActionKind = "ShowWholeFleet"
 	ListSick        ActionKind = "ListSick"
 	ListFailed      ActionKind = "ListFailed"
 	ListDeletions   ActionKind = "ListDeletions"
@@ -54,7 +64,7 @@ const (
 // An Action is what advice points to.
 type Action struct {
 	Kind ActionKind `json:"kind"`
-	// Subject names the Runtime or the rollout.
+	// Subject names the Runtime, the rollout, the reason or the Seed.
 	Subject string `json:"subject,omitempty"`
 }
 

@@ -2,31 +2,48 @@ package view
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/gardener/gardener/pkg/api/core/v1beta1/helper"
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/inventory"
 	"github.com/kyma-project/kim/internal/kubeconfig"
 	"github.com/kyma-project/kim/internal/shoot"
 )
 
 // RuntimeFacts are all that could be read about a Runtime.
 type RuntimeFacts struct {
-	Runtime    *kimv1.Runtime
-	Kubeconfig kubeconfig.Stored
-	// Shoot and Seed are nil if they do not exist or could not be read.
-	Shoot *gardener.Shoot
-	Seed  *gardener.Seed
+	Runtime *kimv1.Runtime
+	// Kubeconfig and Rollouts are nil if they could not be read, and Shoot and Seed also if they do not exist.
+	Kubeconfig *kubeconfig.Stored
+	Rollouts   []kimv1.RuntimeRollout
+	Shoot      *gardener.Shoot
+	Seed       *inventory.Seed
+	// OperatorLogin and SharedTenant serve a Runtime without logins of its own. They are empty if they are not known.
+	OperatorLogin, SharedTenant kimv1.OIDCConfig
 	// Notes say what could not be read.
 	Notes []string
 	Now   time.Time
+}
+
+// running is from the garden if that was read, since the operator may be down, or the old one.
+func (f RuntimeFacts) running() *kimv1.ShootStatus {
+	if f.Shoot == nil {
+		return cmp.Or(f.Runtime.Status.Shoot, &kimv1.ShootStatus{})
+	}
+	running, _ := shoot.StatusOf(f.Shoot, &f.Runtime.Status, f.Now)
+	return running
+}
+
+// lastOperation is from the garden if that was read. The Runtime's status takes Gardener's progress only now and then.
+func (f RuntimeFacts) lastOperation() (*gardener.LastOperation, []gardener.LastError) {
+	if f.Shoot == nil {
+		return f.Runtime.Status.ShootLastOperation, f.Runtime.Status.ShootLastErrors
+	}
+	return f.Shoot.Status.LastOperation, f.Shoot.Status.LastErrors
 }
 
 // Description is the tree of one Runtime.
@@ -43,31 +60,15 @@ type Description struct {
 	Instance   string       `json:"instanceID,omitempty"`
 	Subaccount string       `json:"subaccountID,omitempty"`
 	Steps      []Step       `json:"steps"`
+	Access     Access       `json:"access"`
+	Findings   []Finding    `json:"-"`
+	Exceptions []Exception  `json:"exceptions"`
 	BlockedAt  string       `json:"blockedAt,omitempty"`
 	Next       Advice       `json:"-"`
 	Warnings   []string     `json:"warnings,omitempty"`
 	Notes      []string     `json:"notes,omitempty"`
 
 	Now time.Time `json:"-"`
-}
-
-// StepState says how far a step has come.
-type StepState string
-
-// The states of a step.
-const (
-	StepDone       StepState = "Done"
-	StepWaiting    StepState = "Waiting"
-	StepFailed     StepState = "Failed"
-	StepNotReached StepState = "NotReached"
-)
-
-// A Step is one branch of a description.
-type Step struct {
-	Name    string    `json:"name"`
-	State   StepState `json:"state"`
-	Summary string    `json:"summary"`
-	Details []string  `json:"details,omitempty"`
 }
 
 // placed are the conditions with a place of their own. Any other, such as a feature's, becomes a step.
@@ -83,11 +84,12 @@ func DescriptionOf(f RuntimeFacts) Description {
 		Name: rt.Name, State: StateOf(rt), Since: rt.StateSince().UTC(), Reason: summary.Reason, Message: summary.Message,
 		Provider: string(rt.Spec.Shoot.Provider.Type), Region: rt.Spec.Shoot.Region, Plan: rt.Labels[kimv1.LabelPlanName],
 		Instance: rt.Labels[kimv1.LabelInstanceID], Subaccount: rt.Labels[kimv1.LabelSubaccountID],
-		Steps: []Step{f.seedStep(), f.shootStep(), f.kubeconfigStep(), f.stepOf("Set-up", kimv1.ConditionConfigured)},
-		Next:  NextFor(rt), Notes: f.Notes, Now: f.Now,
+		Steps:  []Step{f.seedStep(), f.shootStep(), f.kubeconfigStep(), f.stepOf("Set-up", kimv1.ConditionConfigured)},
+		Access: f.access(), Findings: f.findings(), Notes: f.Notes, Now: f.Now,
 	}
-	if running := rt.Status.Shoot; running != nil && running.Health != "" {
-		d.Health, d.Steps = running.Health, append(d.Steps, healthStep(running))
+	d.Next = f.next(d.Findings)
+	if running := f.running(); running.Health != "" {
+		d.Health, d.Steps = running.Health, append(d.Steps, f.healthStep(running))
 	}
 	for _, condition := range rt.Status.Conditions {
 		if !slices.Contains(placed, condition.Type) {
@@ -100,6 +102,7 @@ func DescriptionOf(f RuntimeFacts) Description {
 	if rt.Suspended() {
 		d.Warnings = append(d.Warnings, "Suspended: changes to the Shoot and the cluster wait.")
 	}
+	d.Exceptions = slices.DeleteFunc(ExceptionsOf([]kimv1.Runtime{*rt}, f.Rollouts, f.Now), func(e Exception) bool { return e.Kind == Paused })
 	if rt.DeletionTimestamp != nil {
 		deletion := f.stepOf("Deletion", kimv1.ConditionDeprovisioned)
 		if deletion.State == StepNotReached {
@@ -114,132 +117,6 @@ func DescriptionOf(f RuntimeFacts) Description {
 			}
 		}
 	}
+	f.markTrouble(&d.Steps[slices.IndexFunc(d.Steps, func(s Step) bool { return s.Name == shootStepName })])
 	return d
-}
-
-func (f RuntimeFacts) stepOf(name, conditionType string) Step {
-	rt := f.Runtime
-	condition := meta.FindStatusCondition(rt.Status.Conditions, conditionType)
-	switch {
-	case condition == nil:
-		return Step{Name: name, State: StepNotReached, Summary: "not reached"}
-	case condition.Status == metav1.ConditionTrue:
-		return Step{Name: name, State: StepDone, Summary: condition.Message}
-	}
-	s := Step{Name: name, State: StepWaiting, Summary: condition.Reason, Details: []string{condition.Message}}
-	if rt.Status.State == kimv1.StateFailed && condition.Reason == rt.Summary().Reason {
-		s.State = StepFailed
-	}
-	return s
-}
-
-// healthStepName is that of a step which blocks nothing.
-const healthStepName = "Health"
-
-func healthStep(running *kimv1.ShootStatus) Step {
-	s := Step{Name: healthStepName, State: StepDone, Summary: string(running.Health)}
-	if running.Health.Sick() {
-		s.State = StepFailed
-	} else if running.Health == kimv1.HealthProgressing {
-		s.State = StepWaiting
-	}
-	if s.State != StepDone {
-		s.Details = []string{shoot.Symptoms(running)}
-	}
-	if running.CustomerError {
-		s.Details = append(s.Details, "Gardener's error code says that this is the customer's to fix.")
-	}
-	return s
-}
-
-func (f RuntimeFacts) seedless() bool {
-	return f.Runtime.Summary().Reason == kimv1.ReasonSeedNotFound
-}
-
-func (f RuntimeFacts) seedStep() Step {
-	s := Step{Name: "Seed", State: StepDone}
-	switch last := f.Runtime.Status.ShootLastOperation; {
-	case f.seedless():
-		return f.stepOf(s.Name, kimv1.ConditionProvisioned)
-	case f.Seed != nil:
-		s.Summary = fmt.Sprintf("%s in %s %s", f.Seed.Name, f.Seed.Spec.Provider.Type, f.Seed.Spec.Provider.Region)
-		if ready := helper.GetCondition(f.Seed.Status.Conditions, gardener.GardenletReady); ready == nil || ready.Status != gardener.ConditionTrue {
-			s.State, s.Details = StepWaiting, []string{"Its gardenlet is not ready, so no operation on the Shoot moves on."}
-		}
-	case f.Shoot != nil && f.Shoot.Spec.SeedName != nil:
-		s.Summary = *f.Shoot.Spec.SeedName
-	case f.Shoot != nil:
-		s.State, s.Summary = StepWaiting, "Gardener's scheduler has not chosen one yet"
-	case f.Runtime.Status.Shoot != nil && f.Runtime.Status.Shoot.Seed != "":
-		s.Summary = f.Runtime.Status.Shoot.Seed
-	case last != nil && (last.Type != gardener.LastOperationTypeCreate || last.State != gardener.LastOperationStatePending):
-		s.Summary = "assigned"
-	default:
-		s.State, s.Summary = StepNotReached, "none yet"
-	}
-	return s
-}
-
-func (f RuntimeFacts) shootStep() Step {
-	rt := f.Runtime
-	s := f.stepOf("Shoot", kimv1.ConditionProvisioned)
-	if f.seedless() {
-		s.State, s.Details = StepNotReached, nil
-	}
-	s.Summary = rt.Spec.Shoot.Name
-	// The garden is ahead of the Runtime, whose status takes Gardener's progress only now and then.
-	last, lastErrors := rt.Status.ShootLastOperation, rt.Status.ShootLastErrors
-	if f.Shoot != nil {
-		last, lastErrors = f.Shoot.Status.LastOperation, f.Shoot.Status.LastErrors
-		s.Summary += ", Kubernetes " + f.Shoot.Spec.Kubernetes.Version
-		for _, pool := range f.Shoot.Spec.Provider.Workers {
-			if version := shoot.PoolVersion(pool); version != "" {
-				s.Summary += fmt.Sprintf(", pool %s on %s", pool.Name, version)
-			}
-		}
-		if f.Shoot.Status.IsHibernated {
-			s.Summary += ", hibernated"
-		}
-	}
-	switch {
-	case rt.Summary().Reason == kimv1.ReasonShootLost && f.Shoot == nil:
-		s.Summary += ": gone"
-	case last == nil && f.Shoot == nil:
-		s.Summary += ": not started"
-	case last != nil:
-		s.Summary += fmt.Sprintf(": %s %s, %d%%, %s ago", last.Type, last.State, last.Progress, Span(last.LastUpdateTime.Time, f.Now))
-		if last.State != gardener.LastOperationStateSucceeded && len(lastErrors) == 0 && !f.seedless() {
-			s.Details = append(s.Details, last.Description)
-		}
-	}
-	for _, lastError := range lastErrors {
-		if !slices.ContainsFunc(s.Details, func(detail string) bool { return strings.Contains(detail, lastError.Description) }) {
-			s.Details = append(s.Details, fmt.Sprintf("Error %v: %s", lastError.Codes, lastError.Description))
-		}
-	}
-	return s
-}
-
-func (f RuntimeFacts) kubeconfigStep() Step {
-	s := f.stepOf("Kubeconfig", kimv1.ConditionKubeconfigReady)
-	switch name, expires := kimv1.KubeconfigSecret(f.Runtime.ID()).Name, f.Kubeconfig.Expires; {
-	case s.State != StepDone:
-	case f.Kubeconfig.Problem != "":
-		s.State, s.Summary = StepWaiting, name+": "+f.Kubeconfig.Problem
-	case expires.After(f.Now):
-		s.Summary = fmt.Sprintf("%s, expires in %s", name, Span(f.Now, expires))
-	case !expires.IsZero():
-		s.State, s.Summary = StepWaiting, fmt.Sprintf("%s, expired %s ago", name, Span(expires, f.Now))
-	}
-	return s
-}
-
-// Operations is the report of a Runtime's history, the oldest first.
-type Operations struct {
-	Operations []kimv1.Operation `json:"operations"`
-}
-
-// HistoryOf has an empty list for a Runtime without any operation.
-func HistoryOf(rt *kimv1.Runtime) Operations {
-	return Operations{Operations: append([]kimv1.Operation{}, rt.Status.History...)}
 }

@@ -3,8 +3,10 @@ package view
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/inventory"
@@ -13,9 +15,14 @@ import (
 
 // A Listed is one Runtime in a list.
 type Listed struct {
-	Name           string        `json:"name"`
-	State          kimv1.State   `json:"state"`
-	Reason         string        `json:"reason"`
+	Name   string      `json:"name"`
+	State  kimv1.State `json:"state"`
+	Reason string      `json:"reason"`
+	// Reasons also has those of the conditions that are false, and of the findings.
+	Reasons        []string      `json:"reasons"`
+	Suspended      bool          `json:"suspended"`
+	Protected      bool          `json:"protected"`
+	OutOfSync      bool          `json:"outOfSync"`
 	Health         kimv1.Health  `json:"health"`
 	Symptoms       string        `json:"symptoms,omitempty"`
 	CustomerError  bool          `json:"customerError"`
@@ -29,6 +36,7 @@ type Listed struct {
 	Plan           string        `json:"plan"`
 	Account        string        `json:"globalAccount"`
 	Subaccount     string        `json:"subaccount"`
+	CloudAccount   string        `json:"cloudAccount"`
 	Created        time.Time     `json:"created"`
 }
 
@@ -40,47 +48,30 @@ func ListedOf(rt *kimv1.Runtime) Listed {
 		Provider: string(rt.Spec.Shoot.Provider.Type), Region: rt.Spec.Shoot.Region, Seed: running.Seed,
 		Kubernetes: running.KubernetesVersion, PoolKubernetes: running.PoolKubernetesVersions, Images: running.Images,
 		Shoot: rt.Spec.Shoot.Name, Plan: rt.Labels[kimv1.LabelPlanName], Account: rt.Labels[kimv1.LabelGlobalAccountID], Subaccount: rt.Labels[kimv1.LabelSubaccountID],
-		Created: rt.CreationTimestamp.UTC(),
+		Reasons: reasonsOf(rt), Suspended: rt.Suspended(), Protected: rt.Protected(), OutOfSync: meta.IsStatusConditionFalse(rt.Status.Conditions, kimv1.ConditionShootInSync),
+		CloudAccount: rt.Spec.Shoot.SecretBindingName, Created: rt.CreationTimestamp.UTC(),
 	}
 }
 
-// A Filter matches a Runtime against one value.
-type Filter struct {
-	Name, Usage string
-	// Allowed is nil for a filter that takes any value.
-	Allowed []string
-	Matches func(l Listed, wanted string) bool
-}
-
-const sickFilter = "sick"
-
-// Filters are those of a list of Runtimes.
-var Filters = []Filter{
-	{"state", "Ready, Pending, Failed or Terminating", []string{"Ready", "Pending", "Failed", "Terminating"}, func(l Listed, w string) bool { return equalsAny(w, string(l.State)) }},
-	{"health", "Healthy, Progressing, Unhealthy, Unknown, Hibernated, Migrating, Deleting, or sick for Unhealthy and Unknown", append(texts(kimv1.Healths), sickFilter),
-		func(l Listed, w string) bool {
-			return equalsAny(w, string(l.Health)) || equalsAny(w, sickFilter) && l.Health.Sick()
-		}},
-	{"provider", "Such as aws", texts(kimv1.Providers), func(l Listed, w string) bool { return equalsAny(w, l.Provider) }},
-	{"region", "The workers' region", nil, func(l Listed, w string) bool { return equalsAny(w, l.Region) }},
-	{"plan", "The name of KEB's plan", nil, func(l Listed, w string) bool { return equalsAny(w, l.Plan) }},
-	{"account", "A global account or a subaccount", nil, func(l Listed, w string) bool { return equalsAny(w, l.Account, l.Subaccount) }},
-	{"seed", "The Seed that hosts the control plane", nil, func(l Listed, w string) bool { return equalsAny(w, l.Seed) }},
-	{"version", "A version of Kubernetes, also a pool's own, or of an image, or its beginning, such as 1.34", nil, func(l Listed, w string) bool {
-		w = strings.TrimPrefix(w, "v")
-		runs := func(version string) bool {
-			return version == w || strings.HasPrefix(version, w+".") || strings.HasPrefix(version, w+"-")
+func reasonsOf(rt *kimv1.Runtime) []string {
+	reasons := []string{cmp.Or(rt.Summary().Reason, reasonNotSeen)}
+	for _, condition := range rt.Status.Conditions {
+		if condition.Status == metav1.ConditionFalse {
+			reasons = append(reasons, condition.Reason)
 		}
-		return runs(l.Kubernetes) || slices.ContainsFunc(l.PoolKubernetes, runs) || slices.ContainsFunc(l.Images, func(image kimv1.Image) bool { return runs(image.Version) })
-	}},
+	}
+	if rt.Status.Shoot != nil && rt.Status.Shoot.Health.Sick() {
+		reasons = append(reasons, kimv1.ReasonUnhealthy)
+	}
+	for _, finding := range findingsIn(rt.Name, cmp.Or(rt.Status.Shoot, &kimv1.ShootStatus{}), rt.Status.ShootLastErrors) {
+		reasons = append(reasons, finding.Reason)
+	}
+	slices.Sort(reasons)
+	return slices.Compact(reasons)
 }
 
-func texts[T ~string](values []T) (all []string) {
-	for _, value := range values {
-		all = append(all, string(value))
-	}
-	return all
-}
+// reasonNotSeen stands in until an operator has seen a Runtime.
+const reasonNotSeen = "NotSeenYet"
 
 func byText(text func(Listed) string) func(a, b Listed) int {
 	return func(a, b Listed) int { return cmp.Compare(text(a), text(b)) }
@@ -98,9 +89,4 @@ var Orders = map[string]func(a, b Listed) int{
 		ranks := append(slices.Clone(kimv1.Healths), "")
 		return slices.Index(ranks, a.Health) - slices.Index(ranks, b.Health)
 	},
-}
-
-// Allows tells whether a value is one that the filter takes, in any letter case.
-func (f Filter) Allows(value string) bool {
-	return f.Allowed == nil || equalsAny(value, f.Allowed...)
 }

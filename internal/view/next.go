@@ -1,6 +1,9 @@
 package view
 
 import (
+	"time"
+
+	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
@@ -10,13 +13,32 @@ import (
 type template struct {
 	text  string
 	kinds []ActionKind
+	// needsEvidence marks advice to do nothing.
+	needsEvidence bool
 }
 
 func say(text string, kinds ...ActionKind) template {
 	return template{text: text, kinds: kinds}
 }
 
-var waitForIt = say("Nothing to do: %s follows the progress.", Wait)
+// plain is for a text that holds no action, and may hold anything else.
+func plain(text string) template {
+	return template{text: text}
+}
+
+func (t template) about(name string) Advice {
+	actions := make([]any, len(t.kinds))
+	for i, kind := range t.kinds {
+		actions[i] = kind.On(name)
+	}
+	return Advise(t.text, actions...)
+}
+
+func nothingToDo(rest string, kinds ...ActionKind) template {
+	return template{text: "Nothing to do" + rest, kinds: kinds, needsEvidence: true}
+}
+
+var waitForIt = nothingToDo(": %s follows the progress.", Wait)
 
 // byReason is what to do about each reason. The operator's message holds the cause.
 var byReason = map[string]template{
@@ -52,19 +74,65 @@ var byReason = map[string]template{
 	kimv1.ReasonDeletionStarting:    say("If the deletion is an accident, run %s now, which says whether it came in time. Otherwise there is nothing to do.", Protect),
 	kimv1.ReasonMayBeOutdated:       say("Run %s. It shows how the Runtime differs from the garden's copy, and asks before it brings the Runtime forward.", Recover),
 	kimv1.ReasonUnhealthy:           say("Run %s to see whether others on its Seed or in its region are sick too, and %s for what has changed.", ListSick, History),
-	kimv1.ReasonRotatingCA:          say("Nothing to do: %s follows the rotation of the certificate authorities.", Revoke),
+	kimv1.ReasonRotatingCA:          nothingToDo(": %s follows the rotation of the certificate authorities.", Revoke),
 	kimv1.ReasonShootLost:           say("Find out who deleted the Shoot. For a new, empty cluster, annotate the Runtime with " + kimv1.AnnotationRecreate + "=true."),
 }
 
-// NextFor is what an SRE should do about a Runtime.
-func NextFor(rt *kimv1.Runtime) Advice {
-	chosen := templateFor(rt)
-	actions := make([]any, len(chosen.kinds))
-	for i, kind := range chosen.kinds {
-		actions[i] = kind.On(rt.Name)
-	}
-	return Advise(chosen.text, actions...)
+// NextFor is what an SRE should do about a Runtime, by its status alone.
+func NextFor(rt *kimv1.Runtime, now time.Time) Advice {
+	f := RuntimeFacts{Runtime: rt, Now: now}
+	return f.next(f.findings())
 }
+
+// next says that there is nothing to do only if the facts show that.
+func (f RuntimeFacts) next(findings []Finding) Advice {
+	chosen := templateFor(f.Runtime)
+	if chosen.needsEvidence && len(findings) > 0 {
+		return findings[0].Next
+	}
+	if doubt, found := f.doubt(); chosen.needsEvidence && found {
+		chosen = doubt
+	}
+	return chosen.about(f.Runtime.Name)
+}
+
+// doubt is the advice while Gardener has not shown that it is at work, or that the cluster is well.
+func (f RuntimeFacts) doubt() (_ template, found bool) {
+	last, lastErrors := f.lastOperation()
+	reason, health := f.Runtime.Summary().Reason, f.running().Health
+	awaitsGardener := reason == kimv1.ReasonShootCreating || reason == kimv1.ReasonShootUpdating || reason == kimv1.ReasonShootDeleting
+	switch {
+	case last != nil && last.State == gardener.LastOperationStateFailed && !awaitsGardener:
+		return byReason[kimv1.ReasonGardenerErr], true
+	case last != nil && last.State == gardener.LastOperationStateError, len(lastErrors) > 0:
+		return gardenerKeepsTrying, true
+	case awaitsGardener && !f.begun():
+		return say("Wait a moment: Gardener has not begun. If this lasts, ask its operators about the Seed. %s follows the progress.", Wait), true
+	case f.Runtime.Status.State != kimv1.StateReady:
+		return template{}, false
+	case health.Sick():
+		return byReason[kimv1.ReasonUnhealthy], true
+	case health == kimv1.HealthMigrating:
+		return say("Wait: Gardener is moving the control plane to another Seed, and the API server is down meanwhile."), true
+	case health != kimv1.HealthHealthy:
+		return say("Wait a moment: Gardener's health checks have not passed yet. %s looks at the cluster now.", CheckAccess), true
+	}
+	return template{}, false
+}
+
+// begun tells whether Gardener has taken up the Shoot as it is now.
+func (f RuntimeFacts) begun() bool {
+	last, _ := f.lastOperation()
+	if last == nil || last.State == gardener.LastOperationStatePending {
+		return false
+	}
+	if f.Shoot != nil {
+		return f.Shoot.Status.ObservedGeneration == f.Shoot.Generation
+	}
+	return last.State == gardener.LastOperationStateProcessing
+}
+
+var gardenerKeepsTrying = say("Remove the cause that Gardener names. It keeps trying by itself, and at once after %s.", ReconcileAsIs)
 
 func templateFor(rt *kimv1.Runtime) template {
 	reason := rt.Summary().Reason
@@ -84,13 +152,15 @@ func templateFor(rt *kimv1.Runtime) template {
 
 // templateWhenReady looks at the trouble that leaves the state alone.
 func templateWhenReady(rt *kimv1.Runtime) template {
-	chosen := say("Nothing to do.")
+	chosen := nothingToDo(", as far as the records show. %s looks at the cluster now.", CheckAccess)
 	for _, condition := range rt.Status.Conditions {
 		forReason, known := byReason[condition.Reason]
 		switch {
 		case condition.Status != metav1.ConditionFalse || condition.Type == kimv1.ConditionSpecHonoured:
 		case condition.Type == kimv1.ConditionShootInSync:
 			chosen = say("Run %s to see the differences, and %s to apply them.", Diff, Reconcile)
+		case condition.Reason == kimv1.ReasonGardenerErr && !hasFailedOperation(rt):
+			return gardenerKeepsTrying
 		case known:
 			return forReason
 		default:
@@ -98,6 +168,11 @@ func templateWhenReady(rt *kimv1.Runtime) template {
 		}
 	}
 	return chosen
+}
+
+func hasFailedOperation(rt *kimv1.Runtime) bool {
+	last := rt.Status.ShootLastOperation
+	return last != nil && last.State == gardener.LastOperationStateFailed
 }
 
 // WaysOn says how a halted rollout can go on.

@@ -2,7 +2,6 @@ package view
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -25,13 +24,14 @@ type Overview struct {
 	ByState    map[kimv1.State]int            `json:"byState"`
 	ByProvider map[string]map[kimv1.State]int `json:"byProvider"`
 	// ByReason counts those that are not Ready.
-	ByReason  map[string]int `json:"byReason"`
-	OutOfSync int            `json:"outOfSync"`
-	Suspended int            `json:"suspended"`
-	NotReady  []NotReady     `json:"notReady"`
-	Expiring  []Expiring     `json:"expiringKubeconfigs"`
-	Orphans   []Orphan       `json:"shootsWithoutRuntime"`
-	Notes     []string       `json:"notes,omitempty"`
+	ByReason   map[string]int `json:"byReason"`
+	OutOfSync  int            `json:"outOfSync"`
+	Suspended  int            `json:"suspended"`
+	Exceptions []Exception    `json:"exceptions"`
+	NotReady   []NotReady     `json:"notReady"`
+	Expiring   []Expiring     `json:"expiringKubeconfigs"`
+	Orphans    []Orphan       `json:"shootsWithoutRuntime"`
+	Notes      []string       `json:"notes,omitempty"`
 
 	Now time.Time `json:"-"`
 	// recoverable are the missing Runtimes of which the garden has a copy.
@@ -83,6 +83,7 @@ type FleetFacts struct {
 // OverviewOf notes what could not be checked.
 func OverviewOf(f FleetFacts) *Overview {
 	o := summarise(f.Runtimes, f.Now)
+	o.Exceptions = ExceptionsOf(f.Runtimes, f.Rollouts, f.Now)
 	o.findOrphans(f.Runtimes, f.Shoots)
 	o.findConcerns(f.Runtimes, f.Rollouts, f.Inventory)
 	if f.KubeconfigsErr == nil {
@@ -120,7 +121,7 @@ func summarise(runtimes []kimv1.Runtime, now time.Time) *Overview {
 			o.Suspended++
 		}
 		if state != kimv1.StateReady {
-			reason := cmp.Or(summary.Reason, "NotSeenYet")
+			reason := cmp.Or(summary.Reason, reasonNotSeen)
 			o.ByReason[reason]++
 			o.NotReady = append(o.NotReady, NotReady{Name: rt.Name, State: state, Since: rt.StateSince().UTC(), Reason: reason, Message: summary.Message})
 		}
@@ -158,57 +159,6 @@ func (o *Overview) findOrphans(runtimes []kimv1.Runtime, shoots map[string]*gard
 			if header, found := runtimecopy.Stored(shoots[name]); found && shoots[name].DeletionTimestamp == nil {
 				o.recoverable = append(o.recoverable, header.Name)
 			}
-		}
-	}
-}
-
-// A Concern is something that needs a person now.
-type Concern struct {
-	What  string   `json:"what"`
-	Names []string `json:"names"`
-	// Next shows more.
-	Next Action `json:"-"`
-}
-
-// findConcerns puts them in the order of their urgency. It comes after findOrphans.
-func (o *Overview) findConcerns(runtimes []kimv1.Runtime, rollouts []kimv1.RuntimeRollout, offered inventory.Inventory) {
-	var sick, failed, held, outdated, halted, expiring []string
-	for i := range runtimes {
-		rt := &runtimes[i]
-		if rt.Status.Shoot != nil && rt.Status.Shoot.Health.Sick() {
-			sick = append(sick, rt.Name)
-		}
-		if rt.Status.State == kimv1.StateFailed {
-			failed = append(failed, rt.Name)
-		}
-		if rt.DeletionHold() != "" {
-			held = append(held, rt.Name)
-		}
-		if IsOutdated(rt) {
-			outdated = append(outdated, rt.Name)
-		}
-	}
-	for _, r := range rollouts {
-		if r.Status.Phase == kimv1.PhaseHalted {
-			halted = append(halted, r.Name)
-		}
-	}
-	for _, usage := range offered.Usage(runtimes, o.Now) {
-		if usage.Due(o.Now) {
-			expiring = append(expiring, fmt.Sprintf("%s %s in %s", usage.Component, usage.Version.Version, usage.CloudProfile))
-		}
-	}
-	for _, c := range []Concern{
-		{"held deletion", held, Action{Kind: ListDeletions}},
-		{"possibly outdated Runtime", outdated, Action{Kind: PreviewRecovery}},
-		{"missing Runtime", o.recoverable, Action{Kind: PreviewRecovery}},
-		{"sick cluster", sick, Action{Kind: ListSick}},
-		{"Failed Runtime", failed, Action{Kind: ListFailed}},
-		{"halted rollout", halted, Action{Kind: ListRollouts}},
-		{"expiring version", expiring, Action{Kind: ListVersions}},
-	} {
-		if len(c.Names) > 0 {
-			o.Concerns = append(o.Concerns, c)
 		}
 	}
 }

@@ -14,11 +14,6 @@ import (
 	kimv1 "github.com/kyma-project/kim/api/v1"
 )
 
-// GoesBy tells whether a name from a ticket fits a Runtime.
-func GoesBy(rt *kimv1.Runtime, name string) bool {
-	return name != "" && equalsAny(name, rt.Name, rt.Spec.Shoot.Name, rt.ID(), rt.Labels[kimv1.LabelInstanceID], rt.Labels[kimv1.LabelSubaccountID])
-}
-
 func equalsAny(wanted string, values ...string) bool {
 	return slices.ContainsFunc(values, func(value string) bool { return strings.EqualFold(value, wanted) })
 }

@@ -16,6 +16,7 @@ import (
 // BenchmarkFleet restarts the operator over a settled fleet.
 func BenchmarkFleet(b *testing.B) {
 	r, count := newRig(b, 2*time.Second), size("N", 10000)
+	r.MemoryFactor = max(1, float64(count)/10000) // The Deployment is sized for 10,000.
 	fleet := r.load(count, "")
 	all := r.serial // With the models.
 

@@ -28,7 +28,7 @@ var sharedDir = filepath.Join(landscape.RepositoryBin(), "..", "..", "shared")
 
 var compatCases = []string{"aws", "aws-trial", "aws-eu-pools", "aws-options", "azure", "gcp", "openstack", "alicloud"}
 
-var _ = Describe("The production operator's records", func() {
+var _ = Describe("The production operator's records", Label("recordings"), func() {
 	var flags []string
 
 	BeforeEach(func() {

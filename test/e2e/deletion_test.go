@@ -1,6 +1,7 @@
 package e2e_test
 
 import (
+	"net/http"
 	"time"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
@@ -62,6 +63,17 @@ var _ = Describe("Deletion", func() {
 		Eventually(current(rt)).Should(be(kimv1.StateTerminating, kimv1.ReasonGardenerErr, "ERR_INFRA_DEPENDENCIES"))
 		Eventually(current(rt)).Should(HaveField("Status.Shoot.Health", kimv1.HealthDeleting))
 		play(rt, landscape.Script{})
+		expectGone(rt)
+	})
+
+	It("keeps the Runtime until a direct read has shown that its Shoot is gone", func() {
+		startOperator()
+		rt := provision(sample("aws"), onSharedCluster)
+		inject(landscape.Fault{Status: http.StatusBadGateway}, of("shoots"), notWatch, func(r landscape.Request) bool { return !r.Write() })
+		Expect(world.KCP.Delete(ctx, rt)).To(Succeed())
+		Eventually(shootOf).WithArguments(rt).Should(BeNil())
+		Eventually(current(rt)).Should(be(kimv1.StateTerminating, kimv1.ReasonGardenErr))
+		world.Traffic.Inject(nil)
 		expectGone(rt)
 	})
 

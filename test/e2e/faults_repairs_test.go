@@ -73,6 +73,14 @@ var _ = Describe("With guards and repairs", func() {
 		return rt
 	}))
 
+	sweepInTurn("reconcile on request", flow{
+		prepare: provisioned,
+		begin:   func(rt *kimv1.Runtime) { update(rt, annotate(kimv1.AnnotationReconcile, "new-keys")) },
+		ended: func(rt *kimv1.Runtime) bool {
+			return !current(rt)().Requested(kimv1.AnnotationReconcile) && isReady(rt)
+		},
+	})
+
 	adoption := requested(kimv1.AnnotationAdopt, func() *kimv1.Runtime {
 		rt := provision(sample("aws"))
 		unmark(rt)

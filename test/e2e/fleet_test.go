@@ -134,7 +134,7 @@ var _ = Describe("From KCP alone, an SRE sees", func() {
 		awaitShoot(rt)
 		play(rt, landscape.Script{SharedCluster: true, Fail: gardener.ErrorInfraUnauthorized})
 		kimctl(2, "reconcile", rt.Name)
-		Expect(current(rt)().Status.Shoot.CustomerError).To(BeTrue())
+		Expect(current(rt)().Status.Shoot.CustomerError).To(BeFalse(), "the cloud account is ours")
 		update(rt, func(rt *kimv1.Runtime) { rt.Labels[kimv1.LabelSubaccountID] = "moved" })
 		Eventually(shootOf).WithArguments(rt).Should(HaveField("Labels", HaveKeyWithValue("subaccount", "moved")))
 		onSharedCluster(rt)

@@ -18,7 +18,7 @@ func specChanges(before, after *gardener.Shoot) []string {
 	return slices.DeleteFunc(shoot.Paths(shoot.Diff(before, after)), func(path string) bool { return strings.HasPrefix(path, "metadata.") })
 }
 
-var _ = Describe("A fleet that the first release has built", func() {
+var _ = Describe("A fleet that the first release has built", Label("recordings"), func() {
 	It("is taken over without a change to a Shoot's spec, a kubeconfig or anyone's access, and later gets only what changes", func() {
 		flags, listener := prepareAllFeatures()
 		fleet := newFormat1Fleet()

@@ -44,7 +44,7 @@ func loadFormat2() map[string]*kimv1.Runtime {
 	return fleet
 }
 
-var _ = It("A fleet of format 2 keeps its histories, its holds, its brake and its rollouts", func() {
+var _ = It("A fleet of format 2 keeps its histories, its holds, its brake and its rollouts", Label("recordings"), func() {
 	fleet := loadFormat2()
 	edited, shootsBefore := fleet["edited"], map[string]*gardener.Shoot{}
 	for role, rt := range fleet {

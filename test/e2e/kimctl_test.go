@@ -75,6 +75,7 @@ var _ = Describe("kimctl", func() {
 		Expect(kimctl(1, "rotate", rt.Name)).To(ContainSubstring("has no kubeconfig yet"))
 		play(rt, landscape.Script{})
 		Eventually(waiting).Should(gexec.Exit(0))
+		awaitHealth(rt)
 
 		Expect(kimctl(0, "describe", "subaccount-aws")).To(MatchRegexp(`(?s)Ready for .*✓ Seed +aws-frankfurt .*✓ Shoot.*✓ Kubeconfig.*expires in 2\dh.*✓ Set-up.*Nothing to do`))
 		Expect(kimctl(0, "describe", rt.Name, "--gardener-kubeconfig=")).To(MatchRegexp(`(?s)✓ Seed +aws-frankfurt.*Create Succeeded.*no access to the garden`))
@@ -151,6 +152,25 @@ var _ = Describe("kimctl", func() {
 		Expect(kimctl(0, "describe", rt.Name)).To(And(ContainSubstring("✓ RegistryCacheConfigured"), ContainSubstring("✓ CustomAuditLogConfigured")))
 		Expect(kimctl(1, "diff", rt.Name, "--manager-flag=runtime-bootstrapper-enabled", "--manager-flag=runtime-bootstrapper-kcp-cluster-trust-bundle=ours")).
 			To(ContainSubstring("ClusterTrustBundleProjection"))
+	})
+
+	It("previews a configuration that names its files by their paths in the container", func() {
+		startOperator()
+		rt := provision(sample("aws"), onSharedCluster)
+		path := strings.TrimPrefix(configWith("1877.8.0", "1877.10.0", "audit-tenants.yaml", "/converter-config/audit-tenants.yaml"), "--converter-config-filepath=")
+		tenants := filepath.Join(filepath.Dir(path), "audit-tenants.yaml")
+		text, err := os.ReadFile(tenants)
+		Expect(err).NotTo(HaveOccurred())
+		Expect(os.WriteFile(tenants, []byte(strings.ReplaceAll(string(text), auditTenantOf(rt).TenantID, "proposed")), 0o600)).To(Succeed())
+		Expect(kimctl(1, "diff", rt.Name, "--config", path)).To(And(ContainSubstring(`+ "proposed"`), ContainSubstring("reading "+tenants)))
+		Expect(kimctl(0, "render", "-f", "../../config/samples/runtime-aws.yaml", "--config", path)).To(ContainSubstring("tenantID: proposed"))
+
+		By("taking the deployed files where the person has none")
+		Expect(os.Remove(tenants)).To(Succeed())
+		Expect(os.Remove(filepath.Join(filepath.Dir(path), "maintenance-windows.yaml"))).To(Succeed())
+		Expect(kimctl(1, "diff", rt.Name, "--config", path)).To(And(ContainSubstring(`+ "1877.10.0"`), Not(ContainSubstring("tenantID")), ContainSubstring("reading the deployed file")))
+		Expect(kimctl(1, "render", "-f", "../../config/samples/runtime-aws.yaml", "--config", path)).To(ContainSubstring("put a copy at " + tenants))
+		Expect(kimctl(2, "diff", rt.Name, "--config", path, "--deployment=other")).To(ContainSubstring("kcp-system/other does not exist; put a copy at " + tenants))
 	})
 
 	Describe("on a fleet", func() {

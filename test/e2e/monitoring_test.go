@@ -55,7 +55,7 @@ var _ = Describe("Monitoring", func() {
 		editShoot(good, func(live *gardener.Shoot) { live.Spec.Provider.Workers[0].Maximum = 12 })
 		for _, line := range []string{
 			`runtime_state{message="SeedNotFound",provider="aws",runtimeId="STUCK",runtimeName="STUCK",shoot="STUCK",state="Failed"} 1`,
-			`runtime_state_duration_seconds{provider="aws",reason="SeedNotFound",region="eu-west-2",runtimeName="STUCK",state="Failed"} `,
+			`runtime_state_duration_seconds{provider="aws",reason="SeedNotFound",region="eu-west-2",runtimeName="STUCK",seed="",state="Failed"} `,
 			`gardener_clusters_state{reason="KubeconfigSecretCreated",runtimeId="GOOD",shoot="GOOD",state="Ready"} 1`,
 			`runtime_time_to_ready_seconds_count{operation="create",provider="aws"} 1` + "\n",
 			`runtime_time_to_ready_seconds_count{operation="update",provider="aws"} 1` + "\n",
@@ -68,8 +68,17 @@ var _ = Describe("Monitoring", func() {
 		Expect(operator.Metrics(ctx)).To(And(ContainSubstring("\nunexpected_stops_total 1\n"),
 			MatchRegexp(`kubeconfig_expiration\{expirationDuration="86400",expires="\d{10}",rotationDuration="51840",runtimeId="%s"`, good.Name)))
 
+		By("counting each operation once, with the result that KEB sees")
+		update(good, machine("no-such-type"))
+		Eventually(current(good)).Should(be(kimv1.StateFailed, kimv1.ReasonUpdateErr))
 		deprovision(good)
+		deprovision(stuck)
 		Eventually(metricsOf(operator)).ShouldNot(ContainSubstring(good.Name))
+		for series, count := range map[[2]string]int{
+			{"create", "succeeded"}: 1, {"create", "failed"}: 1, {"update", "succeeded"}: 1, {"update", "failed"}: 1, {"delete", "succeeded"}: 2, {"delete", "failed"}: 0,
+		} {
+			Eventually(metricsOf(operator)).Should(ContainSubstring(`runtime_operation_duration_seconds_count{operation=%q,plan="aws",provider="aws",result=%q} %d`+"\n", series[0], series[1], count))
+		}
 
 		By("failing to repair the seed cache for a while")
 		inject(landscape.Fault{Status: 500}, isWrite, of("configmaps"))
@@ -86,6 +95,7 @@ var _ = Describe("Monitoring", func() {
 		query := startPrometheus(startManager("--leader-elect"))
 		Eventually(query).WithArguments(`up{job="kim"} == 1`).ShouldNot(BeEmpty())
 		create(sample("no-seed"))
+		Eventually(query).WithArguments(prefix + "runtime_operation_duration_seconds_count == 0").ShouldNot(BeEmpty())
 		rt := provision(sample("aws"), onSharedCluster)
 		update(rt, maximum(11))
 		Eventually(current(rt)).Should(beReady())
@@ -94,7 +104,8 @@ var _ = Describe("Monitoring", func() {
 		startRollout("halted", "change: {kubernetesVersion: 1.34.99}, stages: [{name: all}]")
 
 		var dashboard struct {
-			Panels []struct {
+			Templating struct{ List []struct{ Query string } }
+			Panels     []struct {
 				Title   string
 				Targets []struct{ Expr string }
 			}
@@ -103,9 +114,14 @@ var _ = Describe("Monitoring", func() {
 		Expect(err).NotTo(HaveOccurred())
 		Expect(json.Unmarshal(text, &dashboard)).To(Succeed())
 		Expect(dashboard.Panels).NotTo(BeEmpty())
+		variables := strings.NewReplacer("$__rate_interval", "5m", "$__range", "30d", "$provider", "aws", "$region", ".*", "$seed", "(aws-frankfurt|)")
+		for _, variable := range dashboard.Templating.List[1:] {
+			parts := regexp.MustCompile(`^label_values\((.*), (\w+)\)$`).FindStringSubmatch(variables.Replace(variable.Query))
+			Eventually(query).WithArguments(parts[1]).Should(ContainElement(HaveField("Metric", HaveKey(model.LabelName(parts[2])))), variable.Query)
+		}
 		for _, panel := range dashboard.Panels {
 			// NaN, the quantile of no observations, is not above anything.
-			expression := "(" + strings.ReplaceAll(panel.Targets[0].Expr, "$__rate_interval", "5m") + ") >= 0"
+			expression := "(" + variables.Replace(panel.Targets[0].Expr) + ") >= 0"
 			Eventually(query).WithArguments(expression).ShouldNot(BeEmpty(), panel.Title)
 		}
 

@@ -117,11 +117,11 @@ var _ = Describe("Ready is true", func() {
 		Expect(shootOf(rt).Spec.Provider.Workers[0].Maximum).To(BeEquivalentTo(10))
 	})
 
-	DescribeTable("after the garden goes back to an older Shoot", func(script landscape.Script, state kimv1.State, reason string) {
+	DescribeTable("after the garden goes back to an older Shoot", func(lostUpdates []int32, script landscape.Script, state kimv1.State, reason string) {
 		operator := startOperator()
 		rt := provision(sample("aws"), onSharedCluster)
 		older := shootOf(rt)
-		for _, nodes := range []int32{20, 30} {
+		for _, nodes := range lostUpdates {
 			update(rt, maximum(nodes))
 			Eventually(current(rt)).Should(beReady())
 		}
@@ -137,8 +137,8 @@ var _ = Describe("Ready is true", func() {
 		editShoot(rt, func(live *gardener.Shoot) { live.Annotations["gardener.cloud/operation"] = "retry" })
 		Eventually(current(rt)).Should(beReady())
 	},
-		Entry("when the update that is sent again fails", landscape.Script{Fail: gardener.ErrorInfraUnauthorized}, kimv1.StateFailed, kimv1.ReasonGardenerErr),
-		Entry("while the update that is sent again is under way", landscape.Script{Hold: true}, kimv1.StatePending, kimv1.ReasonShootUpdating),
+		Entry("when the update that is sent again fails", []int32{20, 30}, landscape.Script{Fail: gardener.ErrorInfraUnauthorized}, kimv1.StateFailed, kimv1.ReasonGardenerErr),
+		Entry("while the update that is sent again is under way", []int32{30}, landscape.Script{Hold: true}, kimv1.StatePending, kimv1.ReasonShootUpdating),
 	)
 
 	It("of a main login whose required claims have characters that YAML must escape", func() {

@@ -9,7 +9,9 @@ import (
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	coordinationv1 "k8s.io/api/coordination/v1"
 	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/shoot"
@@ -180,5 +182,35 @@ var _ = Describe("The registry cache", func() {
 		}
 		module.setPassword("changed since")
 		Eventually(cacheSecretsOf).WithArguments(rt).Should(ConsistOf(withPassword("changed since")))
+	})
+})
+
+var _ = Describe("The registry cache's listener", Label("install"), func() {
+	It("brings an event that a ready standby gets to the leader, also after the two have changed places", func() {
+		flags, first := prepareRegistryCache()
+		install(world.KCP, "features/registry-cache/kcp.yaml")
+		second, err := landscape.FreeAddress()
+		Expect(err).NotTo(HaveOccurred())
+		listeningAt := func(address string) *landscape.Operator {
+			return startManager(slices.Concat(flags, []string{"--leader-elect", "--registry-cache-listener-port=" + address})...)
+		}
+		Expect(world.KCP.DeleteAllOf(ctx, &coordinationv1.Lease{}, client.InNamespace(kimv1.Namespace))).To(Succeed())
+		leader := listeningAt(first)
+		rt := provision(sample("aws"))
+		Eventually(current(rt)).Should(HaveField("Status.InCluster", HaveKey(kimv1.TaskRegistryCache)))
+		successor := listeningAt(second)
+		expectQuiet()
+
+		module := addCacheModule(rt)
+		notify(second, rt)
+		Eventually(module.statusOf).WithArguments("private").Should(HavePrefix("Ready"))
+
+		Expect(leader.Stop()).To(Succeed())
+		Eventually(metricsOf(successor)).Should(haveJudged("registrycache"))
+		listeningAt(first)
+		expectQuiet()
+		module.setPassword("second")
+		notify(first, rt)
+		Eventually(cacheSecretsOf).WithArguments(rt).Should(ContainElement(withPassword("second")))
 	})
 })

@@ -48,8 +48,8 @@ var _ = Describe("kimctl rescue", func() {
 				RoleRef:    rbacv1.RoleRef{Kind: "Role", Name: role}, Subjects: []rbacv1.Subject{{Kind: "User", Name: "on-call"}},
 			}))).To(Succeed())
 		}
-		startOperator()
-		rt := provision(sample("aws"), protection)
+		rt := fromEarlier(protection)
+		startOperator(newerDefaults())
 		update(rt, maximum(11))
 		Eventually(current(rt)).Should(beReady())
 		failMaintenance(rt)

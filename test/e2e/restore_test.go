@@ -2,6 +2,7 @@ package e2e_test
 
 import (
 	"net/http"
+	"time"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	. "github.com/onsi/ginkgo/v2"
@@ -44,7 +45,8 @@ var _ = Describe("After KCP is restored from a stale backup", func() {
 		goBack()
 		Eventually(current(rt)).Should(beOutdated("kimctl recover " + rt.Name))
 		Eventually(metricsOf(operator)).Should(ContainSubstring(`reason="MayBeOutdated"`))
-		Consistently(access, "1500ms").Should(beFor("stays", "leaves", "later"))
+		advanceClock(2 * time.Second) // Past the next resync.
+		expectToStay(access, beFor("stays", "leaves", "later"))
 		expectUntouched(world.Garden, live)
 		Expect(kimctl(0, "status")).To(MatchRegexp(`1 possibly outdated Runtime +%s +kimctl recover`, rt.Name))
 		Expect(kimctl(1, "reconcile", rt.Name)).To(ContainSubstring("kimctl recover"))

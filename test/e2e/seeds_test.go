@@ -36,7 +36,7 @@ var _ = Describe("Seeds", func() {
 		By("ignoring heartbeats")
 		world.Traffic.Reset()
 		editSeedStatus("aws-virginia", func(status *gardener.SeedStatus) { status.Conditions[0].LastUpdateTime = metav1.Now() })
-		Consistently(requests).WithArguments(notWatch).Should(BeEmpty())
+		expectToStay(func() []string { return requests(notWatch) }, BeEmpty())
 
 		By("keeping the key of a provider without a usable Seed")
 		setSeedReady("gcp-frankfurt", false)

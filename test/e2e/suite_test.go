@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"os"
+	"runtime/debug"
 	"slices"
 	"testing"
 	"time"
@@ -35,9 +36,9 @@ var (
 func TestEndToEnd(t *testing.T) {
 	RegisterFailHandler(Fail)
 	SetDefaultEventuallyTimeout(patience)
-	SetDefaultEventuallyPollingInterval(25 * time.Millisecond)
+	SetDefaultEventuallyPollingInterval(50 * time.Millisecond)
 	SetDefaultConsistentlyDuration(400 * time.Millisecond)
-	SetDefaultConsistentlyPollingInterval(25 * time.Millisecond)
+	SetDefaultConsistentlyPollingInterval(50 * time.Millisecond)
 	RunSpecs(t, "End to end")
 }
 
@@ -46,6 +47,10 @@ var _ = BeforeSuite(func() {
 	klog.SetLogger(logr.Discard())
 	// This process has read the variable. The API servers would obey it too, and be slow.
 	Expect(os.Unsetenv("KUBE_CACHE_MUTATION_DETECTOR")).To(Succeed())
+	// Some twenty servers share the cores. With one thread and fewer collections each, they need a fifth less CPU.
+	GinkgoT().Setenv("GOMAXPROCS", "1")
+	GinkgoT().Setenv("GOGC", "200")
+	debug.SetGCPercent(400)
 	var err error
 	world, err = landscape.Start(ctx, landscape.Options{Bin: landscape.RepositoryBin(), Intercept: true, GardenArgs: []string{"--reuse-keys"}})
 	Expect(err).NotTo(HaveOccurred())

@@ -175,6 +175,23 @@ var _ = Describe("An update", func() {
 			"stays at 1.35.2", "stays at 1877.10.0", "zone eu-central-1d stays", `failure tolerance stays "zone"`)))
 	})
 
+	It("that stops naming the versions keeps what runs, until it is forced", func() {
+		startOperator(configWith(`defaultVersion: "1877.8.0"`, `defaultVersion: "1877.10.0"`))
+		image := func(named *gardener.ShootMachineImage) edit {
+			return mainPool(func(w *kimv1.Worker) { w.Machine.Image = named })
+		}
+		running := func(rt *kimv1.Runtime) []string {
+			spec := shootOf(rt).Spec
+			return []string{spec.Kubernetes.Version, *spec.Provider.Workers[0].Machine.Image.Version}
+		}
+		rt := provision(sample("aws"), onSharedCluster, version("1.33.8"), image(&gardener.ShootMachineImage{Name: "gardenlinux", Version: new("1877.8.0")}))
+		update(rt, image(nil), func(rt *kimv1.Runtime) { rt.Spec.Shoot.Kubernetes.Version = nil })
+		Eventually(current(rt)).Should(beReady())
+		Expect(running(rt)).To(Equal([]string{"1.33.8", "1877.8.0"}))
+		forceUpdate(rt)
+		Expect(running(rt)).To(ConsistOf(HavePrefix("1.34."), "1877.10.0"))
+	})
+
 	It("moves no subnet when a zone's pool goes and another comes", func() {
 		startOperator()
 		rt := provision(sample("aws"), mainPool(func(w *kimv1.Worker) { w.Zones = []string{"eu-central-1a"} }), pools(pool("b", "eu-central-1b")))

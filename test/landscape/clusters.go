@@ -103,6 +103,8 @@ func (c *Clusters) take(ctx context.Context) (*Cluster, error) {
 	server, err := l.StartServer(func(s *envtest.APIServer) {
 		s.Authn = l.authority
 		s.Configure().Set("feature-gates", "ClusterTrustBundle=true").Set("runtime-config", "certificates.k8s.io/v1beta1/clustertrustbundles=true")
+		// Hardly anything watches a cluster. Without a cache for each kind, it starts sooner and costs less while idle.
+		s.Configure().Set("watch-cache", "false")
 	})
 	if err != nil {
 		return nil, fmt.Errorf("starting a cluster: %w", err)

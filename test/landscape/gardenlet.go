@@ -3,20 +3,21 @@ package landscape
 import (
 	"context"
 	"errors"
+	"strings"
 	"sync"
 	"time"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/watch"
+	toolscache "k8s.io/client-go/tools/cache"
 	"k8s.io/client-go/util/workqueue"
-	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
-	"sigs.k8s.io/controller-runtime/pkg/manager"
-	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 )
@@ -27,7 +28,8 @@ import (
 // It uses the helpers of Gardener's API. Those of the gardenlet itself would add hundreds of packages to each test binary.
 type Gardenlet struct {
 	landscape *Landscape
-	client    client.Client
+	client    client.WithWatch
+	shoots    toolscache.Store
 	wake      chan event.GenericEvent
 
 	mu      sync.Mutex
@@ -39,30 +41,52 @@ type Gardenlet struct {
 }
 
 func (l *Landscape) startGardenlet(ctx context.Context) error {
-	mgr, err := manager.New(l.Garden.Config, manager.Options{Scheme: Scheme, Metrics: metricsserver.Options{BindAddress: "0"}})
+	g := &Gardenlet{
+		landscape: l, client: l.Garden, wake: make(chan event.GenericEvent),
+		scripts: map[string]Script{}, began: map[string]time.Time{}, reported: map[string]time.Time{}, logins: map[string]string{},
+	}
+	l.Gardenlet = g
+	loop, err := controller.NewUnmanaged("gardenlet", controller.Options{
+		Reconciler: g, MaxConcurrentReconciles: 10, SkipNameValidation: new(true),
+		RateLimiter: workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](5*time.Millisecond, time.Second),
+	})
 	if err != nil {
 		return err
 	}
-	l.Gardenlet = &Gardenlet{
-		landscape: l, client: mgr.GetClient(), wake: make(chan event.GenericEvent),
-		scripts: map[string]Script{}, began: map[string]time.Time{}, reported: map[string]time.Time{}, logins: map[string]string{},
-	}
-	err = builder.ControllerManagedBy(mgr).For(&gardener.Shoot{}).
-		WatchesRawSource(source.Channel(l.Gardenlet.wake, &handler.EnqueueRequestForObject{})).
-		WithOptions(controller.Options{
-			MaxConcurrentReconciles: 10, SkipNameValidation: new(true),
-			RateLimiter: workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](5*time.Millisecond, time.Second),
-		}).Complete(l.Gardenlet)
-	if err != nil {
+	if err := errors.Join(loop.Watch(source.Func(g.watchShoots)), loop.Watch(source.Channel(g.wake, &handler.EnqueueRequestForObject{}))); err != nil {
 		return err
 	}
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	ended := make(chan error, 1)
-	go func() { ended <- mgr.Start(ctx) }()
+	go func() { ended <- loop.Start(ctx) }()
 	l.onStop(func() error {
 		cancel()
 		return <-ended
 	})
+	return nil
+}
+
+// watchShoots uses no shared informer. In the specs, client-go's mutation detector would compare each version of each Shoot there
+// once a second for minutes, which takes more time than the operator under test.
+func (g *Gardenlet) watchShoots(ctx context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
+	enqueue := func(object any) {
+		queue.Add(reconcile.Request{NamespacedName: client.ObjectKeyFromObject(object.(*gardener.Shoot))})
+	}
+	var informer toolscache.Controller
+	g.shoots, informer = toolscache.NewInformerWithOptions(toolscache.InformerOptions{
+		ObjectType: &gardener.Shoot{},
+		Handler:    toolscache.ResourceEventHandlerFuncs{AddFunc: enqueue, UpdateFunc: func(_, object any) { enqueue(object) }},
+		ListerWatcher: &toolscache.ListWatch{
+			ListWithContextFunc: func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
+				list := &gardener.ShootList{}
+				return list, g.client.List(ctx, list, &client.ListOptions{Raw: &options, Limit: options.Limit, Continue: options.Continue})
+			},
+			WatchFuncWithContext: func(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
+				return g.client.Watch(ctx, &gardener.ShootList{}, &client.ListOptions{Raw: &options})
+			},
+		},
+	})
+	go informer.RunWithContext(ctx)
 	return nil
 }
 
@@ -103,6 +127,7 @@ func (g *Gardenlet) Publish(ctx context.Context, live *gardener.Shoot, shared bo
 	if err != nil {
 		return err
 	}
+	live.Status.TechnicalID = "shoot--" + strings.TrimPrefix(live.Namespace, "garden-") + "--" + live.Name
 	live.Status.AdvertisedAddresses = []gardener.ShootAdvertisedAddress{{Name: "external", URL: cluster.advertised.Host}}
 	clientCA, clusterCA := authoritiesOf(live)
 	clientCA.Data = map[string][]byte{"ca.crt": l.authority.certPEM, "ca.key": l.authority.keyPEM}

@@ -40,10 +40,13 @@ func OperationDue(live *gardener.Shoot) bool {
 
 // Reconcile takes a Shoot's operation one step further.
 func (g *Gardenlet) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
-	live, err := kube.Find[gardener.Shoot](ctx, g.client, request.Namespace, request.Name)
-	if err != nil || live == nil || live.Spec.SeedName == nil ||
-		live.DeletionTimestamp != nil && !controllerutil.ContainsFinalizer(live, gardener.GardenerName) {
+	cached, found, err := g.shoots.GetByKey(request.String())
+	if !found {
 		return reconcile.Result{}, err
+	}
+	live := cached.(*gardener.Shoot).DeepCopy()
+	if live.Spec.SeedName == nil || live.DeletionTimestamp != nil && !controllerutil.ContainsFinalizer(live, gardener.GardenerName) {
+		return reconcile.Result{}, nil
 	}
 	script := g.scriptOf(ctx, live)
 	pause, err := g.step(ctx, live, script)

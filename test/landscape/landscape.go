@@ -52,6 +52,8 @@ type Landscape struct {
 	Traffic *Traffic
 	// Dir holds kubeconfigs, logs and the operator's configuration. Stop removes it.
 	Dir string
+	// MemoryFactor multiplies the Deployment's memory limit for the operators that start from now on, unless it is 0.
+	MemoryFactor float64
 
 	options   Options
 	launcher  *Launcher

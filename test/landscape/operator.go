@@ -1,6 +1,7 @@
 package landscape
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -84,7 +85,7 @@ func writeToken(ctx context.Context, path string, config *rest.Config, server *S
 
 // LaunchOperator starts the manager and does not wait for it. The arguments override the landscape's own.
 func (l *Landscape) LaunchOperator(args ...string) (*Operator, error) {
-	env, err := deployedEnv()
+	env, err := deployedEnv(cmp.Or(l.MemoryFactor, 1))
 	if err != nil {
 		return nil, err
 	}
@@ -110,18 +111,18 @@ func (l *Landscape) LaunchOperator(args ...string) (*Operator, error) {
 	return operator, err
 }
 
-// deployedEnv is the environment that the Deployment gives the manager.
-func deployedEnv() ([]string, error) {
+// deployedEnv is the environment that the Deployment gives the manager. It undoes any tuning of Go that is meant for the servers.
+func deployedEnv(memoryFactor float64) ([]string, error) {
 	text, err := config.Files.ReadFile("manager/manager.yaml")
 	var deployment appsv1.Deployment
 	if err := errors.Join(err, yaml.Unmarshal(text, &deployment)); err != nil {
 		return nil, err
 	}
-	var env []string
+	env := []string{"GOMAXPROCS=", "GOGC="}
 	container := deployment.Spec.Template.Spec.Containers[0]
 	for _, variable := range container.Env {
 		if from := variable.ValueFrom; from != nil && from.ResourceFieldRef != nil && from.ResourceFieldRef.Resource == "limits.memory" {
-			variable.Value = strconv.FormatInt(container.Resources.Limits.Memory().Value(), 10)
+			variable.Value = strconv.FormatInt(int64(memoryFactor*container.Resources.Limits.Memory().AsApproximateFloat64()), 10)
 		}
 		env = append(env, variable.Name+"="+variable.Value)
 	}

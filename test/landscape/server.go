@@ -54,7 +54,7 @@ func (l *Launcher) Environment() *envtest.Environment {
 		ControlPlaneStopTimeout:  time.Minute,
 		ControlPlane:             envtest.ControlPlane{Etcd: &envtest.Etcd{Path: l.path("etcd")}, KubectlPath: "kubectl"},
 	}
-	env.ControlPlane.Etcd.Configure().Set("unsafe-no-fsync", "true")
+	env.ControlPlane.Etcd.Configure().Set("unsafe-no-fsync", "true").Set("backend-batch-interval", "1s")
 	apiServer := env.ControlPlane.GetAPIServer()
 	apiServer.Path = l.path("kube-apiserver")
 	// A shutdown would otherwise wait a minute for open watches.

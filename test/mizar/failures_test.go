@@ -6,11 +6,13 @@ import (
 	"net/netip"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	"github.com/prometheus/procfs"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/kyma-project/kim/internal/companions/mizar/api"
@@ -197,6 +199,25 @@ var _ = Describe("When something fails", func() {
 		Eventually(bouncersOf(red, subnet.Name)).Should(ConsistOf(Not(HaveSuffix("?"))))
 		run(red, "rp1-b").expectToReach(b)
 		expectNoLoss(pings)
+	})
+
+	It("a Bouncer and an Endpoint whose status says Init by mistake are Provisioned again before the resync", func() {
+		subnet := create(world.Mizar, newSubnet(red, "10.0.81.0", 24))
+		Eventually(func() error { return red.Create(ctx, lab.NewPod("probe", nowhere, subnet.Name), client.DryRunAll) }).Should(Succeed())
+		endpoint := run(red, "rp1-a", subnet.Name).endpoint()
+		Eventually(bouncersOf(red, subnet.Name)).Should(ConsistOf(Not(HaveSuffix("?"))))
+		var bouncers api.BouncerList
+		Expect(world.Mizar.List(ctx, &bouncers, client.InNamespace(red.Name))).To(Succeed())
+		bouncer := &bouncers.Items[slices.IndexFunc(bouncers.Items, func(b api.Bouncer) bool { return b.Spec.Subnet == subnet.Name })]
+
+		// Twice, since a pass that was still due could mend the first by chance.
+		setBack := client.RawPatch(types.MergePatchType, []byte(`{"status":{"state":"Init"}}`))
+		for range 2 {
+			Expect(world.Mizar.Status().Patch(ctx, bouncer, setBack)).To(Succeed())
+			Eventually(current(world.Mizar, bouncer)).Should(beIn(api.StateProvisioned, ""))
+			Expect(world.Mizar.Status().Patch(ctx, endpoint, setBack)).To(Succeed())
+			Eventually(current(world.Mizar, endpoint)).Should(beIn(api.StateProvisioned, ""))
+		}
 	})
 
 	It("a running pod whose Endpoint is lost gets the same address again", func() {

@@ -73,7 +73,7 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning}
             exp_annotations:
-              summary: Requests that a customer waits for queue for more than 10 seconds.
+              summary: Requests that a customer waits for queue for too long.
               runbook: docs/runbook.md#kimgardenbudgetexhausted
   - name: KimRuntimeFailed
     interval: 1m
@@ -107,7 +107,7 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, runtimeName: one, reason: ShootCreating}
             exp_annotations:
-              summary: one has been Pending for more than 45 minutes.
+              summary: one has been Pending for 46m 0s.
               runbook: docs/runbook.md#kimruntimestuck
   - name: KimDeletionStuck
     interval: 1m
@@ -123,7 +123,7 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, runtimeName: one, reason: GardenerErr}
             exp_annotations:
-              summary: one has been Terminating for more than 45 minutes.
+              summary: one has been Terminating for 46m 0s.
               runbook: docs/runbook.md#kimdeletionstuck
   - name: KimKubeconfigExpiring
     interval: 1m
@@ -141,7 +141,7 @@ tests:
         exp_alerts:
           - exp_labels: {severity: critical, runtimeId: one}
             exp_annotations:
-              summary: The kubeconfig of one has less than 3 hours left.
+              summary: The kubeconfig of one has 2h 50m 0s left.
               runbook: docs/runbook.md#kimkubeconfigexpiring
   - name: KimRegionWithoutSeed
     interval: 1m
@@ -173,7 +173,7 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning}
             exp_annotations:
-              summary: KEB has been reading outdated seed regions for more than 10 minutes.
+              summary: KEB has been reading outdated seed regions for 14m 0s.
               runbook: docs/runbook.md#kimseedcachestale
   - name: KimShootsOutOfSync
     interval: 1m
@@ -189,7 +189,7 @@ tests:
         exp_alerts:
           - exp_labels: {severity: info}
             exp_annotations:
-              summary: Some Shoots have differed from their Runtimes and the configuration for a day.
+              summary: Some Shoots still differ from their Runtimes and the configuration.
               runbook: docs/runbook.md#kimshootsoutofsync
   - name: KimDeletionHeld, which pages once for a whole fleet and in the place of KimDeletionStuck
     interval: 1m
@@ -277,7 +277,7 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, rollout: one, reason: Approval}
             exp_annotations:
-              summary: The rollout one has made no progress for a day.
+              summary: The rollout one has made no progress for 1d 0h 1m 0s.
               runbook: docs/runbook.md#kimrolloutoverdue
   - name: KimSeedOutage, which pages once for a Seed that hosts two regions, beside one cluster that is sick by itself
     interval: 1m
@@ -366,5 +366,5 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, cloudProfile: aws, component: Kubernetes, version: 1.33.5}
             exp_annotations:
-              summary: Gardener will upgrade Kubernetes 1.33.5 in aws by force within 30 days.
+              summary: Gardener will upgrade Kubernetes 1.33.5 in aws by force soon.
               runbook: docs/runbook.md#kimversionexpiring

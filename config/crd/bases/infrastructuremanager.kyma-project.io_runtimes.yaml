@@ -2658,8 +2658,8 @@ spec:
                   description: Operation is an entry of a Runtime's history.
                   properties:
                     cause:
-                      description: Cause is Create, Spec, Force, Rollout, Retry, Reload,
-                        RotateCA, Maintenance or Gardener.
+                      description: Cause is Create, Spec, Force, Rollout, Retry, Reconcile,
+                        Reload, RotateCA, Maintenance or Gardener.
                       type: string
                     changes:
                       description: Changes lists the changed fields without their
@@ -2782,6 +2782,11 @@ spec:
               shoot:
                 description: Shoot says where and how the cluster runs.
                 properties:
+                  apiServerURLs:
+                    description: APIServerURLs has the one that customers use first.
+                    items:
+                      type: string
+                    type: array
                   cloudProfile:
                     description: CloudProfile offers the versions. A NamespacedCloudProfile
                       is written as NAMESPACE/NAME.
@@ -2789,8 +2794,38 @@ spec:
                   conditions:
                     description: Conditions are Gardener's health conditions.
                     items:
-                      description: HealthCondition is one of a Shoot's conditions,
-                        without its times.
+                      description: HealthCondition is one of a Shoot's conditions
+                        or constraints, without its times.
+                      properties:
+                        codes:
+                          description: Codes are Gardener's error codes.
+                          items:
+                            description: ErrorCode is a string alias.
+                            type: string
+                          type: array
+                        message:
+                          description: Message is the one that the condition had when
+                            its status, reason or codes last changed.
+                          type: string
+                        reason:
+                          description: Reason is left out while the condition is true.
+                          type: string
+                        status:
+                          description: Status is True, False, Progressing or Unknown.
+                          type: string
+                        type:
+                          description: Type is Gardener's.
+                          type: string
+                      required:
+                      - status
+                      - type
+                      type: object
+                    type: array
+                  constraints:
+                    description: Constraints are those of Gardener's that are false.
+                    items:
+                      description: HealthCondition is one of a Shoot's conditions
+                        or constraints, without its times.
                       properties:
                         codes:
                           description: Codes are Gardener's error codes.
@@ -2818,9 +2853,12 @@ spec:
                     type: array
                   customerError:
                     description: CustomerError says that a condition or the last operation
-                      has a code which Gardener calls a user error, such as a quota
-                      or a webhook.
+                      has a code for something that the customer has put in the cluster,
+                      such as a webhook.
                     type: boolean
+                  domain:
+                    description: Domain is the cluster's own.
+                    type: string
                   health:
                     description: Health is Unhealthy, Unknown, Progressing, Healthy,
                       Hibernated, Migrating or Deleting. It is empty until Gardener
@@ -2836,6 +2874,10 @@ spec:
                     type: string
                   hibernated:
                     description: Hibernated is true while the cluster sleeps.
+                    type: boolean
+                  ignored:
+                    description: Ignored says that an annotation on the Shoot tells
+                      the gardenlet to leave it alone.
                     type: boolean
                   images:
                     description: Images are those of the pools in that operation,
@@ -2874,6 +2916,10 @@ spec:
                     description: KubernetesVersion is that of Gardener's last successful
                       operation. The spec may ask for another.
                     type: string
+                  maintenanceError:
+                    description: MaintenanceError is why Gardener's last maintenance
+                      has failed, if it has.
+                    type: string
                   observedGeneration:
                     description: ObservedGeneration is the Shoot's generation in Gardener's
                       last successful operation. A later one for the same generation
@@ -2888,6 +2934,10 @@ spec:
                     type: array
                   seed:
                     description: Seed hosts the control plane.
+                    type: string
+                  technicalID:
+                    description: TechnicalID is the namespace of the control plane,
+                      such as shoot--kyma--c-1a2b3c4.
                     type: string
                 type: object
               shootLastErrors:
@@ -5610,8 +5660,8 @@ spec:
                   description: Operation is an entry of a Runtime's history.
                   properties:
                     cause:
-                      description: Cause is Create, Spec, Force, Rollout, Retry, Reload,
-                        RotateCA, Maintenance or Gardener.
+                      description: Cause is Create, Spec, Force, Rollout, Retry, Reconcile,
+                        Reload, RotateCA, Maintenance or Gardener.
                       type: string
                     changes:
                       description: Changes lists the changed fields without their
@@ -5734,6 +5784,11 @@ spec:
               shoot:
                 description: Shoot says where and how the cluster runs.
                 properties:
+                  apiServerURLs:
+                    description: APIServerURLs has the one that customers use first.
+                    items:
+                      type: string
+                    type: array
                   cloudProfile:
                     description: CloudProfile offers the versions. A NamespacedCloudProfile
                       is written as NAMESPACE/NAME.
@@ -5741,8 +5796,38 @@ spec:
                   conditions:
                     description: Conditions are Gardener's health conditions.
                     items:
-                      description: HealthCondition is one of a Shoot's conditions,
-                        without its times.
+                      description: HealthCondition is one of a Shoot's conditions
+                        or constraints, without its times.
+                      properties:
+                        codes:
+                          description: Codes are Gardener's error codes.
+                          items:
+                            description: ErrorCode is a string alias.
+                            type: string
+                          type: array
+                        message:
+                          description: Message is the one that the condition had when
+                            its status, reason or codes last changed.
+                          type: string
+                        reason:
+                          description: Reason is left out while the condition is true.
+                          type: string
+                        status:
+                          description: Status is True, False, Progressing or Unknown.
+                          type: string
+                        type:
+                          description: Type is Gardener's.
+                          type: string
+                      required:
+                      - status
+                      - type
+                      type: object
+                    type: array
+                  constraints:
+                    description: Constraints are those of Gardener's that are false.
+                    items:
+                      description: HealthCondition is one of a Shoot's conditions
+                        or constraints, without its times.
                       properties:
                         codes:
                           description: Codes are Gardener's error codes.
@@ -5770,9 +5855,12 @@ spec:
                     type: array
                   customerError:
                     description: CustomerError says that a condition or the last operation
-                      has a code which Gardener calls a user error, such as a quota
-                      or a webhook.
+                      has a code for something that the customer has put in the cluster,
+                      such as a webhook.
                     type: boolean
+                  domain:
+                    description: Domain is the cluster's own.
+                    type: string
                   health:
                     description: Health is Unhealthy, Unknown, Progressing, Healthy,
                       Hibernated, Migrating or Deleting. It is empty until Gardener
@@ -5788,6 +5876,10 @@ spec:
                     type: string
                   hibernated:
                     description: Hibernated is true while the cluster sleeps.
+                    type: boolean
+                  ignored:
+                    description: Ignored says that an annotation on the Shoot tells
+                      the gardenlet to leave it alone.
                     type: boolean
                   images:
                     description: Images are those of the pools in that operation,
@@ -5826,6 +5918,10 @@ spec:
                     description: KubernetesVersion is that of Gardener's last successful
                       operation. The spec may ask for another.
                     type: string
+                  maintenanceError:
+                    description: MaintenanceError is why Gardener's last maintenance
+                      has failed, if it has.
+                    type: string
                   observedGeneration:
                     description: ObservedGeneration is the Shoot's generation in Gardener's
                       last successful operation. A later one for the same generation
@@ -5840,6 +5936,10 @@ spec:
                     type: array
                   seed:
                     description: Seed hosts the control plane.
+                    type: string
+                  technicalID:
+                    description: TechnicalID is the namespace of the control plane,
+                      such as shoot--kyma--c-1a2b3c4.
                     type: string
                 type: object
               shootLastErrors:

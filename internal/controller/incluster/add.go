@@ -66,8 +66,9 @@ func (r *Reconciler) RequestSync(name string) {
 func (r *Reconciler) runtimeChanged(_ context.Context, c kube.Change[*kimv1.Runtime], queue kube.Queue) {
 	if before, after := c.Before, c.After; before != nil && after != nil {
 		resumed := before.Suspended() && !after.Suspended()
-		forced := !before.Requested(kimv1.AnnotationForce) && after.Requested(kimv1.AnnotationForce)
-		if wentBack := after.Generation < before.Generation; resumed || forced || wentBack {
+		asked := func(request string) bool { return !before.Requested(request) && after.Requested(request) }
+		wentBack := after.Generation < before.Generation
+		if resumed || asked(kimv1.AnnotationForce) || asked(kimv1.AnnotationReconcile) || wentBack {
 			r.RequestSync(after.Name)
 		}
 	}

@@ -26,7 +26,7 @@ func (c *Syncer) Controller(mgr manager.Manager, period time.Duration, listenAdd
 	c.reconciler = &incluster.Reconciler{Fleet: c.Fleet, Tasks: c.tasks, Period: period, SyncAtStart: true}
 	events := newListener(c.markDue)
 	if listenAddress != "" {
-		if err := mgr.Add(events.server(listenAddress)); err != nil {
+		if err := mgr.Add(eventServer(listenAddress, newRelay(mgr.Elected(), events, c.leaderAddress))); err != nil {
 			return kube.Controller{}, fmt.Errorf("adding the registry cache listener: %w", err)
 		}
 	}

@@ -27,6 +27,7 @@ const eventPath = "/v2/infrastructure-manager-registry-cache/event"
 const (
 	maxBody, maxHeader = 16 << 10, 64 << 10
 	requestTimeout     = 10 * time.Second
+	idleTimeout        = time.Minute
 	// requestsPerSecond is for all clusters together.
 	requestsPerSecond = 500
 	// syncInterval is the least time between two syncs that events bring for one cluster.
@@ -50,17 +51,15 @@ func newListener(markDue func(context.Context, string) []string) *listener {
 	return &listener{markDue: markDue, requests: rate.NewLimiter(requestsPerSecond, requestsPerSecond), due: map[string]time.Time{}}
 }
 
-func (l *listener) server(address string) *manager.Server {
+func eventServer(address string, events http.Handler) *manager.Server {
 	routes := http.NewServeMux()
-	routes.Handle("POST "+eventPath, l)
+	routes.Handle("POST "+eventPath, events)
 	return &manager.Server{
-		Name: "registry cache listener",
-		// A standby would accept events that the leader never hears of.
-		OnlyServeWhenLeader: true,
-		ShutdownTimeout:     new(time.Second),
+		Name:            "registry cache listener",
+		ShutdownTimeout: new(time.Second),
 		Server: &http.Server{
 			Addr: address, Handler: routes, MaxHeaderBytes: maxHeader,
-			ReadHeaderTimeout: requestTimeout, ReadTimeout: requestTimeout, WriteTimeout: requestTimeout, IdleTimeout: time.Minute,
+			ReadHeaderTimeout: requestTimeout, ReadTimeout: requestTimeout, WriteTimeout: requestTimeout, IdleTimeout: idleTimeout,
 		},
 	}
 }

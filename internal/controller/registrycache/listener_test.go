@@ -49,10 +49,10 @@ func certificateFor(g Gomega, name string) string {
 	return string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: der}))
 }
 
-func post(l *listener, method, header, body string) int {
+func post(events http.Handler, method, header, body string) int {
 	request, reply := httptest.NewRequest(method, eventPath, strings.NewReader(body)), httptest.NewRecorder()
 	request.Header.Set("X-Forwarded-Client-Cert", header)
-	l.server("").Server.Handler.ServeHTTP(reply, request)
+	eventServer("", events).Server.Handler.ServeHTTP(reply, request)
 	return reply.Code
 }
 

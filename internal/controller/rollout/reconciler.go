@@ -58,6 +58,9 @@ func (r *Reconciler) reconcile(ctx context.Context, stored *kimv1.RuntimeRollout
 	if err := r.stampUID(ctx, stored); err != nil {
 		return 0, err
 	}
+	if err := r.dropPauseNote(ctx, stored); err != nil {
+		return 0, err
+	}
 	p, decision, err := r.decide(ctx, stored)
 	if err != nil {
 		return 0, err

@@ -28,6 +28,14 @@ func (r *Reconciler) stampUID(ctx context.Context, stored *kimv1.RuntimeRollout)
 	return kube.EditMeta(ctx, r.KCP.Client, stored, func() { metav1.SetMetaDataAnnotation(&stored.ObjectMeta, key, string(stored.UID)) })
 }
 
+// dropPauseNote keeps the note of a pause that was ended by hand from being taken for that of the next one.
+func (r *Reconciler) dropPauseNote(ctx context.Context, stored *kimv1.RuntimeRollout) error {
+	if stored.Spec.Paused || !metav1.HasAnnotation(stored.ObjectMeta, kimv1.AnnotationPauseNote) {
+		return nil
+	}
+	return kube.EditMeta(ctx, r.KCP.Client, stored, func() { delete(stored.Annotations, kimv1.AnnotationPauseNote) })
+}
+
 func isRace(err error) bool {
 	return errors.Is(err, errChanged) || apierrors.IsConflict(err) || apierrors.IsNotFound(err)
 }

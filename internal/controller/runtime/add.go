@@ -14,6 +14,7 @@ import (
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/facts"
 	"github.com/kyma-project/kim/internal/kube"
+	"github.com/kyma-project/kim/internal/metrics"
 	"github.com/kyma-project/kim/internal/runtimecopy"
 	"github.com/kyma-project/kim/internal/shoot"
 )
@@ -52,6 +53,7 @@ func (r *Reconciler) Controllers(ctx context.Context, workers int) ([]kube.Contr
 
 func (r *Reconciler) runtimeChanged(ctx context.Context, c kube.Change[*kimv1.Runtime], queue kube.Queue) {
 	r.noteProtection(c)
+	metrics.ExpectOperations(c.Object)
 	before, after, priority := c.Before, c.After, priorityOf(c.Object)
 	if after == nil {
 		r.atRest.Delete(before.Spec.Shoot.Name)

@@ -16,6 +16,7 @@ import (
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/kube"
+	"github.com/kyma-project/kim/internal/metrics"
 	"github.com/kyma-project/kim/internal/ownership"
 	"github.com/kyma-project/kim/internal/shoot"
 	"github.com/kyma-project/kim/internal/status"
@@ -54,7 +55,11 @@ func (p *pass) finalize(ctx context.Context) (err error) {
 	if !p.removeAll(ctx) {
 		return p.reportDeletion(ctx)
 	}
-	err = client.IgnoreNotFound(kube.EditMeta(ctx, p.KCP.Client, rt, func() { controllerutil.RemoveFinalizer(rt, kimv1.Finalizer) }))
+	err = kube.EditMeta(ctx, p.KCP.Client, rt, func() { controllerutil.RemoveFinalizer(rt, kimv1.Finalizer) })
+	if err == nil && !p.DryRun {
+		metrics.CountDeletion(rt, p.Clock.Now())
+	}
+	err = client.IgnoreNotFound(err)
 	p.memory.released = err == nil
 	return err
 }

@@ -28,6 +28,7 @@ var steps = []step{
 	{run: checkShoot, condition: status.Provisioned, required: true},
 	{run: writeShoot, condition: status.Provisioned},
 	{run: retryOnRequest, condition: status.Provisioned},
+	{run: reconcileOnRequest, condition: status.Provisioned},
 	{run: awaitShoot, condition: status.Provisioned},
 	{run: upkeep(ensureKubeconfig), condition: kubeconfigReady},
 	{run: upkeep(rotateCA), condition: caRotated},

@@ -70,6 +70,26 @@ func retryOnRequest(ctx context.Context, p *pass) error {
 	return nil
 }
 
+// reconcileOnRequest has Gardener reconcile the Shoot with its spec as it is. That hands on cloud credentials which were rotated in place.
+func reconcileOnRequest(ctx context.Context, p *pass) error {
+	if !p.Runtime.Requested(kimv1.AnnotationReconcile) {
+		return nil
+	}
+	if p.Runtime.Suspended() {
+		return errSuspended
+	}
+	// The request is noted as served in the same write as the history's entry.
+	askedAlready := p.Live != nil && p.Awaited() && shoot.UnreportedCause(p.Live, p.Runtime.Status.History) == kimv1.CauseReconcile
+	if p.Live != nil && p.Live.Status.LastOperation != nil && !askedAlready {
+		log.FromContext(ctx).Info("Having the Shoot reconciled on request")
+		if err := p.patchShoot(ctx, p.noteCause(p.Builder.RetryAnew(p.Input), kimv1.CauseReconcile, "On request")); err != nil {
+			return status.RetryGarden("asking Gardener to reconcile", err)
+		}
+	}
+	p.fulfilled = append(p.fulfilled, kimv1.AnnotationReconcile)
+	return nil
+}
+
 // rotateCA drives both phases of Gardener's rotation of the cluster's certificate authorities. That takes access
 // away, so it does not wait for the end of a suspension. The Runtime's state is left alone.
 func rotateCA(ctx context.Context, p *pass) error {

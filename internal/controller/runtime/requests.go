@@ -34,6 +34,13 @@ func (p *pass) tidyAnnotations(ctx context.Context) error {
 		if !rt.Requested(kimv1.AnnotationForce) {
 			delete(rt.Annotations, kimv1.AnnotationForceConfiguration)
 		}
+		// A note that stayed would be taken for that of the next exception, if somebody made that by hand.
+		if !rt.Suspended() {
+			delete(rt.Annotations, kimv1.AnnotationSuspensionNote)
+		}
+		if !rt.Protected() {
+			delete(rt.Annotations, kimv1.AnnotationProtectionNote)
+		}
 		if rt.DeletionTimestamp != nil {
 			return
 		}

@@ -129,9 +129,28 @@ func (s *Screen) Table(header string, rows [][]any) (printRow func([]any)) {
 	return printRow
 }
 
+// Paragraph prints lines beside a title, in a column that begins after width. Each line but the first begins with the indent.
+func (s *Screen) Paragraph(title Painted, width int, indent string, lines []string) {
+	s.Write("%s%s", title, strings.Repeat(" ", max(1, width-utf8.RuneCountInString(title.Text))))
+	if len(lines) == 0 {
+		s.Line("")
+	}
+	for i, line := range lines {
+		if i > 0 {
+			s.Write("%s%s", indent, strings.Repeat(" ", width))
+		}
+		s.Line("%s", line)
+	}
+}
+
 // IsTerminal tells whether lines can be taken back.
 func (s *Screen) IsTerminal() bool {
 	return s.terminal
+}
+
+// Clear erases a terminal.
+func (s *Screen) Clear() {
+	s.Write("\x1b[H\x1b[2J")
 }
 
 // TakeBack erases the last lines of a terminal.

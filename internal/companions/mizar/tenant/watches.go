@@ -82,7 +82,15 @@ func (w watches) wakePods(ctx context.Context, queue kube.Queue, which client.Li
 	}
 }
 
+// setBack also sees our own writes. A pass that follows one at once may still read Provisioned from the cache, and then writes nothing.
+func setBack(before, after api.Progress) bool {
+	return before.State == api.StateProvisioned && after.State == api.StateInit
+}
+
 func (w watches) wakeNodesOfEndpoint(ctx context.Context, c kube.Change[*api.Endpoint], queue kube.Queue) {
+	if c.Before != nil && c.After != nil && setBack(c.Before.Status, c.After.Status) {
+		enqueue(queue, dropletKey(c.Object.Spec.Droplet), false)
+	}
 	if c.Before == nil || c.After == nil || c.Before.UID != c.After.UID || c.Before.Status.State != api.StateReleasing && c.After.Status.State == api.StateReleasing {
 		enqueue(queue, dropletKey(c.Object.Spec.Droplet), c.Initial)
 		if c.Before != nil {
@@ -107,7 +115,7 @@ func (w watches) wakeBouncers(ctx context.Context, queue kube.Queue, initial boo
 }
 
 func (w watches) bouncerChanged(_ context.Context, c kube.Change[*api.Bouncer], queue kube.Queue) {
-	if c.Before == nil || c.After == nil || c.Before.UID != c.After.UID {
+	if c.Before == nil || c.After == nil || c.Before.UID != c.After.UID || setBack(c.Before.Status, c.After.Status) {
 		enqueue(queue, dropletKey(c.Object.Spec.Droplet), false)
 	}
 }

@@ -1,0 +1,111 @@
+package view
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/rollout"
+)
+
+// An ExceptionKind is a way in which a person keeps the operator from doing what it would.
+type ExceptionKind string
+
+// The kinds.
+const (
+	Suspended ExceptionKind = "Suspended"
+	Protected ExceptionKind = "Protected"
+	Paused    ExceptionKind = "Paused"
+	Skipped   ExceptionKind = "Skipped"
+)
+
+// An Exception is one that a person has made, for one Runtime or for many at once.
+type Exception struct {
+	Kind ExceptionKind `json:"kind"`
+	// Rollout is the one that is paused, or that the Runtimes are taken out of.
+	Rollout  string   `json:"rollout,omitempty"`
+	Runtimes []string `json:"runtimes,omitempty"`
+	// The note is empty for an exception that was not made with kimctl.
+	kimv1.ExceptionNote
+	Overdue bool `json:"overdue"`
+}
+
+// ExceptionsOf puts those first that are overdue, and then the oldest. A rollout that is over has none.
+func ExceptionsOf(runtimes []kimv1.Runtime, rollouts []kimv1.RuntimeRollout, now time.Time) []Exception {
+	type made struct {
+		kind    ExceptionKind
+		rollout string
+		note    kimv1.ExceptionNote
+	}
+	names := map[made][]string{}
+	collect := func(kind ExceptionKind, rollout, annotation string, inForce func(*kimv1.Runtime) bool) {
+		for i := range runtimes {
+			if rt := &runtimes[i]; inForce(rt) {
+				key := made{kind, rollout, kimv1.NoteOn(rt, annotation)}
+				names[key] = append(names[key], rt.Name)
+			}
+		}
+	}
+	collect(Suspended, "", kimv1.AnnotationSuspensionNote, (*kimv1.Runtime).Suspended)
+	collect(Protected, "", kimv1.AnnotationProtectionNote, (*kimv1.Runtime).Protected)
+	for i := range rollouts {
+		r := &rollouts[i]
+		if r.Finished() {
+			continue
+		}
+		collect(Skipped, r.Name, kimv1.AnnotationSkipNotePrefix+r.Name, rollout.NewObserver(r, nil, now).SkipRequested)
+		if r.Spec.Paused {
+			names[made{Paused, r.Name, kimv1.NoteOn(r, kimv1.AnnotationPauseNote)}] = nil
+		}
+	}
+
+	exceptions := []Exception{}
+	for key, runtimes := range names {
+		overdue := !key.note.Until.IsZero() && now.After(key.note.Until)
+		exceptions = append(exceptions, Exception{Kind: key.kind, Rollout: key.rollout, Runtimes: runtimes, ExceptionNote: key.note, Overdue: overdue})
+	}
+	slices.SortFunc(exceptions, func(a, b Exception) int {
+		return cmp.Or(b.urgency()-a.urgency(), a.Time.Compare(b.Time), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Rollout, b.Rollout), slices.Compare(a.Runtimes, b.Runtimes))
+	})
+	return exceptions
+}
+
+func (e Exception) urgency() int {
+	if e.Overdue {
+		return 1
+	}
+	return 0
+}
+
+// Subjects are the Runtimes, or the rollout that is paused.
+func (e Exception) Subjects() []string {
+	if e.Kind == Paused {
+		return []string{e.Rollout}
+	}
+	return e.Runtimes
+}
+
+// Words say what was done, by whom, when and why.
+func (e Exception) Words(now time.Time) string {
+	text := string(e.Kind)
+	if e.Kind == Skipped {
+		text += " in the rollout " + e.Rollout
+	}
+	if e.By != "" {
+		text += " by " + e.By
+	}
+	if !e.Time.IsZero() {
+		text += " " + Span(e.Time, now) + " ago"
+	}
+	if !e.Until.IsZero() {
+		text += ", until " + e.Until.UTC().Format("2006-01-02 15:04 MST")
+	}
+	if e.Overdue {
+		text += ", and overdue"
+	}
+	if e.Reason != "" {
+		text += ": " + e.Reason
+	}
+	return text
+}

@@ -1,0 +1,92 @@
+package view
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+)
+
+// A Filter matches a Runtime against one value.
+type Filter struct {
+	Name, Usage string
+	// Allowed is nil for a filter that takes any value.
+	Allowed []string
+	Matches func(l Listed, wanted string) bool
+}
+
+const sickFilter = "sick"
+
+// Filters are those by which a list, or a request, picks Runtimes.
+var Filters = []Filter{
+	{"state", "Ready, Pending, Failed or Terminating", []string{"Ready", "Pending", "Failed", "Terminating"}, func(l Listed, w string) bool { return equalsAny(w, string(l.State)) }},
+	{"health", "Healthy, Progressing, Unhealthy, Unknown, Hibernated, Migrating, Deleting, or sick for Unhealthy and Unknown", append(texts(kimv1.Healths), sickFilter),
+		func(l Listed, w string) bool {
+			return equalsAny(w, string(l.Health)) || equalsAny(w, sickFilter) && l.Health.Sick()
+		}},
+	{"status-reason", "The reason of the state, of a false condition or of a finding, such as SeedNotFound or ERR_INFRA_QUOTA_EXCEEDED", nil, func(l Listed, w string) bool { return equalsAny(w, l.Reasons...) }},
+	{"provider", "Such as aws", texts(kimv1.Providers), func(l Listed, w string) bool { return equalsAny(w, l.Provider) }},
+	{"region", "The workers' region", nil, func(l Listed, w string) bool { return equalsAny(w, l.Region) }},
+	{"plan", "The name of KEB's plan", nil, func(l Listed, w string) bool { return equalsAny(w, l.Plan) }},
+	{"account", "A global account or a subaccount", nil, func(l Listed, w string) bool { return equalsAny(w, l.Account, l.Subaccount) }},
+	{"cloud-account", "The binding of the cloud account in the garden", nil, func(l Listed, w string) bool { return equalsAny(w, l.CloudAccount) }},
+	{"seed", "The Seed that hosts the control plane", nil, func(l Listed, w string) bool { return equalsAny(w, l.Seed) }},
+	{"version", "A version of Kubernetes, also a pool's own, or of an image, or its beginning, such as 1.34", nil, func(l Listed, w string) bool {
+		w = strings.TrimPrefix(w, "v")
+		runs := func(version string) bool {
+			return version == w || strings.HasPrefix(version, w+".") || strings.HasPrefix(version, w+"-")
+		}
+		return runs(l.Kubernetes) || slices.ContainsFunc(l.PoolKubernetes, runs) || slices.ContainsFunc(l.Images, func(image kimv1.Image) bool { return runs(image.Version) })
+	}},
+	truthFilter("suspended", "Those that are suspended", func(l Listed) bool { return l.Suspended }),
+	truthFilter("protected", "Those that are protected from deletion", func(l Listed) bool { return l.Protected }),
+	truthFilter("out-of-sync", "Those that a forced update would change", func(l Listed) bool { return l.OutOfSync }),
+}
+
+var truths = []string{"true", "false"}
+
+func truthFilter(name, usage string, isTrue func(Listed) bool) Filter {
+	return Filter{name, usage + "; =false picks the others", truths, func(l Listed, w string) bool { return equalsAny(w, strconv.FormatBool(isTrue(l))) }}
+}
+
+// IsTruth tells whether the filter takes only true and false.
+func (f Filter) IsTruth() bool {
+	return slices.Equal(f.Allowed, truths)
+}
+
+// A Query has the wanted values of some of the Filters, by their names. A Runtime has to match one value of each.
+type Query map[string][]string
+
+// Add refuses a value that the filter does not take. An empty one comes from a variable that was not set, and must not widen a request.
+func (q Query) Add(f Filter, value string) error {
+	value = strings.TrimSpace(value)
+	if value == "" {
+		return errors.New("a value is empty")
+	}
+	if f.Allowed != nil && !equalsAny(value, f.Allowed...) {
+		return fmt.Errorf("%q is not one of %s", value, strings.Join(f.Allowed, ", "))
+	}
+	q[f.Name] = append(q[f.Name], value)
+	return nil
+}
+
+// Matches needs only the fields of a brief Runtime.
+func (q Query) Matches(rt *kimv1.Runtime) bool {
+	if len(q) == 0 {
+		return true
+	}
+	l := ListedOf(rt)
+	return !slices.ContainsFunc(Filters, func(f Filter) bool {
+		return len(q[f.Name]) > 0 && !slices.ContainsFunc(q[f.Name], func(wanted string) bool { return f.Matches(l, wanted) })
+	})
+}
+
+func texts[T ~string](values []T) (all []string) {
+	for _, value := range values {
+		all = append(all, string(value))
+	}
+	return all
+}
