@@ -47,16 +47,16 @@ dist: sandbox $(BIN)/kube-apiserver $(BIN)/helm ## Build the release archive in 
 
 # What "make test" leaves to "make test-all": these packages, and the end-to-end specs with one of these labels.
 COMPANIONS := /internal/companions|/cmd/(weeder|claims|mizar)|/test/(weeder|claims|mizar|scheduler)
-LONG_SPECS := faults || install || large
+LONG_SPECS := faults || install || large || recordings
 
 test: landscape $(BIN)/ginkgo ## Run the unit tests and the controller specs.
-	$(GO_OURS) test -timeout 30m $$(go list ./... | grep -vE '$(WITH_GARDENER)|$(COMPANIONS)|/test/(e2e|monitoring)')
+	$(GO_OURS) test -timeout 30m $$(go list ./... | grep -vE '$(WITH_GARDENER)|$(COMPANIONS)|/test/(e2e|keb|monitoring|chart)')
 	$(E2E) --label-filter='!($(LONG_SPECS))' ./test/e2e
 
-test-all: test $(BIN)/helm ## Also run a share of the fault sweep, the soaks, the chart, the alert rules and the companions.
+test-all: test $(BIN)/helm $(BIN)/helm3 ## Also run a share of the fault sweep, the soaks, the recordings, the chart, the alert rules and the companions.
 	@command -v prometheus >/dev/null && command -v promtool >/dev/null || \
 		echo "Skipping the checks of the alert rules and the dashboard: prometheus and promtool are not on the PATH."
-	$(GO_OURS) test -timeout 30m ./test/monitoring $$(go list ./... | grep -E '$(COMPANIONS)' | grep -vE '$(WITH_GARDENER)')
+	$(GO_OURS) test -timeout 30m ./test/keb ./test/monitoring ./test/chart $$(go list ./... | grep -E '$(COMPANIONS)' | grep -vE '$(WITH_GARDENER)')
 	KIM_SWEEP_SHARE='$(SHARE)' $(E2E) --label-filter='$(LONG_SPECS)' ./test/e2e
 	go test ./test/scheduler
 	hack/try-consumer.sh $(BIN)
@@ -104,7 +104,11 @@ $(BIN)/golangci-lint:
 
 $(BIN)/helm:
 	mkdir -p $(BIN)
-	hack/fetch-helm.sh $(BIN)
+	hack/fetch-helm.sh $@ 4.2.0
+
+$(BIN)/helm3:
+	mkdir -p $(BIN)
+	hack/fetch-helm.sh $@ 3.19.0
 
 $(BIN)/kube-apiserver:
 	mkdir -p $(BIN)

@@ -1,13 +1,14 @@
 #!/bin/sh
-# Puts helm into the given directory.
+# Usage: fetch-helm.sh FILE VERSION
+# Puts that version of Helm at the given path.
 set -eu
-bin=$1
-version=4.2.0
+file=$1 version=$2
+home=$(dirname "$file")/helm-$version
 
 if command -v micromamba >/dev/null 2>&1; then
 	echo "Fetching Helm $version from conda-forge"
-	micromamba create -y -q -p "$bin/conda-helm" -c conda-forge "kubernetes-helm=$version" >/dev/null
-	ln -sf "$bin/conda-helm/bin/helm" "$bin/helm"
+	micromamba create -y -q -p "$home" -c conda-forge "kubernetes-helm=$version" >/dev/null
 else
-	GOBIN=$bin go install "helm.sh/helm/v4/cmd/helm@v$version"
+	GOBIN=$home/bin go install "helm.sh/helm/v${version%%.*}/cmd/helm@v$version"
 fi
+ln -sf "$home/bin/helm" "$file"

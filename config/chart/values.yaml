@@ -4,10 +4,11 @@ replicas: 2
 
 # The operator's configuration, as a mapping or as the text of a file. It is required.
 # In a mapping, put versions in quotes: Helm reads 1.30 as 1.3.
-config: ""
+#   config:
 # The files audit-tenants.yaml and maintenance-windows.yaml beside it, in the same way.
-auditTenants: ""
-maintenanceWindows: ""
+#   auditTenants:
+#   maintenanceWindows:
+# These three have no default, since Helm warns of a value whose type is not that of its default.
 
 # The Secret whose key "kubeconfig" gives access to the garden. The chart does not create it.
 gardenSecret: kim-garden
@@ -24,6 +25,7 @@ resources:
   requests: {cpu: 100m, memory: 640Mi}
   limits: {memory: 768Mi}
 podAnnotations: {}
+podLabels: {}
 nodeSelector: {}
 tolerations: []
 priorityClassName: ""
@@ -36,6 +38,30 @@ metrics:
 
 # The ServiceMonitor, the alert rules and the dashboard. They need the CRDs of the Prometheus Operator.
 monitoring: false
+# Labels for those three objects. kube-prometheus-stack takes only those that have {release: ITS-RELEASE}.
+monitoringLabels: {}
+alerts:
+  # Where docs/runbook.md is published. Each alert links to its entry, in the annotations runbook and runbook_url.
+  runbookURL: ""
+  # Labels for every alert, such as the team to route it to.
+  labels: {}
+  # In seconds, unless a comment says otherwise.
+  thresholds:
+    KimGardenFailing: 0.5 # The share of requests that fail.
+    KimGardenBudgetExhausted: 10
+    KimRuntimeFailed: 300
+    KimRuntimeStuck: 2700
+    KimDeletionStuck: 2700
+    KimVersionExpiring: 2592000
+    KimRolloutOverdue: 86400
+    KimKubeconfigExpiring: 10800
+    KimSeedCacheStale: 600
+    KimShootsOutOfSync: 0 # The number of Shoots.
+  # An outage of a Seed or a region is at least this many sick clusters, and this share of those that are awake.
+  outage: {clusters: 3, share: 0.5}
+  # How long an alert's condition has to last, such as {KimClusterSick: 30m}.
+  for: {}
+
 # The admission policy that guards protected and held Runtimes, their Kymas, the CRDs and the namespace.
 deletionPolicy: true
 # The CRDs are upgraded with the chart, and stay when it is uninstalled or this is turned off.

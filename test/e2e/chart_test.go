@@ -20,27 +20,19 @@ import (
 
 const chart = "../../config/chart"
 
-// tryHelm returns the output, and whether the command has succeeded.
-func tryHelm(args ...string) (string, bool) {
-	home := world.Path("helm")
-	command := exec.Command(filepath.Join(landscape.RepositoryBin(), "helm"), append([]string{"--kubeconfig", world.Path("kcp.kubeconfig"), "--namespace", kimv1.Namespace}, args...)...)
-	command.Env = []string{"HOME=" + home}
-	output, err := command.CombinedOutput()
-	return string(output), err == nil
-}
-
-func helm(args ...string) string {
+func helm(args ...string) {
 	GinkgoHelper()
-	output, ok := tryHelm(args...)
-	Expect(ok).To(BeTrue(), output)
-	return output
+	command := exec.Command(filepath.Join(landscape.RepositoryBin(), "helm"), append([]string{"--kubeconfig", world.Path("kcp.kubeconfig"), "--namespace", kimv1.Namespace}, args...)...)
+	command.Env = []string{"HOME=" + world.Path("helm")}
+	output, err := command.CombinedOutput()
+	Expect(err).NotTo(HaveOccurred(), "%s", output)
 }
 
 // chartValues are the flags for the configuration in a folder.
-func chartValues(dir string, more ...string) []string {
-	return append([]string{
+func chartValues(dir string) []string {
+	return []string{
 		"--set-file=config=" + dir + "/config.yaml", "--set-file=auditTenants=" + dir + "/audit-tenants.yaml", "--set-file=maintenanceWindows=" + dir + "/maintenance-windows.yaml",
-	}, more...)
+	}
 }
 
 // runDeployed starts the manager with the Deployment's arguments and the ConfigMap's files, as a kubelet would.
@@ -56,27 +48,6 @@ func runDeployed() *landscape.Operator {
 }
 
 var _ = Describe("The Helm chart", Label("install"), func() {
-	It("passes the linter with each option, and refuses bad values with their cause", func() {
-		values := chartValues(world.Path("config"))
-		all := append([]string{"--set=monitoring=true,deletionPolicy=true,metrics.secure=true,metrics.certificateSecret=tls", "--set=extraArgs={--dedicated-audit-logging-enabled}"}, values...)
-		helm(append([]string{"lint", "--strict", chart}, values...)...)
-		helm(append([]string{"lint", "--strict", chart}, all...)...)
-		Expect(helm(append([]string{"template", "kim", chart}, all...)...)).To(And(
-			ContainSubstring("kind: PrometheusRule"), ContainSubstring("scheme: https"), ContainSubstring("name: kim-metrics-auth"), ContainSubstring("name: kim-protected-runtimes"),
-			ContainSubstring("name: kim-dedicated-audit-logging"), ContainSubstring("--metrics-cert-path"), Not(ContainSubstring("name: kim-runtime-bootstrapper"))))
-		utf16 := filepath.Join(GinkgoT().TempDir(), "config.yaml")
-		Expect(os.WriteFile(utf16, []byte("\xff\xfea\x00:\x00"), 0o600)).To(Succeed())
-		for flag, words := range map[string]string{
-			"--set=replica=1": "'replica' not allowed", "--set=maxDeletionsPerHour=-1": "maxDeletionsPerHour", "--namespace=other": "pass --namespace kcp-system",
-			"--set=metrics.certificateSecret=tls,metrics.secure=false": "needs metrics.secure", "--set=extraArgs={--metrics-secure}": "the chart sets --metrics-secure itself",
-			"--set-file=config=" + utf16:       "is not in UTF-8",
-			"--set-literal=config=config.yaml": "use --set-file",
-		} {
-			output, ok := tryHelm(append(append([]string{"template", "kim", chart}, values...), flag)...)
-			Expect([]any{ok, output}).To(HaveExactElements(BeFalse(), ContainSubstring(words)))
-		}
-	})
-
 	It("installs a manager that works with its rights, restarts it for a new configuration, and leaves the fleet alone throughout", func() {
 		operator := startManager()
 		rt := provision(sample("aws"), onSharedCluster)

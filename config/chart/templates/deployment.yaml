@@ -42,4 +42,5 @@
 {{- /* The manager reads its configuration at start, so a new one has to replace the pods. */}}
 {{- $checksum := dict "checksum/config" (include "kim.configuration" . | sha256sum) }}
 {{- $_ := set $template.metadata "annotations" (merge $checksum (.Values.podAnnotations | default dict)) }}
+{{- $_ := set $template.metadata "labels" (merge $template.metadata.labels (.Values.podLabels | default dict)) }}
 {{ toYaml $deployment }}

@@ -6,9 +6,6 @@
 {{- if .Values.deletionPolicy }}
 {{- $paths = append $paths "policies/deletion.yaml" }}
 {{- end }}
-{{- if .Values.monitoring }}
-{{- $paths = append $paths "prometheus/rules.yaml" }}
-{{- end }}
 {{- $features := dict
   "^--?dedicated-audit-logging-enabled(=(?i:1|t|true))?$" "dedicated-audit-logging/kcp.yaml"
   "^--?runtime-bootstrapper-enabled(=(?i:1|t|true))?$" "runtime-bootstrapper/kcp.yaml"

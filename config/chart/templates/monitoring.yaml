@@ -7,6 +7,8 @@
 {{- $ca := dict "secret" (dict "name" .Values.metrics.certificateSecret "key" "ca.crt") }}
 {{- $_ := set $endpoint "tlsConfig" (dict "serverName" "kim-metrics.kcp-system.svc" "ca" $ca) }}
 {{- end }}
+{{- $labels := .Values.monitoringLabels | default dict }}
+{{- $_ := set $monitor.metadata "labels" (merge $monitor.metadata.labels $labels) }}
 {{ toYaml $monitor }}
 ---
 apiVersion: v1
@@ -14,7 +16,7 @@ kind: ConfigMap
 metadata:
   name: kim-dashboard
   namespace: kcp-system
-  labels: {grafana_dashboard: "1"}
+  labels: {{ merge (dict) $labels (dict "grafana_dashboard" "1") | toJson }}
 data:
   kim.json: {{ .Files.Get "sources/prometheus/dashboard.json" | toJson }}
 {{- end }}
