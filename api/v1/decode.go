@@ -61,6 +61,7 @@ func (s *RuntimeStatus) UnmarshalJSON(source []byte) error {
 	if damaged := decode("status", source, (*plainStatus)(s)) != nil; damaged {
 		s.Conditions, s.ShootLastOperation, s.ShootLastErrors = slices.DeleteFunc(s.Conditions, lacksTime), nil, nil
 		s.History = slices.DeleteFunc(s.History, func(o Operation) bool { return o.StartTime.IsZero() })
+		s.Events = slices.DeleteFunc(s.Events, func(e HistoryEvent) bool { return e.Time.IsZero() })
 	}
 	return nil
 }

@@ -73,6 +73,7 @@ type Rescued struct {
 	Copy           *CopyStatus     `json:"copy,omitempty"`
 	ServedRequests []ServedRequest `json:"servedRequests,omitempty"`
 	History        []Operation     `json:"history,omitempty"`
+	Events         []HistoryEvent  `json:"events,omitempty"`
 }
 
 // Rescued returns what the Runtime has brought along from the one that it replaces. That is no evidence of

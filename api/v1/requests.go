@@ -1,6 +1,7 @@
 package v1
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 )
@@ -54,4 +55,24 @@ func MergeServed(earlier, later []ServedRequest) []ServedRequest {
 		left[request.Annotation]--
 		return left[request.Annotation] >= maxServedRequests
 	})
+}
+
+// AnnotationRequestNote holds a RequestNote as JSON. The operator removes it once the history has it.
+const AnnotationRequestNote = "operator.kyma-project.io/request-note"
+
+// A RequestNote says who has made one of the Requests, or has ended a suspension or a protection.
+// +kubebuilder:object:generate=false
+type RequestNote struct {
+	// Annotation is the one that the person has set or removed.
+	Annotation string `json:"annotation"`
+	Author
+}
+
+// RequestNote is empty if the annotation is absent, or holds anything else.
+func (r *Runtime) RequestNote() (note RequestNote) {
+	text, set := r.Annotations[AnnotationRequestNote]
+	if !set || json.Unmarshal([]byte(text), &note) != nil {
+		return RequestNote{}
+	}
+	return note
 }

@@ -36,6 +36,8 @@ type RuntimeStatus struct {
 	Differences *Differences `json:"differences,omitempty"`
 	// History has the last 20 operations on the Shoot, the oldest first.
 	History []Operation `json:"history,omitempty"`
+	// Events has what else has happened: the last 10 of each kind, the oldest first.
+	Events []HistoryEvent `json:"events,omitempty"`
 	// AuditLogCR names the dedicated AuditLog in use.
 	AuditLogCR string `json:"auditLogCR,omitempty"`
 	// Conditions explain the state. Ready carries the reason and the message that matter most.

@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/ownership"
 	"github.com/kyma-project/kim/internal/shoot"
@@ -65,7 +67,8 @@ func (a *Adoption) OthersHadAccess() bool {
 
 // Apply makes the request. The operator marks the Shoot.
 func (a *Adoption) Apply(ctx context.Context) error {
-	return a.c.turnOn(ctx, a.Evidence.Runtime, kimv1.AnnotationAdopt)
+	rt := a.Evidence.Runtime
+	return a.c.edit(ctx, rt, func() { metav1.SetMetaDataAnnotation(&rt.ObjectMeta, kimv1.AnnotationAdopt, "true") })
 }
 
 // Done tells whether the Runtime has its result.

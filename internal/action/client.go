@@ -28,6 +28,8 @@ type Client struct {
 	// Garden and Builder are called when they are needed, since many requests work without them.
 	Garden  func(context.Context) (facts.Project, error)
 	Builder func(context.Context) (shoot.Builder, error)
+	// Reason is what the person says of a request, or of the end of an exception. It goes in the history.
+	Reason string
 	// Spell gives the front end's words for an action that an error points to.
 	Spell func(view.Action) string
 	// Warn is told of trouble that stops nothing.

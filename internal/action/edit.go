@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"golang.org/x/sync/errgroup"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -41,10 +40,6 @@ func (c *Client) editShown(ctx context.Context, rt *kimv1.Runtime, asShown func(
 		}
 		return kube.EditMeta(ctx, writer, rt, change)
 	}, rt, change)
-}
-
-func (c *Client) turnOn(ctx context.Context, rt *kimv1.Runtime, annotation string) error {
-	return c.edit(ctx, rt, func() { metav1.SetMetaDataAnnotation(&rt.ObjectMeta, annotation, "true") })
 }
 
 // forEach works on a few Runtimes at a time, in order. One that fails stops no other.

@@ -83,8 +83,15 @@ func (c *Client) PlanRevocation(rt *kimv1.Runtime) (*Revocation, error) {
 
 // Apply asks with a token, so that a backup which is taken during the rotation does not ask for another when it is restored.
 func (r *Revocation) Apply(ctx context.Context) error {
+	putNote, err := r.c.requestNote(ctx, kimv1.AnnotationRotateCA)
+	if err != nil {
+		return err
+	}
 	token := time.Now().UTC().Format(time.RFC3339Nano)
-	return r.c.edit(ctx, r.rt, func() { metav1.SetMetaDataAnnotation(&r.rt.ObjectMeta, kimv1.AnnotationRotateCA, token) })
+	return r.c.edit(ctx, r.rt, func() {
+		metav1.SetMetaDataAnnotation(&r.rt.ObjectMeta, kimv1.AnnotationRotateCA, token)
+		putNote(r.rt)
+	})
 }
 
 // Done tells whether no rotation is asked for or under way any more. The condition CARotated then says whether it has succeeded.

@@ -28,19 +28,46 @@ func (w Why) replaces() bool {
 // A noter returns the value for a note's annotation. If the exception is in force, what its note says stays unless the person says otherwise.
 type noter func(object metav1.Object, annotation string, inForce bool) (string, error)
 
-// notes asks KCP who the person is. An exception may be urgent, so it is made also without an answer.
-func (c *Client) notes(ctx context.Context, why Why) noter {
+// user asks KCP who the person is. A request may be urgent, so it is made also without an answer.
+func (c *Client) user(ctx context.Context) string {
 	var review authenticationv1.SelfSubjectReview
 	if err := c.KCP.Create(ctx, &review); err != nil {
 		c.Warn("your name is not recorded: " + err.Error())
 	}
+	return review.Status.UserInfo.Username
+}
+
+// requestNote returns a function that says on a Runtime who is setting or removing an annotation, and why.
+func (c *Client) requestNote(ctx context.Context, annotation string) (put func(*kimv1.Runtime), err error) {
+	text, err := json.Marshal(kimv1.RequestNote{Annotation: annotation, Author: kimv1.Author{By: c.user(ctx), Reason: c.Reason}})
+	return func(rt *kimv1.Runtime) {
+		metav1.SetMetaDataAnnotation(&rt.ObjectMeta, kimv1.AnnotationRequestNote, string(text))
+	}, err
+}
+
+// request sets one of the annotations that ask for something, with its note.
+func (c *Client) request(ctx context.Context, runtimes []kimv1.Runtime, annotation, value string) error {
+	putNote, err := c.requestNote(ctx, annotation)
+	if err != nil {
+		return err
+	}
+	return forEach(runtimes, func(rt *kimv1.Runtime) error {
+		return c.edit(ctx, rt, func() {
+			metav1.SetMetaDataAnnotation(&rt.ObjectMeta, annotation, value)
+			putNote(rt)
+		})
+	})
+}
+
+func (c *Client) notes(ctx context.Context, why Why) noter {
+	user := c.user(ctx)
 	now := time.Now().UTC().Truncate(time.Second)
 	return func(object metav1.Object, annotation string, inForce bool) (string, error) {
 		var earlier kimv1.ExceptionNote
 		if inForce {
 			earlier = kimv1.NoteOn(object, annotation)
 		}
-		note := kimv1.ExceptionNote{By: review.Status.UserInfo.Username, Time: now, Reason: cmp.Or(why.Reason, earlier.Reason), Until: cmp.Or(why.Until, earlier.Until)}
+		note := kimv1.ExceptionNote{By: user, Time: now, Reason: cmp.Or(why.Reason, earlier.Reason), Until: cmp.Or(why.Until, earlier.Until)}
 		if !why.replaces() && earlier != (kimv1.ExceptionNote{}) {
 			note = earlier
 		}

@@ -114,11 +114,16 @@ func (c *Client) PlanUnprotection(chosen []kimv1.Runtime) *Unprotection {
 
 // Apply leaves a Runtime that has been deleted since the plan.
 func (u *Unprotection) Apply(ctx context.Context) error {
+	putNote, err := u.c.requestNote(ctx, kimv1.AnnotationProtection)
+	if err != nil {
+		return err
+	}
 	return forEach(u.Targets, func(rt *kimv1.Runtime) error {
 		deleted := view.IsDeleted(rt)
 		return client.IgnoreNotFound(u.c.editShown(ctx, rt, func() bool { return view.IsDeleted(rt) == deleted }, func() {
 			delete(rt.Annotations, kimv1.AnnotationProtection)
 			delete(rt.Annotations, kimv1.AnnotationProtectionNote)
+			putNote(rt)
 			// The operator remembers the protection of a deleted Runtime, and takes only this for its end.
 			if deleted {
 				metav1.SetMetaDataAnnotation(&rt.ObjectMeta, kimv1.AnnotationProtection, "false")

@@ -217,7 +217,7 @@ func rescuedFrom(rt *kimv1.Runtime) kimv1.Rescued {
 	if record := rt.Status.Copy; record != nil && record.UID == rt.UID {
 		rescued.Copy = record
 	}
-	rescued.ServedRequests, rescued.History = rt.Status.ServedRequests, rt.Status.History
+	rescued.ServedRequests, rescued.History, rescued.Events = rt.Status.ServedRequests, rt.Status.History, rt.Status.Events
 	return rescued
 }
 

@@ -86,6 +86,11 @@ func (c *Client) PlanApproval(subject *kimv1.RuntimeRollout, stage string) (*Ste
 	}), nil
 }
 
+// InRollout returns those of some Runtimes that a rollout concerns.
+func InRollout(subject *kimv1.RuntimeRollout, runtimes []kimv1.Runtime) []kimv1.Runtime {
+	return view.Where(runtimes, rollout.NewObserver(subject, nil, time.Now()).Concerns)
+}
+
 // PlanSkip takes the chosen Runtimes out of a rollout, or only those of them that have failed in it.
 func (c *Client) PlanSkip(subject *kimv1.RuntimeRollout, chosen []kimv1.Runtime, onlyFailed bool, why Why) (*Steering, error) {
 	key, observer := kimv1.AnnotationSkipRolloutPrefix+subject.Name, rollout.NewObserver(subject, nil, time.Now())

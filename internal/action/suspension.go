@@ -66,11 +66,16 @@ func (r *Resumption) NeedsConfirmation() bool {
 
 // Apply makes the request, except for a Runtime whose spec has changed since the preview.
 func (r *Resumption) Apply(ctx context.Context) error {
+	putNote, err := r.c.requestNote(ctx, kimv1.AnnotationSuspend)
+	if err != nil {
+		return err
+	}
 	return forEach(r.Targets, func(rt *kimv1.Runtime) error {
 		shown := rt.Generation
 		return r.c.editShown(ctx, rt, func() bool { return rt.Generation == shown }, func() {
 			delete(rt.Annotations, kimv1.AnnotationSuspend)
 			delete(rt.Annotations, kimv1.AnnotationSuspensionNote)
+			putNote(rt)
 		})
 	})
 }

@@ -40,7 +40,7 @@ func (c *Client) PlanRetry(chosen []kimv1.Runtime, named bool) (*Retry, error) {
 
 // Apply makes the request.
 func (r *Retry) Apply(ctx context.Context) error {
-	return forEach(r.Targets, func(rt *kimv1.Runtime) error { return r.c.turnOn(ctx, rt, kimv1.AnnotationRetry) })
+	return r.c.request(ctx, r.Targets, kimv1.AnnotationRetry, "true")
 }
 
 // Done tells whether a target has its result.
@@ -78,10 +78,7 @@ func (c *Client) PlanReconciliation(chosen []kimv1.Runtime, named bool) (*Reconc
 
 // Apply asks with a token, which the operator serves once even if it is stopped on the way.
 func (r *Reconciliation) Apply(ctx context.Context) error {
-	token := time.Now().UTC().Format(time.RFC3339Nano)
-	return forEach(r.Targets, func(rt *kimv1.Runtime) error {
-		return r.c.edit(ctx, rt, func() { metav1.SetMetaDataAnnotation(&rt.ObjectMeta, kimv1.AnnotationReconcile, token) })
-	})
+	return r.c.request(ctx, r.Targets, kimv1.AnnotationReconcile, time.Now().UTC().Format(time.RFC3339Nano))
 }
 
 // Done tells whether a target has its result.
@@ -120,8 +117,13 @@ func (c *Client) PlanForcedUpdate(ctx context.Context, rt *kimv1.Runtime) (*Forc
 // Apply makes the request, unless the spec has changed since the preview.
 func (u *ForcedUpdate) Apply(ctx context.Context) error {
 	rt, shown := u.rt, u.rt.Generation
-	err := u.c.editShown(ctx, rt, func() bool { return rt.Generation == shown }, func() {
+	putNote, err := u.c.requestNote(ctx, kimv1.AnnotationForce)
+	if err != nil {
+		return err
+	}
+	err = u.c.editShown(ctx, rt, func() bool { return rt.Generation == shown }, func() {
 		metav1.SetMetaDataAnnotation(&rt.ObjectMeta, kimv1.AnnotationForce, "true")
+		putNote(rt)
 	})
 	u.before, u.asked = rt.Summary(), time.Now()
 	return err

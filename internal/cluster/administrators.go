@@ -77,6 +77,7 @@ func (a Administrators) Apply(ctx context.Context, c *Connection) error {
 		err := bind(ctx, c, user)
 		if err == nil {
 			bound.Insert(user)
+			c.written.bound = append(c.written.bound, user)
 			continue
 		}
 		// A refusal may be about this user alone. Any other error would meet each of them, perhaps after a timeout.
@@ -126,7 +127,7 @@ func (a Administrators) boundBy(bindings []rbacv1.ClusterRoleBinding) sets.Set[s
 // trim tries every binding, whatever becomes of the others, and returns the first error.
 func (a Administrators) trim(ctx context.Context, c *Connection, bindings []rbacv1.ClusterRoleBinding) (failed error) {
 	for i := range bindings {
-		binding, keep := &bindings[i], a.entitled(bindings[i])
+		binding, keep, subjects := &bindings[i], a.entitled(bindings[i]), slices.Clone(bindings[i].Subjects)
 		var err error
 		// A finalizer would keep a deleted binding in force, so such a one loses its subjects first.
 		if len(keep) > 0 || len(binding.Finalizers) > 0 {
@@ -135,7 +136,9 @@ func (a Administrators) trim(ctx context.Context, c *Connection, bindings []rbac
 		if err == nil && len(keep) == 0 {
 			err = kube.Remove(ctx, c, binding)
 		}
-		if err != nil && failed == nil {
+		if err == nil {
+			c.written.noteUnbound(subjects, keep)
+		} else if failed == nil {
 			failed = Failure(kimv1.ReasonAccessNotRevoked, "a removed administrator keeps access through the binding %s: %v", binding.Name, err)
 		}
 	}

@@ -64,6 +64,7 @@ type Connection struct {
 	config    *rest.Config
 	http      *http.Client
 	dryRun    bool
+	written   written
 
 	// mu guards the two below, since discovery sends requests side by side.
 	mu          sync.Mutex

@@ -167,7 +167,7 @@ func (l Logins) apply(ctx context.Context, c *Connection) error {
 		}
 	}
 	for _, object := range live {
-		later = append(later, func() error { return kube.Remove(ctx, c, object) })
+		later = append(later, func() error { return removeLogin(ctx, c, object) })
 	}
 	for i := 0; failed == nil && i < len(later); i++ {
 		failed = later[i]()
@@ -236,6 +236,22 @@ func (l Login) write(ctx context.Context, c *Connection, object *unstructured.Un
 	if err != nil {
 		return fmt.Errorf("writing the OIDC provider %s: %w", object.GetName(), err)
 	}
+	c.written.loginsInPlace = append(c.written.loginsInPlace, l)
+	if !l.sameAs(has) {
+		c.written.addedLogins = append(c.written.addedLogins, l)
+	}
+	if !l.sameAs(has) && before.GetUID() != "" {
+		c.written.removedLogins = append(c.written.removedLogins, has)
+	}
+	return nil
+}
+
+func removeLogin(ctx context.Context, c *Connection, object *unstructured.Unstructured) error {
+	login := fieldOf[Login](object, "spec")
+	if err := kube.Remove(ctx, c, object); err != nil {
+		return err
+	}
+	c.written.removedLogins = append(c.written.removedLogins, login)
 	return nil
 }
 

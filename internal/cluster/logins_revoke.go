@@ -10,7 +10,6 @@ import (
 	"k8s.io/utils/ptr"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
-	"github.com/kyma-project/kim/internal/kube"
 )
 
 // Revoke only takes access away: it narrows each provider of ours to what is still listed, or removes it.
@@ -30,7 +29,7 @@ func (l Logins) Revoke(ctx context.Context, c *Connection, r Revocation) error {
 			err = narrowed.write(ctx, c, objects[names[i]])
 		}
 		if narrowed == nil || refused(err) {
-			err = kube.Remove(ctx, c, objects[names[i]])
+			err = removeLogin(ctx, c, objects[names[i]])
 		}
 		if err != nil && failed == nil {
 			failed = Failure(kimv1.ReasonAccessNotRevoked, "a removed or narrowed login keeps access through the OIDC provider %s: %v", names[i], err)

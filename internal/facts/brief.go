@@ -27,7 +27,7 @@ type Lister struct {
 }
 
 // briefRuntime has the fields that the lists show. A fleet's whole Runtimes would take several times the time and the memory.
-type briefRuntime struct {
+type briefRuntime[More any] struct {
 	Metadata struct {
 		Name              string            `json:"name"`
 		UID               types.UID         `json:"uid"`
@@ -55,11 +55,30 @@ type briefRuntime struct {
 		Conditions            []metav1.Condition   `json:"conditions"`
 		ShootLastErrors       []gardener.LastError `json:"shootLastErrors"`
 		Shoot                 *kimv1.ShootStatus   `json:"shoot"`
+		More                  More                 `json:",embed"`
 	} `json:"status"`
+}
+
+// histories are half of a Runtime, so only the list that shows them decodes them.
+type histories struct {
+	History []kimv1.Operation    `json:"history"`
+	Events  []kimv1.HistoryEvent `json:"events"`
 }
 
 // Brief lists by name, and returns the resource version from which to watch. The Runtimes must never be written back.
 func (l Lister) Brief(ctx context.Context, selector string) (runtimes []kimv1.Runtime, resourceVersion string, err error) {
+	return listBrief(ctx, l, selector, func(*kimv1.RuntimeStatus, struct{}) {})
+}
+
+// WithHistories is Brief with each Runtime's operations and events.
+func (l Lister) WithHistories(ctx context.Context, selector string) ([]kimv1.Runtime, error) {
+	runtimes, _, err := listBrief(ctx, l, selector, func(status *kimv1.RuntimeStatus, more histories) {
+		status.History, status.Events = more.History, more.Events
+	})
+	return runtimes, err
+}
+
+func listBrief[More any](ctx context.Context, l Lister, selector string, put func(*kimv1.RuntimeStatus, More)) (runtimes []kimv1.Runtime, resourceVersion string, err error) {
 	if _, err := ParseSelector(selector); err != nil {
 		return nil, "", err
 	}
@@ -68,8 +87,8 @@ func (l Lister) Brief(ctx context.Context, selector string) (runtimes []kimv1.Ru
 		return nil, "", fmt.Errorf("listing the Runtimes: %w", err)
 	}
 	var list struct {
-		Metadata metav1.ListMeta `json:"metadata"`
-		Items    []briefRuntime  `json:"items"`
+		Metadata metav1.ListMeta      `json:"metadata"`
+		Items    []briefRuntime[More] `json:"items"`
 	}
 	err = json.UnmarshalRead(body, &list, jsonv1.DefaultOptionsV1(), json.MatchCaseInsensitiveNames(false), jsonv1.ReportErrorsWithLegacySemantics(false))
 	err = errors.Join(err, body.Close())
@@ -90,6 +109,7 @@ func (l Lister) Brief(ctx context.Context, selector string) (runtimes []kimv1.Ru
 			State: status.State, ObservedGeneration: status.ObservedGeneration, ProvisioningCompleted: status.ProvisioningCompleted, Conditions: status.Conditions,
 			Shoot: status.Shoot, ShootLastErrors: status.ShootLastErrors,
 		}
+		put(&rt.Status, status.More)
 	}
 	return runtimes, list.Metadata.ResourceVersion, nil
 }

@@ -30,6 +30,7 @@ import (
 	"github.com/kyma-project/kim/internal/config"
 	"github.com/kyma-project/kim/internal/kube"
 	"github.com/kyma-project/kim/internal/registrycache"
+	"github.com/kyma-project/kim/internal/shoot"
 )
 
 // Options say how to reach the garden.
@@ -69,6 +70,7 @@ func New(ctx context.Context, options Options, project config.Gardener, dryRun b
 	}
 	core, own := corev1.SchemeGroupVersion, gardener.SchemeGroupVersion
 	clientOptions := client.Options{
+		FieldOwner: shoot.FieldManager,
 		Scheme:     scheme,
 		HTTPClient: &http.Client{Transport: newBudget(options, kube.WithDeadline(file, options.RequestTimeout))},
 		Mapper: kube.StaticMapper(

@@ -18,6 +18,7 @@ func slim(object any) (any, error) {
 	switch object := object.(type) {
 	case *gardener.Shoot:
 		shoot.Slim(object)
+		return object, nil
 	case *gardener.Seed:
 		seed.Slim(object)
 	case *gardener.CloudProfile:

@@ -18,7 +18,8 @@ type choice struct {
 	filters  view.Query
 }
 
-func (s *choice) bindSelector(command *cobra.Command) {
+// bindFilters gives a command all filters, and the selector.
+func (s *choice) bindFilters(command *cobra.Command) {
 	command.Flags().FuncP("selector", "l", "Only Runtimes with these `labels`, such as kyma-project.io/region=eu-central-1", func(text string) error {
 		if text == "" {
 			return errors.New("it is empty, and would select every Runtime")
@@ -26,11 +27,6 @@ func (s *choice) bindSelector(command *cobra.Command) {
 		s.selector = text
 		return nil
 	})
-}
-
-// bindFilters gives a command all filters, and the selector.
-func (s *choice) bindFilters(command *cobra.Command) {
-	s.bindSelector(command)
 	for _, f := range view.Filters {
 		usage := "Filter: " + f.Usage
 		add := func(values string) error {
@@ -82,7 +78,7 @@ func (a *app) chosen(ctx context.Context, names []string) ([]kimv1.Runtime, erro
 // 'get --region R --reason X' to 'suspend' with the same flags would suspend the whole region.
 func explainReason(_ *cobra.Command, err error) error {
 	if strings.HasSuffix(err.Error(), "unknown flag: --reason") {
-		return fmt.Errorf("%w; the filter is --status-reason, and --reason says why an exception is made", err)
+		return fmt.Errorf("%w; the filter is --status-reason, and --reason says why a request or an exception is made", err)
 	}
 	return err
 }

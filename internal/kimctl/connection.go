@@ -102,7 +102,7 @@ func (a *app) connect() error {
 		return err
 	}
 	kcp := client.NewNamespacedClient(server, a.namespace)
-	a.client = &action.Client{KCP: kcp, Facts: facts.New(kcp, nil, shoot.Builder{}, a.namespace), Garden: a.garden, Builder: a.builder, Spell: a.quoted, Warn: a.warn}
+	a.client = &action.Client{KCP: kcp, Facts: facts.New(kcp, nil, shoot.Builder{}, a.namespace), Garden: a.garden, Builder: a.builder, Spell: a.quoted, Warn: a.warn, Reason: a.reason}
 	return nil
 }
 

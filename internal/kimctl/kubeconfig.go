@@ -46,6 +46,7 @@ stays valid. For a leaked kubeconfig, --revoke rotates the cluster's certificate
 
 Exit code: 0 rotated, 4 timed out, 1 any other error.`,
 	}
+	bindReason(command, &a.reason)
 	revoke := command.Flags().Bool("revoke", false, "End all kubeconfigs by rotating the cluster's certificate authorities; waits 4h by default")
 	return r.onMany(command, 2*time.Minute, func(ctx context.Context, names []string) error {
 		if *revoke && len(names) != 1 {

@@ -55,11 +55,11 @@ func (r *request) awaitProtection(ctx context.Context, plan *action.Protection) 
 
 func (a *app) unprotectCommand() *cobra.Command {
 	r := &request{app: a}
-	return r.onMany(&cobra.Command{
+	return r.onMany(bindReason(&cobra.Command{
 		Use:   "unprotect",
 		Short: "Remove the deletion protection",
 		Long:  "Remove the deletion protection. The deletion of a Runtime that is Terminating then goes on, so the command asks first.",
-	}, guardTimeout, r.unprotect)
+	}, &a.reason), guardTimeout, r.unprotect)
 }
 
 func (r *request) unprotect(ctx context.Context, names []string) error {

@@ -12,11 +12,11 @@ import (
 
 func (a *app) retryCommand() *cobra.Command {
 	r := &request{app: a}
-	return r.onMany(&cobra.Command{
+	return r.onMany(bindReason(&cobra.Command{
 		Use:   "retry",
 		Short: "Have Gardener retry a failed operation, and apply no pending difference",
 		Long:  "Have Gardener retry a failed operation, with the Shoot's spec as it is.\n\nExit code: 0 done, 2 Failed again, 4 timed out, 1 any other error.",
-	}, defaultTimeout, r.retry)
+	}, &a.reason), defaultTimeout, r.retry)
 }
 
 func (r *request) retry(ctx context.Context, names []string) error {
@@ -53,7 +53,7 @@ logins in place again. No pending difference is applied. Use it after cloud cred
 ` + waitCodes,
 	}
 	asIs := command.Flags().Bool("as-is", false, "Apply no difference; this also works on many Runtimes")
-	return r.onMany(command, defaultTimeout, func(ctx context.Context, names []string) error {
+	return r.onMany(bindReason(command, &a.reason), defaultTimeout, func(ctx context.Context, names []string) error {
 		if !*asIs && len(names) != 1 {
 			return fmt.Errorf("reconcile takes one NAME. For many Runtimes, pass --as-is, or apply their differences in stages with '%s rollout'", r.name)
 		}

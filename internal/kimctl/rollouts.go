@@ -28,11 +28,12 @@ func (a *app) rolloutsCommand() *cobra.Command {
 
 	var failed bool
 	steer := &request{app: a}
-	skip := a.onRollout("skip ROLLOUT [NAME... | --failed]", "Take Runtimes out of a rollout, so that their failures no longer count", cobra.MinimumNArgs(1),
+	skip := a.onRollout("skip ROLLOUT [NAME... | --failed | -l SELECTOR | FILTERS]", "Take Runtimes out of a rollout, so that their failures no longer count", cobra.MinimumNArgs(1),
 		func(ctx context.Context, r *kimv1.RuntimeRollout, names []string) error {
 			return steer.skip(ctx, r, names, failed)
 		})
 	skip.Flags().BoolVar(&failed, "failed", false, "All that have failed in the rollout")
+	a.bindFilters(skip)
 	command.AddCommand(
 		a.onRollout("watch ROLLOUT", "Follow a rollout until it is completed or halted", cobra.ExactArgs(1),
 			func(ctx context.Context, r *kimv1.RuntimeRollout, _ []string) error {
@@ -157,13 +158,21 @@ func (r *request) approve(ctx context.Context, subject *kimv1.RuntimeRollout, ar
 }
 
 func (r *request) skip(ctx context.Context, subject *kimv1.RuntimeRollout, names []string, failed bool) error {
-	if failed == (len(names) > 0) {
-		return errors.New("skip takes either NAMEs of Runtimes, or --failed")
+	if (failed || r.narrowed()) == (len(names) > 0) {
+		return errors.New("skip takes either NAMEs of Runtimes, or --failed, -l or filters")
 	}
 	chosen, err := r.chosen(ctx, names)
 	if err != nil {
 		return err
 	}
+	if r.narrowed() && !failed {
+		chosen = action.InRollout(subject, chosen)
+		if len(chosen) == 0 {
+			return fmt.Errorf("no Runtime in the RuntimeRollout %s matches", subject.Name)
+		}
+		r.out.Line("Skipping %s: %s", view.Count(len(chosen), "Runtime"), r.namesOf(chosen))
+	}
+	r.why.OnlyNew = r.narrowed()
 	plan, err := r.client.PlanSkip(subject, chosen, failed, r.why)
 	if err != nil {
 		return err

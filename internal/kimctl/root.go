@@ -43,6 +43,8 @@ func (e *exit) Error() string {
 
 // app is one run of the program.
 type app struct {
+	// reason is that of --reason, for a command that makes no exception.
+	reason string
 	// name is how the user calls it, for the commands that we suggest.
 	name     string
 	in       io.Reader

@@ -44,12 +44,12 @@ func (r *request) suspend(ctx context.Context, names []string) error {
 
 func (a *app) resumeCommand() *cobra.Command {
 	r := &request{app: a}
-	return r.onMany(&cobra.Command{
+	return r.onMany(bindReason(&cobra.Command{
 		Use:   "resume",
 		Short: "End suspensions, and apply the changes that have waited",
 		Long: "End suspensions, and apply the changes that have waited. The command shows them, and asks first if they delete\n" +
 			"a pool, roll nodes or remove the last administrator, or if you have not named the Runtimes.\n\n" + waitCodes,
-	}, defaultTimeout, r.resume)
+	}, &a.reason), defaultTimeout, r.resume)
 }
 
 func (r *request) resume(ctx context.Context, names []string) error {

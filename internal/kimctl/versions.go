@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -25,7 +27,7 @@ func (a *app) versionsCommand() *cobra.Command {
 			return a.versions(command.Context(), givenFlags(command))
 		},
 	}
-	a.bindSelector(command)
+	a.bindFilters(command)
 	a.bindFormat(command)
 	return command
 }
@@ -52,7 +54,8 @@ func (a *app) versions(ctx context.Context, flags []string) error {
 	if err != nil {
 		return err
 	}
-	report := spellVersions(view.VersionsOf(offered, runtimes, a.selector, time.Now()), strings.Join(append([]string{a.name}, flags...), " "))
+	runtimes = view.Where(runtimes, a.filters.Matches)
+	report := spellVersions(view.VersionsOf(offered, runtimes, a.selector, time.Now()), a.filters, strings.Join(append([]string{a.name}, flags...), " "))
 	return a.print(report, report.print)
 }
 
@@ -67,22 +70,25 @@ type versionInUse struct {
 	Command string `json:"command,omitempty"`
 }
 
-func spellVersions(versions view.Versions, program string) versionReport {
+func spellVersions(versions view.Versions, filters view.Query, program string) versionReport {
 	report := versionReport{Versions: []versionInUse{}, now: versions.Now}
 	for _, v := range versions.Versions {
 		spelled := versionInUse{VersionInUse: v}
 		if v.Upgrade != nil {
-			spelled.Command = program + " rollout " + shellescape.QuoteCommand(flagsOf(*v.Upgrade))
+			spelled.Command = program + " rollout " + shellescape.QuoteCommand(flagsOf(*v.Upgrade, filters))
 		}
 		report.Versions = append(report.Versions, spelled)
 	}
 	return report
 }
 
-func flagsOf(upgrade view.Upgrade) []string {
+func flagsOf(upgrade view.Upgrade, filters view.Query) []string {
 	words, change := []string{"--all"}, upgrade.Change
 	if upgrade.Selector != "" {
 		words = []string{"-l", upgrade.Selector}
+	}
+	for _, name := range slices.Sorted(maps.Keys(filters)) {
+		words = append(words, "--"+name+"="+strings.Join(filters[name], ","))
 	}
 	for _, flag := range [][]string{
 		{"--cloud-profile", change.CloudProfile}, {"--from-version", change.FromVersion}, {"--kubernetes-version", change.KubernetesVersion},

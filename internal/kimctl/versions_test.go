@@ -183,7 +183,7 @@ var _ = It("Every command that 'versions' prints works, and changes what it says
 				shown = append(shown, *f.inputs[i].Runtime)
 			}
 		}
-		for _, v := range spellVersions(view.VersionsOf(inventory.Of(seed.World{Profiles: f.profiles}, ""), shown, selector, now.Add(time.Second)), "kimctl").Versions {
+		for _, v := range spellVersions(view.VersionsOf(inventory.Of(seed.World{Profiles: f.profiles}, ""), shown, selector, now.Add(time.Second)), nil, "kimctl").Versions {
 			blocked += len(v.Blocked)
 			if v.Command == "" {
 				continue

@@ -28,6 +28,7 @@ import (
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/garden"
+	"github.com/kyma-project/kim/internal/history"
 	"github.com/kyma-project/kim/internal/kube"
 	"github.com/kyma-project/kim/internal/kubeconfig"
 )
@@ -127,6 +128,7 @@ func slim(object any) (any, error) {
 	case *kimv1.Runtime:
 		// The decoder leaves spare room in each list, such as 32 places for a history of 20.
 		object.Status = *object.Status.DeepCopy()
+		return object, history.SlimManagers(object)
 	}
 	return cache.TransformStripManagedFields()(object)
 }

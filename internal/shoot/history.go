@@ -13,8 +13,8 @@ import (
 	kimv1 "github.com/kyma-project/kim/api/v1"
 )
 
-// The limits that keep a fleet's histories in memory.
-const maxHistory, maxHistoryText = 20, 300
+// maxHistoryText keeps a fleet's histories in memory.
+const maxHistoryText = 300
 
 var ownCauses = []kimv1.Cause{kimv1.CauseCreate, kimv1.CauseSpec, kimv1.CauseForce, kimv1.CauseRollout, kimv1.CauseRetry, kimv1.CauseReconcile, kimv1.CauseReload, kimv1.CauseRotateCA}
 
@@ -24,8 +24,11 @@ func lastChange(live *gardener.Shoot) (operation kimv1.Operation, found bool) {
 	if err != nil || operation.Serial < 1 || operation.Serial > math.MaxInt32 || !slices.Contains(ownCauses, operation.Cause) {
 		return kimv1.Operation{}, false
 	}
+	if !withinLimits(operation.Values) {
+		operation.Values = nil
+	}
 	return kimv1.Operation{
-		Serial: operation.Serial, StartTime: operation.StartTime, Cause: operation.Cause,
+		Serial: operation.Serial, StartTime: operation.StartTime, Cause: operation.Cause, Values: operation.Values, Author: ShortAuthor(operation.Author),
 		Rollout: kimv1.Shorten(operation.Rollout, maxHistoryText), Changes: kimv1.Shorten(operation.Changes, maxHistoryText),
 	}, true
 }
@@ -134,7 +137,7 @@ func (h history) running() *kimv1.Operation {
 
 // begin passes over an operation without a time, and one that is listed already or that has been pushed out.
 func (h history) begin(next kimv1.Operation) history {
-	if next.StartTime.IsZero() || len(h) >= maxHistory && next.StartTime.Before(&h[0].StartTime) || slices.ContainsFunc(h, func(listed kimv1.Operation) bool {
+	if next.StartTime.IsZero() || len(h) >= kimv1.MaxOperations && next.StartTime.Before(&h[0].StartTime) || slices.ContainsFunc(h, func(listed kimv1.Operation) bool {
 		return listed.Serial == next.Serial && listed.Cause == next.Cause && listed.StartTime.Equal(&next.StartTime) && (listed.Cause != kimv1.CauseGardener || listed.Changes == next.Changes)
 	}) {
 		return h
@@ -146,5 +149,5 @@ func (h history) begin(next kimv1.Operation) history {
 		running.Result, running.EndTime = kimv1.ResultSuperseded, new(later(next.StartTime, running.StartTime))
 	}
 	h = slices.Insert(h, at, next)
-	return h[max(0, len(h)-maxHistory):]
+	return h[max(0, len(h)-kimv1.MaxOperations):]
 }

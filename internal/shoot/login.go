@@ -143,7 +143,7 @@ func sameYAML(a, b string) bool {
 }
 
 func loginChange(live, desired *corev1.ConfigMap) Change {
-	change := Change{Path: "configMap[" + desired.Name + "]", To: string(encode(desired.Data[LoginKey]))}
+	change := Change{Path: loginPathPrefix + desired.Name + "]", To: string(encode(desired.Data[LoginKey]))}
 	if live != nil {
 		change.From = string(encode(live.Data[LoginKey]))
 	}

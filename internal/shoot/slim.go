@@ -22,7 +22,7 @@ const maxHealthMessage = 500
 // Slim drops from a Shoot what no part and no controller reads, so that a fleet fits in memory. A
 // slimmed Shoot must never be written back; Patch is safe, since it names only what a part changed.
 func Slim(shoot *gardener.Shoot) {
-	shoot.ManagedFields, shoot.Finalizers = nil, nil
+	shoot.ManagedFields, shoot.Finalizers = LatestManagers(shoot.ManagedFields), nil
 	delete(shoot.Annotations, corev1.LastAppliedConfigAnnotation)
 	runtimecopy.Slim(shoot)
 

@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/history"
 	"github.com/kyma-project/kim/internal/shoot"
 )
 
@@ -22,6 +23,8 @@ type Facts struct {
 	Records Records
 	// Review is the latest that the status does not show yet, or nil.
 	Review *Review
+	// Edits are other people's edits of the Shoot that the status may not show yet.
+	Edits []kimv1.HistoryEvent
 	// Unapplied says that the Shoot lacks a change which the Runtime asks for.
 	Unapplied bool
 	// TooLarge says that the Runtime leaves no room for a whole status.
@@ -74,6 +77,7 @@ func Derive(f Facts, outcomes []Outcome) Derived {
 		shrink(next)
 	} else {
 		d.Due = f.putShoot(c)
+		f.putEvents(next)
 	}
 	// Only the old operator wrote conditions without a generation. Those that a step will take over may stay.
 	next.Conditions = slices.DeleteFunc(next.Conditions, func(c metav1.Condition) bool {
@@ -144,6 +148,14 @@ func (f Facts) putShoot(c conditions) (due time.Time) {
 		f.Review.put(c)
 	}
 	return due
+}
+
+func (f Facts) putEvents(next *kimv1.RuntimeStatus) {
+	// A write whose answer was lost has stored them already.
+	edits := slices.DeleteFunc(slices.Clone(f.Edits), func(edit kimv1.HistoryEvent) bool {
+		return slices.ContainsFunc(next.Events, func(listed kimv1.HistoryEvent) bool { return equality.Semantic.DeepEqual(listed, edit) })
+	})
+	next.Events = history.Add(next.Events, slices.Concat(edits, history.TurnOfHealth(&f.Runtime.Status, next, f.Now), history.TurnOfHold(f.Runtime, next, f.Now))...)
 }
 
 func (f Facts) worthAWrite(next kimv1.RuntimeStatus, overall Outcome) bool {

@@ -49,6 +49,7 @@ func BenchmarkFleet(b *testing.B) {
 
 	r.measureKimctl("get", nameOf(count), 5)
 	r.measureKimctl("status", fmt.Sprint(all+1, " Runtimes"), 3)
+	r.measureKimctl("history", "Administrators", 10)
 
 	const more = 300 // Enough for more than one garbage collection.
 	before, _ := r.usage(operator)

@@ -46,14 +46,29 @@ func (r *rig) measureKimctl(name, wanted string, seconds float64) {
 	r.enforce("  peak memory", float64(peak)/(1<<20), "MiB", 300)
 }
 
-// fillHistory gives a Runtime the 20 operations that an old one has.
+// fillHistory gives a Runtime the 20 operations and the 30 events that an old one has, one or two for each day.
 func (r *rig) fillHistory(rt *kimv1.Runtime) {
-	for len(rt.Status.History) < 20 {
+	broker := kimv1.Author{By: "kyma-environment-broker"}
+	for len(rt.Status.History) < kimv1.MaxOperations {
 		start := rt.Status.History[0].StartTime.Add(-24 * time.Hour)
+		field := fmt.Sprintf("spec.provider.workers[pool-%d].machine.image.version", len(rt.Status.History))
 		rt.Status.History = append([]kimv1.Operation{{
 			StartTime: metav1.NewTime(start), EndTime: new(metav1.NewTime(start.Add(10 * time.Minute))), Cause: kimv1.CauseSpec, Result: kimv1.ResultSucceeded,
-			Changes: fmt.Sprintf("spec.provider.workers[pool-%d].machine.image.version", len(rt.Status.History)),
+			Changes: field, Values: []kimv1.ValueChange{{Field: field, Old: `"1877.8.0"`, New: `"1877.10.0"`}}, Author: broker,
 		}}, rt.Status.History...)
+	}
+	kinds := []kimv1.HistoryEvent{
+		{Kind: kimv1.EventHealth, Old: "Healthy", New: "Unhealthy", Message: "EveryNodeReady is False: 1 of 3 nodes is not ready"},
+		{Kind: kimv1.EventHealth, Old: "Unhealthy", New: "Healthy"},
+		{Kind: kimv1.EventAdministrators, New: "guest-of-" + rt.Name + "@example.org", Author: broker},
+		{Kind: kimv1.EventAdministrators, Old: "guest-of-" + rt.Name + "@example.org", Author: broker},
+		{Kind: kimv1.EventSuspension, Message: "Suspended", Author: kimv1.Author{By: "sre@example.org", Reason: "The cloud account's keys are being replaced"}},
+		{Kind: kimv1.EventShootEdit, Changes: "spec.hibernation", Author: kimv1.Author{By: "kubectl-edit"}},
+	}
+	for len(rt.Status.Events) < 30 {
+		event := kinds[len(rt.Status.Events)%len(kinds)]
+		event.Time = metav1.NewTime(rt.Status.Events[0].Time.Add(-24 * time.Hour))
+		rt.Status.Events = append([]kimv1.HistoryEvent{event}, rt.Status.Events...)
 	}
 	r.Expect(kube.PatchStatus(r.b.Context(), r.KCP, rt, &rt.Status)).To(Succeed())
 }

@@ -124,7 +124,7 @@ var _ = Describe("From KCP alone, an SRE sees", func() {
 	It("what has happened to a cluster, also if the manager was killed right after the write", func() {
 		rt := provision(sample("aws"), onSharedCluster)
 		inject(landscape.Fault{LoseReply: true, After: operator.Kill}, isWrite, of("shoots"))
-		update(rt, maximum(11), mainLogin(oidc("confidential")))
+		update(rt, maximum(11), mainLogin(oidc("next")))
 		Eventually(operator.Exited()).Should(BeClosed())
 		world.Traffic.Inject(nil)
 		startOperator()
@@ -142,12 +142,14 @@ var _ = Describe("From KCP alone, an SRE sees", func() {
 		kimctl(0, "rollout", rt.Name, "--yes", "--name=image", atOnce, "--image-version=1877.10.0")
 		maintain(rt)
 
-		Eventually(inKCPAlone).WithArguments(0, "history", rt.Name).Should(And(Not(ContainSubstring("confidential")), MatchRegexp(`^TIME.*\n`+
-			`.* Create +\d+s +Succeeded\n`+
-			`.* Spec +\d+s +Succeeded +spec.provider.workers\[cpu-worker-0].maximum, configMap.*\n`+
-			`.* Force +\d+s +Failed +spec.*minimum: \[ERR_INFRA_UNAUTHORIZED].*\n`+
-			`.* Retry +\d+s +Succeeded +On request\n`+
-			`.* Rollout image +\d+s +Succeeded +spec.*image.version\n`+
-			`.* Maintenance +\d+s +Succeeded .*1.34.5.*\n$`)))
+		operations := "--kind=Create,Spec,Force,Retry,Rollout,Maintenance,Reload,Reconcile,RotateCA,Gardener"
+		Eventually(inKCPAlone).WithArguments(0, "history", rt.Name, operations).Should(MatchRegexp(`^TIME.*\n` +
+			`.* Create +\d+s +Succeeded +\S+\n` +
+			`.* Spec +\d+s +Succeeded +\S+ +spec.provider.workers\[cpu-worker-0].maximum \d+ -> 11, configMap.* -> "https://next.example.org \(client next\)"\n` +
+			`.* Force +\d+s +Failed +\S+ +spec.*minimum \d -> \d: \[ERR_INFRA_UNAUTHORIZED].*\n` +
+			`.* Retry +\d+s +Succeeded +\S+ +On request\n` +
+			`.* Rollout image +\d+s +Succeeded +- +spec.*image.version "1877.8.0" -> "1877.10.0"\n` +
+			`.* Maintenance +\d+s +Succeeded .*1.34.5.*\n\n.*KCP's audit log.*\n$`))
+		Expect(inKCPAlone(0, "history", rt.Name, "--kind=ShootEdit")).To(MatchRegexp(`^TIME.*\n.* ShootEdit .*minimum \d -> \d\n(.*maintain.*\n)?\n`))
 	})
 })

@@ -41,6 +41,11 @@ var _ = Describe("For the next shift, kimctl", func() {
 		Expect(kimctl(0, "status")).NotTo(ContainSubstring("Exceptions"))
 
 		By("upgrading exactly those that a filter picks")
+		Expect(kimctl(0, "versions", "--provider=gcp")).To(And(ContainSubstring("gcp"), Not(ContainSubstring("aws"))))
+		startRollout("later", "paused: true, change: {imageVersion: 1877.10.0}, stages: [{name: all}]")
+		Expect(kimctl(0, "rollouts", "skip", "later", "--provider=gcp")).To(ContainSubstring("Skipping 1 Runtime: " + other.Name))
+		Expect(current(first)().Annotations).NotTo(HaveKey(kimv1.AnnotationSkipRolloutPrefix + "later"))
+		kubectlInKCP("delete", "runtimerollout", "later")
 		kimctl(0, "rollout", "--provider=aws", "--yes", "--wave-size=2", atOnce, "--image-version=1877.10.0")
 		Expect(kimctl(0, "get", "--version=1877.10", "-o", "name")).To(Equal(both))
 	})

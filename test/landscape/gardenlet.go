@@ -28,7 +28,7 @@ import (
 // It uses the helpers of Gardener's API. Those of the gardenlet itself would add hundreds of packages to each test binary.
 type Gardenlet struct {
 	landscape *Landscape
-	client    client.WithWatch
+	client    client.Client
 	shoots    toolscache.Store
 	wake      chan event.GenericEvent
 
@@ -42,7 +42,7 @@ type Gardenlet struct {
 
 func (l *Landscape) startGardenlet(ctx context.Context) error {
 	g := &Gardenlet{
-		landscape: l, client: l.Garden, wake: make(chan event.GenericEvent),
+		landscape: l, client: client.WithFieldOwner(l.Garden, "gardenlet"), wake: make(chan event.GenericEvent),
 		scripts: map[string]Script{}, began: map[string]time.Time{}, reported: map[string]time.Time{}, logins: map[string]string{},
 	}
 	l.Gardenlet = g
@@ -82,7 +82,7 @@ func (g *Gardenlet) watchShoots(ctx context.Context, queue workqueue.TypedRateLi
 				return list, g.client.List(ctx, list, &client.ListOptions{Raw: &options, Limit: options.Limit, Continue: options.Continue})
 			},
 			WatchFuncWithContext: func(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
-				return g.client.Watch(ctx, &gardener.ShootList{}, &client.ListOptions{Raw: &options})
+				return g.landscape.Garden.Watch(ctx, &gardener.ShootList{}, &client.ListOptions{Raw: &options})
 			},
 		},
 	})

@@ -2651,12 +2651,82 @@ spec:
                 - fields
                 - observedGeneration
                 type: object
+              events:
+                description: 'Events has what else has happened: the last 10 of each
+                  kind, the oldest first.'
+                items:
+                  description: HistoryEvent is something other than an operation that
+                    has happened to a Runtime or its cluster.
+                  properties:
+                    by:
+                      description: By is the user whom kimctl has noted, or else the
+                        field manager. It is absent if neither is known.
+                      type: string
+                    changes:
+                      description: Changes lists the fields of an edit, or the logins
+                        whose settings have changed.
+                      type: string
+                    kind:
+                      description: Kind is Administrators, Logins, Health, Suspension,
+                        Protection, Hold or ShootEdit.
+                      type: string
+                    message:
+                      description: Message says more, in up to 300 bytes.
+                      type: string
+                    new:
+                      description: New is the health or the hold afterwards, or lists
+                        the administrators or logins that were added.
+                      type: string
+                    old:
+                      description: Old is the health or the hold before, or lists
+                        the administrators or logins that were removed.
+                      type: string
+                    reason:
+                      description: Reason is what that user has given with --reason.
+                      type: string
+                    time:
+                      description: Time is when the operator has done or seen it.
+                      format: date-time
+                      maxItems: 0
+                      minItems: 1
+                      pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d([.,]\d+)?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)$
+                      type: string
+                    values:
+                      description: Values has the old and the new value of those fields
+                        for which both are short and no secret.
+                      items:
+                        description: ValueChange is what an edit has done to one field.
+                        properties:
+                          field:
+                            description: Field is the path, such as spec.provider.workers[batch].maximum.
+                            type: string
+                          new:
+                            description: New is JSON, and absent if the field was
+                              removed.
+                            type: string
+                          old:
+                            description: Old is JSON, and absent if the field was
+                              not set.
+                            type: string
+                        required:
+                        - field
+                        type: object
+                      type: array
+                  required:
+                  - kind
+                  - time
+                  type: object
+                type: array
               history:
                 description: History has the last 20 operations on the Shoot, the
                   oldest first.
                 items:
                   description: Operation is an entry of a Runtime's history.
                   properties:
+                    by:
+                      description: By is the user whom kimctl has noted, or else the
+                        field manager. It is absent if neither is known.
+                      type: string
                     cause:
                       description: Cause is Create, Spec, Force, Rollout, Retry, Reconcile,
                         Reload, RotateCA, Maintenance or Gardener.
@@ -2675,6 +2745,9 @@ spec:
                       type: string
                     message:
                       description: Message is Gardener's error, cut at 300 bytes.
+                      type: string
+                    reason:
+                      description: Reason is what that user has given with --reason.
                       type: string
                     result:
                       description: Result is Succeeded, Failed or Superseded, and
@@ -2696,6 +2769,27 @@ spec:
                       minItems: 1
                       pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d([.,]\d+)?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)$
                       type: string
+                    values:
+                      description: Values has the old and the new value of those fields
+                        for which both are short and no secret.
+                      items:
+                        description: ValueChange is what an edit has done to one field.
+                        properties:
+                          field:
+                            description: Field is the path, such as spec.provider.workers[batch].maximum.
+                            type: string
+                          new:
+                            description: New is JSON, and absent if the field was
+                              removed.
+                            type: string
+                          old:
+                            description: Old is JSON, and absent if the field was
+                              not set.
+                            type: string
+                        required:
+                        - field
+                        type: object
+                      type: array
                   required:
                   - cause
                   - startTime
@@ -5653,12 +5747,82 @@ spec:
                 - fields
                 - observedGeneration
                 type: object
+              events:
+                description: 'Events has what else has happened: the last 10 of each
+                  kind, the oldest first.'
+                items:
+                  description: HistoryEvent is something other than an operation that
+                    has happened to a Runtime or its cluster.
+                  properties:
+                    by:
+                      description: By is the user whom kimctl has noted, or else the
+                        field manager. It is absent if neither is known.
+                      type: string
+                    changes:
+                      description: Changes lists the fields of an edit, or the logins
+                        whose settings have changed.
+                      type: string
+                    kind:
+                      description: Kind is Administrators, Logins, Health, Suspension,
+                        Protection, Hold or ShootEdit.
+                      type: string
+                    message:
+                      description: Message says more, in up to 300 bytes.
+                      type: string
+                    new:
+                      description: New is the health or the hold afterwards, or lists
+                        the administrators or logins that were added.
+                      type: string
+                    old:
+                      description: Old is the health or the hold before, or lists
+                        the administrators or logins that were removed.
+                      type: string
+                    reason:
+                      description: Reason is what that user has given with --reason.
+                      type: string
+                    time:
+                      description: Time is when the operator has done or seen it.
+                      format: date-time
+                      maxItems: 0
+                      minItems: 1
+                      pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d([.,]\d+)?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)$
+                      type: string
+                    values:
+                      description: Values has the old and the new value of those fields
+                        for which both are short and no secret.
+                      items:
+                        description: ValueChange is what an edit has done to one field.
+                        properties:
+                          field:
+                            description: Field is the path, such as spec.provider.workers[batch].maximum.
+                            type: string
+                          new:
+                            description: New is JSON, and absent if the field was
+                              removed.
+                            type: string
+                          old:
+                            description: Old is JSON, and absent if the field was
+                              not set.
+                            type: string
+                        required:
+                        - field
+                        type: object
+                      type: array
+                  required:
+                  - kind
+                  - time
+                  type: object
+                type: array
               history:
                 description: History has the last 20 operations on the Shoot, the
                   oldest first.
                 items:
                   description: Operation is an entry of a Runtime's history.
                   properties:
+                    by:
+                      description: By is the user whom kimctl has noted, or else the
+                        field manager. It is absent if neither is known.
+                      type: string
                     cause:
                       description: Cause is Create, Spec, Force, Rollout, Retry, Reconcile,
                         Reload, RotateCA, Maintenance or Gardener.
@@ -5677,6 +5841,9 @@ spec:
                       type: string
                     message:
                       description: Message is Gardener's error, cut at 300 bytes.
+                      type: string
+                    reason:
+                      description: Reason is what that user has given with --reason.
                       type: string
                     result:
                       description: Result is Succeeded, Failed or Superseded, and
@@ -5698,6 +5865,27 @@ spec:
                       minItems: 1
                       pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d([.,]\d+)?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)$
                       type: string
+                    values:
+                      description: Values has the old and the new value of those fields
+                        for which both are short and no secret.
+                      items:
+                        description: ValueChange is what an edit has done to one field.
+                        properties:
+                          field:
+                            description: Field is the path, such as spec.provider.workers[batch].maximum.
+                            type: string
+                          new:
+                            description: New is JSON, and absent if the field was
+                              removed.
+                            type: string
+                          old:
+                            description: Old is JSON, and absent if the field was
+                              not set.
+                            type: string
+                        required:
+                        - field
+                        type: object
+                      type: array
                   required:
                   - cause
                   - startTime

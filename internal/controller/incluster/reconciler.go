@@ -21,6 +21,7 @@ import (
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/cluster"
 	"github.com/kyma-project/kim/internal/controller/fleet"
+	"github.com/kyma-project/kim/internal/history"
 	"github.com/kyma-project/kim/internal/kube"
 	"github.com/kyma-project/kim/internal/ownership"
 	"github.com/kyma-project/kim/internal/restore"
@@ -45,6 +46,9 @@ type Task struct {
 	Revoke func(context.Context, *cluster.Connection, cluster.Revocation) error
 	// Listed is the access that the Runtime lists, for a task with a Revoke.
 	Listed cluster.Listed
+	// Changes says what the task has done to that access, for an Event in the history.
+	Changes func(c *cluster.Connection, earlier *cluster.Listed) cluster.AccessChanges
+	Event   kimv1.EventKind
 	// SharedTenant goes in the record, as it is once the task has run. It may be nil.
 	SharedTenant *string
 }
@@ -99,8 +103,8 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 			defer release()
 		}
 		r.timers.update(rt.Name, func(t *timer) { t.begin(seen, now, resync) })
-		records := r.sync(ctx, s, due)
-		if err := r.writeRecords(ctx, rt, records); err != nil {
+		records, events := r.sync(ctx, s, due)
+		if err := r.writeRecords(ctx, rt, records, events); err != nil {
 			r.timers.update(rt.Name, (*timer).requestSync)
 			return reconcile.Result{}, err
 		}
@@ -139,12 +143,14 @@ func (r *Reconciler) gather(ctx context.Context, rt *kimv1.Runtime) (s situation
 }
 
 // sync takes access away before it grants any, and lets no task's failure stop another.
-func (r *Reconciler) sync(ctx context.Context, s situation, tasks []Task) map[kimv1.Task]kimv1.TaskRecord {
+func (r *Reconciler) sync(ctx context.Context, s situation, tasks []Task) (records map[kimv1.Task]kimv1.TaskRecord, events []kimv1.HistoryEvent) {
 	ctx, cancel := context.WithTimeout(ctx, syncTimeout)
 	defer cancel()
 	errs := make([]error, len(tasks))
+	var connection *cluster.Connection
 	if slices.ContainsFunc(tasks, s.touches) {
-		connection, err := r.connect(ctx, s)
+		var err error
+		connection, err = r.connect(ctx, s)
 		if err == nil {
 			defer connection.Close()
 		}
@@ -162,18 +168,19 @@ func (r *Reconciler) sync(ctx context.Context, s situation, tasks []Task) map[ki
 			}
 		}
 	}
-	records := map[kimv1.Task]kimv1.TaskRecord{}
+	records = map[kimv1.Task]kimv1.TaskRecord{}
 	for i, task := range tasks {
 		records[task.Name] = s.record(task, errs[i])
+		events = append(events, s.eventsOf(task, connection, records[task.Name], r.Clock.Now())...)
 		if errs[i] != nil && ctx.Err() == nil {
 			log.FromContext(ctx).Info("A task inside the cluster is not done, trying again", "task", task.Name, "cause", records[task.Name].LastError.Message)
 		}
 	}
-	return records
+	return records, events
 }
 
 // writeRecords repeats a write that meets a conflict, since the records hold whatever else has changed.
-func (r *Reconciler) writeRecords(ctx context.Context, synced *kimv1.Runtime, records map[kimv1.Task]kimv1.TaskRecord) error {
+func (r *Reconciler) writeRecords(ctx context.Context, synced *kimv1.Runtime, records map[kimv1.Task]kimv1.TaskRecord, events []kimv1.HistoryEvent) error {
 	return retry.RetryOnConflict(retry.DefaultBackoff, func() error {
 		rt, err := kube.Find[kimv1.Runtime](ctx, r.KCP.Client, synced.Namespace, synced.Name)
 		if err != nil || rt == nil || rt.UID != synced.UID {
@@ -181,10 +188,10 @@ func (r *Reconciler) writeRecords(ctx context.Context, synced *kimv1.Runtime, re
 		}
 		all := maps.Collect(maps.All(rt.Status.InCluster))
 		maps.Copy(all, records)
-		if equality.Semantic.DeepEqual(all, rt.Status.InCluster) {
+		if equality.Semantic.DeepEqual(all, rt.Status.InCluster) && len(events) == 0 {
 			return nil
 		}
-		rt.Status.InCluster = all
+		rt.Status.InCluster, rt.Status.Events = all, history.Add(rt.Status.Events, events...)
 		err = kube.PatchStatus(ctx, r.KCP.Client, rt, &rt.Status)
 		if err == nil && len(rt.Status.InCluster) == 0 {
 			return errOldCRD

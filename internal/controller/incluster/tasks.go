@@ -27,7 +27,10 @@ func (c Content) Tasks(ctx context.Context, rt *kimv1.Runtime, live *gardener.Sh
 	administrators := cluster.AdministratorsOf(rt)
 	access := []Task{
 		c.logins(rt, live),
-		{Name: kimv1.TaskAdministrators, Hash: shoot.Hash(administrators), Listed: administrators.Listed(), Apply: administrators.Apply, Revoke: administrators.Revoke},
+		{
+			Name: kimv1.TaskAdministrators, Hash: shoot.Hash(administrators), Listed: administrators.Listed(), Apply: administrators.Apply, Revoke: administrators.Revoke,
+			Changes: administrators.Changes, Event: kimv1.EventAdministrators,
+		},
 	}
 	if onlyRevoke {
 		return access, nil
@@ -54,7 +57,10 @@ func (c Content) Tasks(ctx context.Context, rt *kimv1.Runtime, live *gardener.Sh
 func (c Content) logins(rt *kimv1.Runtime, live *gardener.Shoot) Task {
 	tenant, known := c.Builder.SharedTenant(rt, live)
 	logins := cluster.LoginsOf(rt, tenant)
-	task := Task{Name: kimv1.TaskLogins, Hash: logins.Hash(live), Listed: logins.Listed(rt), Apply: logins.ApplyFor(live), Revoke: logins.Revoke}
+	task := Task{
+		Name: kimv1.TaskLogins, Hash: logins.Hash(live), Listed: logins.Listed(rt), Apply: logins.ApplyFor(live), Revoke: logins.Revoke,
+		Changes: logins.Changes, Event: kimv1.EventLogins,
+	}
 	// What was found stays in the record until the checkpoint has it.
 	if earlier := rt.Status.InCluster[kimv1.TaskLogins]; earlier.UID == rt.UID && rt.UsesSharedTenant() && shoot.Checkpoint(rt).SharedTenant == "" {
 		task.SharedTenant = &earlier.SharedTenant

@@ -53,8 +53,10 @@ func (r *Reconciler) Controllers(ctx context.Context, workers int) ([]kube.Contr
 
 func (r *Reconciler) runtimeChanged(ctx context.Context, c kube.Change[*kimv1.Runtime], queue kube.Queue) {
 	r.noteProtection(c)
-	metrics.ExpectOperations(c.Object)
 	before, after, priority := c.Before, c.After, priorityOf(c.Object)
+	if before == nil || before.Labels[kimv1.LabelPlanName] != c.Object.Labels[kimv1.LabelPlanName] {
+		metrics.ExpectOperations(c.Object)
+	}
 	if after == nil {
 		r.atRest.Delete(before.Spec.Shoot.Name)
 	}
@@ -105,8 +107,13 @@ func (r *Reconciler) shootChanged(ctx context.Context, c kube.Change[*gardener.S
 	}
 	name, news := c.Object.Name, shoot.Urgent
 	reported, _ := r.atRest.Load(name)
-	if c.Before != nil && c.After != nil {
+	if c.After == nil {
+		r.edits.forget(name, r.edits.of(name))
+	} else if c.Before != nil {
 		news = shoot.NewsOf(c.Before, c.After, reported)
+		if edit, found := shoot.EditBetween(c.Before, c.After, r.Clock.Now()); found {
+			r.edits.add(name, edit)
+		}
 	}
 	switch news {
 	case shoot.NoNews:

@@ -22,6 +22,8 @@ type memory struct {
 	shootRefusal, cacheRefusal refusal
 	// seenAlive says that this leader has worked on the Runtime before its deletion.
 	seenAlive bool
+	// seenShoot says that this leader has looked for an edit of the Shoot that no operator has seen.
+	seenShoot bool
 	// deletionSeen is when this leader first saw the Runtime deleted.
 	deletionSeen time.Time
 	// released says that we have dropped the finalizer, which the cache may not show yet.

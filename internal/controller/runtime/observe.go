@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/history"
 	"github.com/kyma-project/kim/internal/kube"
 	"github.com/kyma-project/kim/internal/restore"
 	"github.com/kyma-project/kim/internal/runtimecopy"
@@ -22,8 +23,10 @@ import (
 // news. The Shoot is nil unless it is known to be the Runtime's.
 func (r *Reconciler) observe(rt *kimv1.Runtime, live *gardener.Shoot) (changed bool) {
 	next, before := &rt.Status, rt.Status
+	seen := next.Copy
 	if rescued, found := rt.Rescued(); found && next.Copy == nil {
-		next.ServedRequests, next.History = rescued.ServedRequests, rescued.History
+		next.ServedRequests, next.History, next.Events = rescued.ServedRequests, rescued.History, history.Add(rescued.Events, next.Events...)
+		seen = rescued.Copy
 	}
 	// A restore drops the tokens that were served, and Git still has them.
 	header, _ := runtimecopy.Stored(live)
@@ -34,6 +37,7 @@ func (r *Reconciler) observe(rt *kimv1.Runtime, live *gardener.Shoot) (changed b
 
 	next.Deletion = r.observeDeletion(rt)
 	next.Copy = new(restore.Observe(rt))
+	next.Events = history.Add(next.Events, history.Exceptions(rt, seen, r.Clock.Now())...)
 	same := equality.Semantic.DeepEqual
 	return !same(before.Copy, next.Copy) || !same(before.Deletion, next.Deletion) || !same(before.ServedRequests, next.ServedRequests)
 }

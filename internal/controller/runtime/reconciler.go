@@ -74,6 +74,7 @@ type Reconciler struct {
 	seedless kube.ByName[struct{}]
 	// atRest has, under a Shoot's name, what the latest pass has reported of it, if its last operation had succeeded.
 	atRest kube.ByName[*shoot.Reported]
+	edits  shootEdits
 	// These make Runtimes that may want the same thing take turns.
 	claimTurn, auditLogTurn sync.Mutex
 }

@@ -62,7 +62,7 @@ func retryOnRequest(ctx context.Context, p *pass) error {
 			return errSuspended
 		}
 		log.FromContext(ctx).Info("Retrying the Shoot's failed operation on request")
-		if err := p.patchShoot(ctx, p.noteCause(p.Builder.RetryAnew(p.Input), kimv1.CauseRetry, "On request")); err != nil {
+		if err := p.patchShoot(ctx, p.noteRequest(p.Builder.RetryAnew(p.Input), kimv1.AnnotationRetry, kimv1.CauseRetry, "On request")); err != nil {
 			return status.RetryGarden("asking Gardener to retry", err)
 		}
 	}
@@ -82,7 +82,7 @@ func reconcileOnRequest(ctx context.Context, p *pass) error {
 	askedAlready := p.Live != nil && p.Awaited() && shoot.UnreportedCause(p.Live, p.Runtime.Status.History) == kimv1.CauseReconcile
 	if p.Live != nil && p.Live.Status.LastOperation != nil && !askedAlready {
 		log.FromContext(ctx).Info("Having the Shoot reconciled on request")
-		if err := p.patchShoot(ctx, p.noteCause(p.Builder.RetryAnew(p.Input), kimv1.CauseReconcile, "On request")); err != nil {
+		if err := p.patchShoot(ctx, p.noteRequest(p.Builder.RetryAnew(p.Input), kimv1.AnnotationReconcile, kimv1.CauseReconcile, "On request")); err != nil {
 			return status.RetryGarden("asking Gardener to reconcile", err)
 		}
 	}
@@ -136,7 +136,7 @@ func rotateCA(ctx context.Context, p *pass) error {
 		log.FromContext(ctx).Info("Rotating the cluster's certificate authorities", "operation", next.Operation)
 		desired := shoot.WithOperation(p.Live, next.Operation)
 		if len(shoot.Diff(p.Live, desired)) > 0 {
-			p.noteCause(desired, kimv1.CauseRotateCA, next.Operation)
+			p.noteRequest(desired, kimv1.AnnotationRotateCA, kimv1.CauseRotateCA, next.Operation)
 		}
 		if err := p.patchShoot(ctx, desired); err != nil {
 			return status.RetryGarden("asking Gardener for "+next.Operation, err)

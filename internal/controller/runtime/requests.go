@@ -41,6 +41,9 @@ func (p *pass) tidyAnnotations(ctx context.Context) error {
 		if !rt.Protected() {
 			delete(rt.Annotations, kimv1.AnnotationProtectionNote)
 		}
+		if request := rt.RequestNote().Annotation; !slices.Contains(kimv1.Requests, request) || !rt.Requested(request) {
+			delete(rt.Annotations, kimv1.AnnotationRequestNote)
+		}
 		if rt.DeletionTimestamp != nil {
 			return
 		}

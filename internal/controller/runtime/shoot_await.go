@@ -55,7 +55,8 @@ func (p *pass) retryShoot(ctx context.Context) error {
 		p.wakeAt(at)
 	default:
 		log.FromContext(ctx).Info("Retrying the Shoot's failed operation", "retry", retries+1)
-		if err := p.patchShoot(ctx, p.noteCause(p.Builder.Retry(p.Input), kimv1.CauseRetry, fmt.Sprintf("Retry %d of %d", retries+1, shoot.MaxRetries))); err != nil {
+		retry := kimv1.Operation{Cause: kimv1.CauseRetry, Changes: fmt.Sprintf("Retry %d of %d", retries+1, shoot.MaxRetries)}
+		if err := p.patchShoot(ctx, p.noteOperation(p.Builder.Retry(p.Input), retry)); err != nil {
 			return status.RetryGarden("asking Gardener to retry", err)
 		}
 	}

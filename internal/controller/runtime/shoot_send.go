@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
@@ -48,9 +47,7 @@ func (p *pass) writeLogin(ctx context.Context, login *corev1.ConfigMap) (err err
 }
 
 func (p *pass) send(ctx context.Context, plan shoot.Plan) error {
-	if cause := p.causeOf(plan); cause != "" {
-		p.noteCause(plan.Shoot, cause, strings.Join(shoot.Paths(plan.Changes), ", "))
-	}
+	p.notePlan(plan)
 	if p.Live != nil {
 		log.FromContext(ctx).Info("Updating the Shoot", "fields", shoot.Paths(plan.Changes))
 		// The copy says how things stand once this write has succeeded.

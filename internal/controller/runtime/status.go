@@ -41,22 +41,23 @@ func (p *pass) writeStatus(ctx context.Context) error {
 	rt := p.Runtime
 	p.records.ServedRequests = p.servedRequests()
 	review, _ := p.reviewer.unshown.Load(rt.Name)
+	edits := p.unreportedEdits()
 	derived := status.Derive(status.Facts{
-		Runtime: rt, Shoot: p.Live, Records: p.records, Review: review,
+		Runtime: rt, Shoot: p.Live, Records: p.records, Review: review, Edits: edits,
 		Unapplied: p.unapplied, TooLarge: p.tooLarge != nil, StepConditions: stepConditions(), Now: p.Clock.Now(),
 	}, p.outcomes)
 	if !derived.Due.IsZero() {
 		p.wakeAt(derived.Due)
 	}
-	if !derived.WorthAWrite {
-		return nil
+	if derived.WorthAWrite {
+		before := rt.Status
+		rt.Status = derived.Status
+		if err := kube.PatchStatus(ctx, p.KCP.Client, rt, &rt.Status); err != nil {
+			return client.IgnoreNotFound(err)
+		}
+		p.announce(ctx, &before)
 	}
-	before := rt.Status
-	rt.Status = derived.Status
-	if err := kube.PatchStatus(ctx, p.KCP.Client, rt, &rt.Status); err != nil {
-		return client.IgnoreNotFound(err)
-	}
-	p.announce(ctx, &before)
+	p.edits.forget(rt.Spec.Shoot.Name, edits)
 	return nil
 }
 

@@ -89,6 +89,8 @@ func Run(ctx context.Context, options Options) (err error) {
 
 // runManager runs the controllers and the webhooks. It calls announce once those answer, since the garden admits no Shoot before.
 func runManager(ctx context.Context, config *rest.Config, webhooks envtest.WebhookInstallOptions, announce func() error) error {
+	config = rest.CopyConfig(config)
+	config.UserAgent = "gardener-controller-manager" // It becomes the field manager, by which the operator tells Gardener's edits from people's.
 	mgr, err := manager.New(config, manager.Options{
 		Scheme:  landscape.Scheme,
 		Metrics: metricsserver.Options{BindAddress: "0"},
