@@ -58,6 +58,7 @@ func (s RuntimeSpec) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON drops what it cannot decode. The next reconcile derives it again.
 func (s *RuntimeStatus) UnmarshalJSON(source []byte) error {
+	s.PackedHistory = ""
 	if damaged := decode("status", source, (*plainStatus)(s)) != nil; damaged {
 		s.Conditions, s.ShootLastOperation, s.ShootLastErrors = slices.DeleteFunc(s.Conditions, lacksTime), nil, nil
 		s.History = slices.DeleteFunc(s.History, func(o Operation) bool { return o.StartTime.IsZero() })

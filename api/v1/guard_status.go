@@ -74,6 +74,8 @@ type Rescued struct {
 	ServedRequests []ServedRequest `json:"servedRequests,omitempty"`
 	History        []Operation     `json:"history,omitempty"`
 	Events         []HistoryEvent  `json:"events,omitempty"`
+	// Rescuer is who has rescued it.
+	Rescuer Author `json:"rescuer,omitzero"`
 }
 
 // Rescued returns what the Runtime has brought along from the one that it replaces. That is no evidence of

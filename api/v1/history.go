@@ -92,12 +92,14 @@ const (
 	EventProtection EventKind = "Protection"
 	// EventHold has in Old and New the reason for which the operator waits for a person, such as DeletionHeld.
 	EventHold EventKind = "Hold"
+	// EventDeletion says that the Runtime was deleted, or rescued.
+	EventDeletion EventKind = "Deletion"
 	// EventShootEdit is an edit of the Shoot by somebody other than the operator and Gardener.
 	EventShootEdit EventKind = "ShootEdit"
 )
 
 // EventKinds lists the values of EventKind.
-var EventKinds = []EventKind{EventAdministrators, EventLogins, EventHealth, EventSuspension, EventProtection, EventHold, EventShootEdit}
+var EventKinds = []EventKind{EventAdministrators, EventLogins, EventHealth, EventSuspension, EventProtection, EventHold, EventDeletion, EventShootEdit}
 
 // A Runtime's status keeps this many operations, and this many events of each kind. So flapping health pushes out nothing else.
 const MaxOperations, MaxEventsOfAKind = 20, 10
@@ -106,7 +108,7 @@ const MaxOperations, MaxEventsOfAKind = 20, 10
 type HistoryEvent struct {
 	// Time is when the operator has done or seen it.
 	Time metav1.Time `json:"time"`
-	// Kind is Administrators, Logins, Health, Suspension, Protection, Hold or ShootEdit.
+	// Kind is Administrators, Logins, Health, Suspension, Protection, Hold, Deletion or ShootEdit.
 	Kind EventKind `json:"kind"`
 	// Old is the health or the hold before, or lists the administrators or logins that were removed.
 	Old string `json:"old,omitempty"`

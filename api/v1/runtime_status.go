@@ -38,6 +38,10 @@ type RuntimeStatus struct {
 	History []Operation `json:"history,omitempty"`
 	// Events has what else has happened: the last 10 of each kind, the oldest first.
 	Events []HistoryEvent `json:"events,omitempty"`
+	// PackedHistory holds History and Events in their place, in the operator's cache.
+	PackedHistory string `json:"-"`
+	// Editors are the field managers that have edited the spec since the Runtime was last Ready, at most 10. The history names them.
+	Editors []string `json:"editors,omitempty"`
 	// AuditLogCR names the dedicated AuditLog in use.
 	AuditLogCR string `json:"auditLogCR,omitempty"`
 	// Conditions explain the state. Ready carries the reason and the message that matter most.

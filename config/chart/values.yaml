@@ -45,7 +45,7 @@ alerts:
   runbookURL: ""
   # Labels for every alert, such as the team to route it to.
   labels: {}
-  # In seconds, unless a comment says otherwise.
+  # In seconds, unless a comment says otherwise. On the command line, a fraction needs --set-json.
   thresholds:
     KimGardenFailing: 0.5 # The share of requests that fail.
     KimGardenBudgetExhausted: 10

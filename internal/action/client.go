@@ -7,6 +7,7 @@ package action
 import (
 	"context"
 	"errors"
+	"sync"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -34,6 +35,9 @@ type Client struct {
 	Spell func(view.Action) string
 	// Warn is told of trouble that stops nothing.
 	Warn func(message string)
+
+	askedForUser sync.Once
+	userName     string
 }
 
 // say is view.Advise in the front end's words.

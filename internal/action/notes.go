@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"strings"
 	"time"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
@@ -30,11 +31,14 @@ type noter func(object metav1.Object, annotation string, inForce bool) (string, 
 
 // user asks KCP who the person is. A request may be urgent, so it is made also without an answer.
 func (c *Client) user(ctx context.Context) string {
-	var review authenticationv1.SelfSubjectReview
-	if err := c.KCP.Create(ctx, &review); err != nil {
-		c.Warn("your name is not recorded: " + err.Error())
-	}
-	return review.Status.UserInfo.Username
+	c.askedForUser.Do(func() {
+		var review authenticationv1.SelfSubjectReview
+		if err := c.KCP.Create(ctx, &review); err != nil {
+			c.Warn("your name is not recorded: " + err.Error())
+		}
+		c.userName = review.Status.UserInfo.Username
+	})
+	return c.userName
 }
 
 // requestNote returns a function that says on a Runtime who is setting or removing an annotation, and why.
@@ -59,6 +63,8 @@ func (c *Client) request(ctx context.Context, runtimes []kimv1.Runtime, annotati
 	})
 }
 
+const extendedBy = ", extended by "
+
 func (c *Client) notes(ctx context.Context, why Why) noter {
 	user := c.user(ctx)
 	now := time.Now().UTC().Truncate(time.Second)
@@ -68,6 +74,10 @@ func (c *Client) notes(ctx context.Context, why Why) noter {
 			earlier = kimv1.NoteOn(object, annotation)
 		}
 		note := kimv1.ExceptionNote{By: user, Time: now, Reason: cmp.Or(why.Reason, earlier.Reason), Until: cmp.Or(why.Until, earlier.Until)}
+		// The reason is not this person's.
+		if first, _, _ := strings.Cut(earlier.By, extendedBy); why.Reason == "" && earlier.Reason != "" && first != "" && first != user {
+			note.By = first + extendedBy + user
+		}
 		if !why.replaces() && earlier != (kimv1.ExceptionNote{}) {
 			note = earlier
 		}

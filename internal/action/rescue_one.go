@@ -44,7 +44,7 @@ func (r *Rescue) rescue(ctx context.Context, rt *kimv1.Runtime, rivals claimants
 	if err != nil {
 		return r.explainMissingFile(ctx, rt.Name, err)
 	}
-	living, err := livingCopy(saved)
+	living, err := livingCopy(saved, kimv1.Author{By: r.c.user(ctx), Reason: r.c.Reason})
 	if err != nil {
 		return err
 	}
@@ -141,7 +141,7 @@ func (r *Rescue) letGo(ctx context.Context, name string, rivals claimants) error
 		return apierrors.NewConflict(kimv1.GroupVersion.WithResource("runtimes").GroupResource(), name, errors.New("its deletion has begun to go on"))
 	}
 	// The API server validates before it looks for the name, so AlreadyExists says that the copy would be admitted.
-	living, err := livingCopy(stored)
+	living, err := livingCopy(stored, kimv1.Author{Reason: r.c.Reason})
 	if err == nil {
 		err = r.c.KCP.Create(ctx, living, client.DryRunAll)
 	}
@@ -177,7 +177,7 @@ func (c *Client) removeFinalizer(ctx context.Context, rt *kimv1.Runtime) error {
 }
 
 // livingCopy has the finalizer from the start, so that it is guarded against the next deletion at once.
-func livingCopy(deleted *unstructured.Unstructured) (*unstructured.Unstructured, error) {
+func livingCopy(deleted *unstructured.Unstructured, rescuer kimv1.Author) (*unstructured.Unstructured, error) {
 	rt, err := typed(deleted)
 	if err != nil {
 		return nil, err
@@ -192,7 +192,9 @@ func livingCopy(deleted *unstructured.Unstructured) (*unstructured.Unstructured,
 	if rt.Provisioned() {
 		annotations[kimv1.AnnotationProvisioned] = "true"
 	}
-	carried, err := json.Marshal(rescuedFrom(rt))
+	rescued := rescuedFrom(rt)
+	rescued.Rescuer = rescuer
+	carried, err := json.Marshal(rescued)
 	if err != nil {
 		return nil, err
 	}

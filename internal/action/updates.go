@@ -65,6 +65,8 @@ func (c *Client) PlanReconciliation(chosen []kimv1.Runtime, named bool) (*Reconc
 			return c.say("is stopped by %s; see %s", reason, view.Describe.On(rt.Name))
 		case rt.Status.ShootLastOperation == nil:
 			return c.say("has no Shoot to reconcile yet; see %s", view.Describe.On(rt.Name))
+		case rt.Status.Shoot != nil && rt.Status.Shoot.Ignored:
+			return c.say("has a Shoot that its gardenlet is told to ignore; see %s", view.Describe.On(rt.Name))
 		case rt.Suspended():
 			return c.say("is suspended; run %s first", view.Resume.On(rt.Name))
 		}

@@ -5,6 +5,7 @@ import (
 
 	rbacv1 "k8s.io/api/rbac/v1"
 
+	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/shoot"
 )
 
@@ -13,6 +14,7 @@ type AccessChanges struct {
 	Added, Removed []string
 	// Changed are logins with other settings.
 	Changed []string
+	Values  []kimv1.ValueChange
 	// RemovedUnnamed counts those that were gone already, as after a crash between the removal and its record.
 	RemovedUnnamed int
 }
@@ -60,8 +62,9 @@ func (l Logins) Changes(c *Connection, earlier *Listed) (changes AccessChanges) 
 		}
 	}
 	for _, login := range removed {
-		if slices.ContainsFunc(added, login.mayBe) {
+		if i := slices.IndexFunc(added, login.mayBe); i >= 0 {
 			changes.Changed = append(changes.Changed, login.name())
+			changes.Values = append(changes.Values, shoot.NamingValues("login["+login.ClientID+"]", login.naming(), added[i].naming())...)
 		} else {
 			changes.Removed = append(changes.Removed, login.name())
 		}
@@ -85,6 +88,10 @@ func (l Logins) Changes(c *Connection, earlier *Listed) (changes AccessChanges) 
 
 func (l Login) name() string {
 	return shoot.LoginName(l.IssuerURL, l.ClientID)
+}
+
+func (l Login) naming() kimv1.OIDCConfig {
+	return kimv1.OIDCConfig{UsernameClaim: l.UsernameClaim, UsernamePrefix: l.UsernamePrefix, GroupsClaim: l.GroupsClaim, GroupsPrefix: l.GroupsPrefix}
 }
 
 // countBeyond counts the entries about somebody whom the other list lacks.

@@ -41,7 +41,7 @@ func (s Sources) builderOrEmpty(ctx context.Context) (shoot.Builder, error) {
 // About gathers what describes a Runtime. A failed read becomes a note, and does not lose the rest.
 func (g Gatherer) About(ctx context.Context, rt *kimv1.Runtime, sources Sources, now time.Time) view.RuntimeFacts {
 	found := lookInGarden(ctx, rt, sources)
-	about := view.RuntimeFacts{Runtime: rt, Shoot: found.shoot, Now: now}
+	about := view.RuntimeFacts{Runtime: rt, Shoot: found.shoot, MainLogins: mainLoginsIn(found.login), Now: now}
 	note := func(what string, err error) {
 		if err != nil {
 			about.Notes = append(about.Notes, what+": "+err.Error())
@@ -53,6 +53,7 @@ func (g Gatherer) About(ctx context.Context, rt *kimv1.Runtime, sources Sources,
 	}
 	note("The kubeconfig's dates are left out", err)
 	note("Shown from the Runtime's status", found.shootErr)
+	note("The main login is shown as it was asked for", found.loginErr)
 
 	about.Seed, err = g.hostOf(ctx, rt, found)
 	note("The Seed is shown by its name alone", err)
@@ -139,4 +140,16 @@ func (g Gatherer) loginOf(ctx context.Context, live *gardener.Shoot) (*corev1.Co
 		return nil, nil
 	}
 	return kube.Peek[corev1.ConfigMap](ctx, g.Garden, live.Namespace, name)
+}
+
+// mainLoginsIn is nil for a ConfigMap that is missing, or with which nobody can log in. 'check' reports those.
+func mainLoginsIn(login *corev1.ConfigMap) shoot.MainLogins {
+	if login == nil {
+		return nil
+	}
+	logins, err := shoot.ReadMainLogins(login)
+	if err != nil {
+		return nil
+	}
+	return logins
 }

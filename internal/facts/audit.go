@@ -33,17 +33,20 @@ func (g Gatherer) Audit(ctx context.Context, runtimes []kimv1.Runtime, sources S
 	if configErr != nil {
 		audit.Notes = append(audit.Notes, "The logins from the operator's configuration may be left out: "+configErr.Error())
 	}
-	shoots, err := shootsOf(ctx, runtimes, sources)
+	shoots, logins, err := shootsOf(ctx, runtimes, sources)
 	if err != nil {
-		audit.Notes = append(audit.Notes, "The ACLs, audit logs and certificate authorities are not known: "+err.Error())
+		audit.Notes = append(audit.Notes, "The main logins in force, the ACLs, audit logs and certificate authorities are not known: "+err.Error())
 	} else if without := view.Where(runtimes, func(rt *kimv1.Runtime) bool { return rt.Provisioned() && shoots[rt.Name] == nil }); len(without) > 0 {
 		audit.Notes = append(audit.Notes, "The Shoots of these Runtimes are gone or disputed: "+strings.Join(view.Names(without), ", "))
+	}
+	if behind := view.Where(runtimes, view.AccessIsBehind); len(behind) > 0 && !options.Live {
+		audit.Notes = append(audit.Notes, "These clusters do not have the access that their Runtimes list yet, so somebody who was removed may still have it: "+strings.Join(view.Names(behind), ", "))
 	}
 	var clusters errgroup.Group
 	clusters.SetLimit(clustersAtOnce)
 	for i := range runtimes {
 		rt, live, audited := &runtimes[i], shoots[runtimes[i].Name], &audit.Clusters[i]
-		about := view.RuntimeFacts{Runtime: rt, Shoot: live, Now: now}
+		about := view.RuntimeFacts{Runtime: rt, Shoot: live, MainLogins: logins[rt.Name], Now: now}
 		setSharedLogins(&about, builder)
 		*audited = view.AuditedOf(about)
 		audited.MayLackLogins = configErr != nil && hasSharedLogins(rt)
@@ -58,23 +61,28 @@ func (g Gatherer) Audit(ctx context.Context, runtimes []kimv1.Runtime, sources S
 	return audit, clusters.Wait()
 }
 
-// shootsOf returns the Shoots that the Runtimes own, by the Runtimes' names.
-func shootsOf(ctx context.Context, runtimes []kimv1.Runtime, sources Sources) (map[string]*gardener.Shoot, error) {
+// shootsOf returns the Shoots that the Runtimes own and their main logins, by the Runtimes' names.
+func shootsOf(ctx context.Context, runtimes []kimv1.Runtime, sources Sources) (map[string]*gardener.Shoot, map[string]shoot.MainLogins, error) {
 	g, err := sources.Garden(ctx, len(runtimes) > 1)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	shoots := map[string]*gardener.Shoot{}
+	shoots, logins := map[string]*gardener.Shoot{}, map[string]shoot.MainLogins{}
 	for i := range runtimes {
 		live, err := g.Shoot(ctx, runtimes[i].Spec.Shoot.Name)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
-		if ownership.Owns(&runtimes[i], live) {
-			shoots[runtimes[i].Name] = live
+		if !ownership.Owns(&runtimes[i], live) {
+			continue
 		}
+		login, err := g.loginOf(ctx, live)
+		if err != nil {
+			return nil, nil, err
+		}
+		shoots[runtimes[i].Name], logins[runtimes[i].Name] = live, mainLoginsIn(login)
 	}
-	return shoots, nil
+	return shoots, logins, nil
 }
 
 func (g Gatherer) auditCluster(ctx context.Context, rt *kimv1.Runtime, live *gardener.Shoot) *view.AuditedCluster {

@@ -4,9 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"time"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	jsonv1 "github.com/go-json-experiment/json/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -70,10 +73,11 @@ func (l Lister) Brief(ctx context.Context, selector string) (runtimes []kimv1.Ru
 	return listBrief(ctx, l, selector, func(*kimv1.RuntimeStatus, struct{}) {})
 }
 
-// WithHistories is Brief with each Runtime's operations and events.
-func (l Lister) WithHistories(ctx context.Context, selector string) ([]kimv1.Runtime, error) {
+// WithHistories is Brief with those of each Runtime's operations and events that may reach into a time.
+func (l Lister) WithHistories(ctx context.Context, selector string, since time.Time) ([]kimv1.Runtime, error) {
 	runtimes, _, err := listBrief(ctx, l, selector, func(status *kimv1.RuntimeStatus, more histories) {
-		status.History, status.Events = more.History, more.Events
+		status.History = slices.Clone(slices.DeleteFunc(more.History, func(o kimv1.Operation) bool { return o.EndTime != nil && o.EndTime.Time.Before(since) }))
+		status.Events = slices.Clone(slices.DeleteFunc(more.Events, func(e kimv1.HistoryEvent) bool { return e.Time.Time.Before(since) }))
 	})
 	return runtimes, err
 }
@@ -87,31 +91,41 @@ func listBrief[More any](ctx context.Context, l Lister, selector string, put fun
 		return nil, "", fmt.Errorf("listing the Runtimes: %w", err)
 	}
 	var list struct {
-		Metadata metav1.ListMeta      `json:"metadata"`
-		Items    []briefRuntime[More] `json:"items"`
+		Metadata metav1.ListMeta `json:"metadata"`
+		Items    []listItem      `json:"items"`
 	}
-	err = json.UnmarshalRead(body, &list, jsonv1.DefaultOptionsV1(), json.MatchCaseInsensitiveNames(false), jsonv1.ReportErrorsWithLegacySemantics(false))
+	// Each item is put in its place as it is read, so that the fleet is not in memory twice.
+	oneByOne := json.UnmarshalFromFunc(func(decoder *jsontext.Decoder, _ *listItem) error {
+		var item briefRuntime[More]
+		err := json.UnmarshalDecode(decoder, &item)
+		runtimes = append(runtimes, item.runtime(l.Namespace))
+		put(&runtimes[len(runtimes)-1].Status, item.Status.More)
+		return err
+	})
+	err = json.UnmarshalRead(body, &list, jsonv1.DefaultOptionsV1(), json.MatchCaseInsensitiveNames(false), jsonv1.ReportErrorsWithLegacySemantics(false), json.WithUnmarshalers(oneByOne))
 	err = errors.Join(err, body.Close())
 	if err != nil {
 		return nil, "", fmt.Errorf("listing the Runtimes: %w", err)
 	}
-	runtimes = make([]kimv1.Runtime, len(list.Items))
-	for i, item := range list.Items {
-		rt, m, status := &runtimes[i], item.Metadata, item.Status
-		delete(m.Annotations, corev1.LastAppliedConfigAnnotation)
-		rt.ObjectMeta = metav1.ObjectMeta{
-			Namespace: l.Namespace, Name: m.Name, UID: m.UID, Generation: m.Generation, CreationTimestamp: m.CreationTimestamp, DeletionTimestamp: m.DeletionTimestamp,
-			Labels: m.Labels, Annotations: m.Annotations, Finalizers: m.Finalizers,
-		}
-		rt.Spec.Shoot.Name, rt.Spec.Shoot.Region, rt.Spec.Shoot.Provider.Type = item.Spec.Shoot.Name, item.Spec.Shoot.Region, item.Spec.Shoot.Provider.Type
-		rt.Spec.Shoot.SecretBindingName = item.Spec.Shoot.SecretBindingName
-		rt.Status = kimv1.RuntimeStatus{
-			State: status.State, ObservedGeneration: status.ObservedGeneration, ProvisioningCompleted: status.ProvisioningCompleted, Conditions: status.Conditions,
-			Shoot: status.Shoot, ShootLastErrors: status.ShootLastErrors,
-		}
-		put(&rt.Status, status.More)
-	}
 	return runtimes, list.Metadata.ResourceVersion, nil
+}
+
+type listItem struct{}
+
+func (item *briefRuntime[More]) runtime(namespace string) (rt kimv1.Runtime) {
+	m, status := item.Metadata, item.Status
+	delete(m.Annotations, corev1.LastAppliedConfigAnnotation)
+	rt.ObjectMeta = metav1.ObjectMeta{
+		Namespace: namespace, Name: m.Name, UID: m.UID, Generation: m.Generation, CreationTimestamp: m.CreationTimestamp, DeletionTimestamp: m.DeletionTimestamp,
+		Labels: m.Labels, Annotations: m.Annotations, Finalizers: m.Finalizers,
+	}
+	rt.Spec.Shoot.Name, rt.Spec.Shoot.Region, rt.Spec.Shoot.Provider.Type = item.Spec.Shoot.Name, item.Spec.Shoot.Region, item.Spec.Shoot.Provider.Type
+	rt.Spec.Shoot.SecretBindingName = item.Spec.Shoot.SecretBindingName
+	rt.Status = kimv1.RuntimeStatus{
+		State: status.State, ObservedGeneration: status.ObservedGeneration, ProvisioningCompleted: status.ProvisioningCompleted, Conditions: status.Conditions,
+		Shoot: status.Shoot, ShootLastErrors: status.ShootLastErrors,
+	}
+	return rt
 }
 
 // Watch follows the Runtimes from a resource version on, and goes on after a lost connection.

@@ -15,6 +15,7 @@ import (
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/kube"
 	"github.com/kyma-project/kim/internal/kubeconfig"
+	"github.com/kyma-project/kim/internal/rollout"
 	"github.com/kyma-project/kim/internal/runtimecopy"
 	"github.com/kyma-project/kim/internal/view"
 )
@@ -38,6 +39,11 @@ func (g Gatherer) Fleet(ctx context.Context, lister Lister, selector string, fil
 	}
 	f.Runtimes = slices.DeleteFunc(f.Runtimes, func(rt kimv1.Runtime) bool { return !filters.Matches(&rt) })
 	f.Rollouts, f.RolloutsErr = g.Rollouts(ctx)
+	if selector != "" || len(filters) > 0 {
+		f.Rollouts = slices.DeleteFunc(f.Rollouts, func(r kimv1.RuntimeRollout) bool {
+			return len(view.Where(f.Runtimes, rollout.NewObserver(&r, nil, now).Concerns)) == 0
+		})
+	}
 	f.Inventory, f.InventoryErr = g.Inventory(ctx)
 	f.Now = now
 	return f, nil

@@ -25,13 +25,15 @@ func slim(object any) (any, error) {
 		seed.SlimProfile(object)
 	case *corev1.ConfigMap:
 		// Those that the old operator wrote have no label, so the watch brings other people's too.
-		if !strings.HasPrefix(object.Name, shoot.LoginPrefix) {
-			kept := metav1.ObjectMeta{Name: object.Name, Namespace: object.Namespace, ResourceVersion: object.ResourceVersion}
-			if object.Labels[runtimecopy.LabelShoot] != "" {
-				kept.Labels = object.Labels
-			}
-			*object = corev1.ConfigMap{ObjectMeta: kept}
+		if strings.HasPrefix(object.Name, shoot.LoginPrefix) {
+			object.ManagedFields = shoot.LatestManagers(object.ManagedFields)
+			return object, nil
 		}
+		kept := metav1.ObjectMeta{Name: object.Name, Namespace: object.Namespace, ResourceVersion: object.ResourceVersion}
+		if object.Labels[runtimecopy.LabelShoot] != "" {
+			kept.Labels = object.Labels
+		}
+		*object = corev1.ConfigMap{ObjectMeta: kept}
 	}
 	if object, ok := object.(client.Object); ok {
 		object.SetManagedFields(nil)

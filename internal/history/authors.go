@@ -67,13 +67,28 @@ func lastManager(rt *kimv1.Runtime, owns func(ownedFields) bool) kimv1.Author {
 	return shoot.AuthorAmong(shoot.LatestManagers(owners))
 }
 
-// AuthorOfSpec is the field manager that has last set a field of the spec.
-func AuthorOfSpec(rt *kimv1.Runtime) kimv1.Author {
-	return lastManager(rt, func(owned ownedFields) bool { return owned.Spec != nil })
+const maxEditors = 10
+
+// Editors adds to those in the status the field manager that has last set a field of the spec. It has to be asked for
+// each generation, since a later edit takes over a whole list, such as the pools.
+func Editors(rt *kimv1.Runtime) []string {
+	editors, last := slices.Clone(rt.Status.Editors), lastManager(rt, func(owned ownedFields) bool { return owned.Spec != nil }).By
+	if last != "" && (rt.Status.ObservedGeneration != rt.Generation || len(editors) == 0) && !slices.Contains(editors, last) {
+		editors = append(editors, last)
+	}
+	return editors[max(0, len(editors)-maxEditors):]
 }
 
-// AuthorOfAccess is the field manager of the administrators, or of the additional logins.
+// AuthorOfSpec names all whose edits an update carries out.
+func AuthorOfSpec(rt *kimv1.Runtime) kimv1.Author {
+	return shoot.ShortAuthor(kimv1.Author{By: strings.Join(Editors(rt), ", ")})
+}
+
+// AuthorOfAccess is the field manager of the administrators, or of the additional logins. After several edits, it may have been any of their authors.
 func AuthorOfAccess(rt *kimv1.Runtime, kind kimv1.EventKind) kimv1.Author {
+	if len(Editors(rt)) > 1 {
+		return AuthorOfSpec(rt)
+	}
 	return lastManager(rt, func(owned ownedFields) bool {
 		if kind == kimv1.EventAdministrators {
 			return owned.Spec != nil && owned.Spec.Security.Administrators != nil
@@ -89,11 +104,6 @@ func AuthorOf(rt *kimv1.Runtime, annotation string) kimv1.Author {
 		noted = note.Author
 	}
 	return orManager(noted, rt, annotation)
-}
-
-func authorOfException(rt *kimv1.Runtime, annotation, noteAnnotation string) kimv1.Author {
-	note := kimv1.NoteOn(rt, noteAnnotation)
-	return orManager(kimv1.Author{By: note.By, Reason: note.Reason}, rt, annotation)
 }
 
 func orManager(noted kimv1.Author, rt *kimv1.Runtime, annotation string) kimv1.Author {

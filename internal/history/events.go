@@ -4,6 +4,7 @@ package history
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -70,7 +71,8 @@ func TurnOfHold(rt *kimv1.Runtime, next *kimv1.RuntimeStatus, now time.Time) []k
 	case summary.Reason == event.Old:
 		return nil
 	case isHold(summary.Reason):
-		event.New, event.Message = summary.Reason, kimv1.Shorten(summary.Message, maxMessage)
+		cause, _, _ := strings.Cut(summary.Message, ". ")
+		event.New, event.Message = summary.Reason, kimv1.Shorten(cause, maxMessage)
 	case event.Old == "":
 		return nil
 	case event.Old == kimv1.ReasonMayBeOutdated && next.Copy != nil && next.Copy.Outdated == "":
@@ -87,26 +89,66 @@ func isHold(reason string) bool {
 	return reason == kimv1.ReasonMayBeOutdated || slices.Contains(kimv1.DeletionHolds, reason)
 }
 
+// Deletion is the event of a deletion or a rescue.
+func Deletion(message string, author kimv1.Author, at time.Time) kimv1.HistoryEvent {
+	return kimv1.HistoryEvent{Time: metav1.NewTime(at), Kind: kimv1.EventDeletion, Message: message, Author: shoot.ShortAuthor(author)}
+}
+
+// An exception is a suspension or a protection.
+type exception struct {
+	kind                       kimv1.EventKind
+	annotation, noteAnnotation string
+	begun, ended               string
+	inForce                    func(*kimv1.Runtime) bool
+	wasInForce                 func(kimv1.Revision) bool
+}
+
+var exceptions = []exception{
+	{
+		kimv1.EventSuspension, kimv1.AnnotationSuspend, kimv1.AnnotationSuspensionNote, "Suspended", "Resumed",
+		(*kimv1.Runtime).Suspended, func(r kimv1.Revision) bool { return r.Suspended },
+	},
+	{
+		kimv1.EventProtection, kimv1.AnnotationProtection, kimv1.AnnotationProtectionNote, "Protected", "No longer protected",
+		(*kimv1.Runtime).Protected, func(r kimv1.Revision) bool { return r.Protected },
+	},
+}
+
+func (e exception) beginning(rt *kimv1.Runtime, now time.Time) kimv1.HistoryEvent {
+	note, message := kimv1.NoteOn(rt, e.noteAnnotation), e.begun
+	if !note.Until.IsZero() {
+		message += " until " + note.Until.UTC().Format("2006-01-02 15:04 MST")
+	}
+	return kimv1.HistoryEvent{Time: metav1.NewTime(now), Kind: e.kind, Message: message, Author: orManager(kimv1.Author{By: note.By, Reason: note.Reason}, rt, e.annotation)}
+}
+
 // Exceptions are the suspension and the protection that have begun or ended since the operator last saw the Runtime. seen may be nil.
 func Exceptions(rt *kimv1.Runtime, seen *kimv1.CopyStatus, now time.Time) (events []kimv1.HistoryEvent) {
 	if seen == nil || len(seen.Revisions) == 0 {
 		return nil
 	}
-	was := seen.Revisions[len(seen.Revisions)-1]
-	add := func(kind kimv1.EventKind, message string, author kimv1.Author) {
-		events = append(events, kimv1.HistoryEvent{Time: metav1.NewTime(now), Kind: kind, Message: message, Author: author})
+	for _, e := range exceptions {
+		switch inForce := e.inForce(rt); {
+		case inForce == e.wasInForce(seen.Revisions[len(seen.Revisions)-1]):
+		case inForce:
+			events = append(events, e.beginning(rt, now))
+		default:
+			events = append(events, kimv1.HistoryEvent{Time: metav1.NewTime(now), Kind: e.kind, Message: e.ended, Author: AuthorOf(rt, e.annotation)})
+		}
 	}
-	switch {
-	case rt.Suspended() && !was.Suspended:
-		add(kimv1.EventSuspension, "Suspended", authorOfException(rt, kimv1.AnnotationSuspend, kimv1.AnnotationSuspensionNote))
-	case !rt.Suspended() && was.Suspended:
-		add(kimv1.EventSuspension, "Resumed", AuthorOf(rt, kimv1.AnnotationSuspend))
-	}
-	switch {
-	case rt.Protected() && !was.Protected:
-		add(kimv1.EventProtection, "Protected", authorOfException(rt, kimv1.AnnotationProtection, kimv1.AnnotationProtectionNote))
-	case !rt.Protected() && was.Protected:
-		add(kimv1.EventProtection, "No longer protected", AuthorOf(rt, kimv1.AnnotationProtection))
+	return events
+}
+
+// NewNotes are the exceptions in force of which a person has said something else since they began.
+func NewNotes(rt *kimv1.Runtime, now time.Time) (events []kimv1.HistoryEvent) {
+	for _, e := range exceptions {
+		if !e.inForce(rt) || kimv1.NoteOn(rt, e.noteAnnotation).By == "" {
+			continue
+		}
+		listed, noted := Latest(rt.Status.Events, e.kind), e.beginning(rt, now)
+		if listed.Kind != "" && (listed.Message != noted.Message || listed.Author != noted.Author) {
+			events = append(events, noted)
+		}
 	}
 	return events
 }

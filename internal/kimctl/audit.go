@@ -78,7 +78,7 @@ type auditCells struct {
 }
 
 func auditCellsOf(c view.Audited, now time.Time) auditCells {
-	const unknown = "<unknown>"
+	const unknown, notBuilt = "<unknown>", "<not built>"
 	orNone := func(items []string) []string {
 		if len(items) == 0 {
 			return []string{"<none>"}
@@ -92,7 +92,10 @@ func auditCellsOf(c view.Audited, now time.Time) auditCells {
 	if c.MayLackLogins {
 		logins = append(logins, unknown)
 	}
-	cells := auditCells{administrators: orNone(c.Administrators), logins: orNone(logins), acl: []string{unknown}, others: []string{"<not built>"}, auditLog: unknown, caAge: unknown, caSince: unknown}
+	cells := auditCells{administrators: orNone(c.Administrators), logins: orNone(logins), acl: []string{unknown}, others: []string{notBuilt}, auditLog: unknown, caAge: unknown, caSince: unknown}
+	if !c.Provisioned {
+		cells.acl, cells.auditLog, cells.caAge, cells.caSince = []string{notBuilt}, notBuilt, notBuilt, notBuilt
+	}
 	if g := c.InGarden; g != nil {
 		cells.acl, cells.auditLog = orNone(g.ACL), cmp.Or(g.AuditTenant, "<none>")
 		if !g.CASince.IsZero() {

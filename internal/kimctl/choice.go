@@ -76,8 +76,8 @@ func (a *app) chosen(ctx context.Context, names []string) ([]kimv1.Runtime, erro
 
 // explainReason is for those who take --reason for a filter. It is not one on any command, or the step from
 // 'get --region R --reason X' to 'suspend' with the same flags would suspend the whole region.
-func explainReason(_ *cobra.Command, err error) error {
-	if strings.HasSuffix(err.Error(), "unknown flag: --reason") {
+func explainReason(command *cobra.Command, err error) error {
+	if strings.HasSuffix(err.Error(), "unknown flag: --reason") && command.Flags().Lookup("status-reason") != nil {
 		return fmt.Errorf("%w; the filter is --status-reason, and --reason says why a request or an exception is made", err)
 	}
 	return err

@@ -77,7 +77,7 @@ func newClient(restConfig *rest.Config) (client.Client, *http.Client, error) {
 	if err := errors.Join(err, corev1.AddToScheme(scheme), appsv1.AddToScheme(scheme), authenticationv1.AddToScheme(scheme), kimv1.AddToScheme(scheme), gardener.AddToScheme(scheme)); err != nil {
 		return nil, nil, err
 	}
-	server, err := client.New(restConfig, client.Options{Scheme: scheme, HTTPClient: httpClient})
+	server, err := client.New(restConfig, client.Options{Scheme: scheme, HTTPClient: httpClient, FieldOwner: "kimctl"})
 	return server, httpClient, err
 }
 

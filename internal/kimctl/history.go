@@ -49,7 +49,7 @@ func (a *app) history(ctx context.Context, names []string, query view.HistoryQue
 	if len(names) == 0 && query.Since.IsZero() {
 		query.Since = now.Add(-fleetHistorySpan).UTC().Truncate(time.Second)
 	}
-	runtimes, err := a.withHistories(ctx, names)
+	runtimes, err := a.withHistories(ctx, names, query.Since)
 	if err != nil {
 		return err
 	}
@@ -57,7 +57,7 @@ func (a *app) history(ctx context.Context, names []string, query view.HistoryQue
 	return a.print(report, func(s *term.Screen, wide bool) { printTimeline(s, report, len(names) != 1, wide, now) })
 }
 
-func (a *app) withHistories(ctx context.Context, names []string) ([]kimv1.Runtime, error) {
+func (a *app) withHistories(ctx context.Context, names []string, since time.Time) ([]kimv1.Runtime, error) {
 	if len(names) > 0 && a.narrowed() {
 		return nil, errors.New("history takes either NAMEs, or -l and filters")
 	}
@@ -67,7 +67,7 @@ func (a *app) withHistories(ctx context.Context, names []string) ([]kimv1.Runtim
 	if err := a.connect(); err != nil {
 		return nil, err
 	}
-	runtimes, err := a.lister.WithHistories(ctx, a.selector)
+	runtimes, err := a.lister.WithHistories(ctx, a.selector, since)
 	runtimes = view.Where(runtimes, a.filters.Matches)
 	if err == nil && len(runtimes) == 0 && a.narrowed() {
 		a.err.Line("No Runtime matches.")
@@ -95,6 +95,9 @@ func printTimeline(s *term.Screen, t view.Timeline, withNames, wide bool, now ti
 			return append(row, e.What, cmp.Or(e.Took, "-"), paintResult(e.Result), cmp.Or(e.By, "-"), e.Details)
 		}))
 		s.Line("\nThis is what is on record%s. BY is a hint: the proof is KCP's audit log, or the garden's for a ShootEdit.", since)
+	}
+	if withNames {
+		s.Line("A Runtime that is gone has taken its history along.")
 	}
 	if len(t.Incomplete) > 0 {
 		s.Line("Older entries may have been pushed out for %s.", someOf(t.Incomplete, wide))

@@ -37,7 +37,7 @@ Exit code: 0 rescued, 2 a rescued Runtime is Failed, 4 timed out, 1 any other er
 	}, defaultTimeout, r.run)
 	command.Flags().StringVar(&r.options.Dir, "dir", "kim-rescue", "The folder for the saved Runtimes")
 	bindWithoutKyma(command, &r.options.WithoutKyma)
-	return command
+	return bindReason(command, &a.reason)
 }
 
 func (r *rescue) run(ctx context.Context, names []string) error {

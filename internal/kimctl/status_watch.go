@@ -49,8 +49,10 @@ func (a *app) printRound(report spelledOverview, redraws bool) error {
 		a.out.Line("---")
 	case a.format.IsData():
 	case redraws:
-		a.out.Clear()
-		a.out.Line("%s", term.Faint.Of("As of "+report.Now.Format(time.TimeOnly)))
+		return a.out.Redraw(func(s *term.Screen) {
+			s.Line("%s", term.Faint.Of("As of "+report.Now.Format(time.TimeOnly)))
+			report.print(s, a.format == term.Wide)
+		})
 	default:
 		a.out.Line("\nAs of %s", report.Now.Format(time.RFC3339))
 	}

@@ -59,12 +59,15 @@ func parseMoment(text string, fromNow func(time.Duration) time.Time, timeOfDay t
 	text = strings.TrimSpace(text)
 	span, notASpan := model.ParseDuration(text)
 	day, notADay := time.Parse(time.DateOnly, text)
+	asPrinted, notAsPrinted := time.Parse(time.DateTime, text)
 	moment, notATime := time.Parse(time.RFC3339, text)
 	switch {
 	case notASpan == nil:
 		return fromNow(time.Duration(span)), nil
 	case notADay == nil:
 		return day.Add(timeOfDay), nil
+	case notAsPrinted == nil:
+		return asPrinted, nil
 	case notATime == nil:
 		return moment, nil
 	}

@@ -66,24 +66,31 @@ func (c boundedClient) Get(ctx context.Context, key client.ObjectKey, object cli
 	return c.Client.Get(ctx, key, object, opts...)
 }
 
-// Find returns an object, or nil if it does not exist. A failed read is an error, never nil.
+// Find returns an object, or nil if it does not exist. A failed read is an error, never nil. What a cache has packed is unpacked.
 func Find[T any, P interface {
 	*T
 	client.Object
-}](ctx context.Context, reader client.Reader, namespace, name string, opts ...client.GetOption) (P, error) {
+}](ctx context.Context, reader client.Reader, namespace, name string) (P, error) {
 	object := P(new(T))
-	if err := reader.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, object, opts...); err != nil {
+	if err := reader.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, object); err != nil {
 		return nil, client.IgnoreNotFound(err)
+	}
+	if packed, ok := any(object).(interface{ Unpack() }); ok {
+		packed.Unpack()
 	}
 	return object, nil
 }
 
-// Peek is Find for a caller that changes nothing. From a cache, the result shares its fields with the cache's own object.
+// Peek is Find for a caller that changes nothing. From a cache, the result shares its fields with the cache's own object, and stays packed.
 func Peek[T any, P interface {
 	*T
 	client.Object
 }](ctx context.Context, reader client.Reader, namespace, name string) (P, error) {
-	return Find[T, P](ctx, reader, namespace, name, client.UnsafeDisableDeepCopy)
+	object := P(new(T))
+	if err := reader.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, object, client.UnsafeDisableDeepCopy); err != nil {
+		return nil, client.IgnoreNotFound(err)
+	}
+	return object, nil
 }
 
 // IsRace tells whether a write was based on an old copy of something. The next reconcile will have the new one.

@@ -31,6 +31,7 @@ import (
 	"github.com/kyma-project/kim/internal/history"
 	"github.com/kyma-project/kim/internal/kube"
 	"github.com/kyma-project/kim/internal/kubeconfig"
+	"github.com/kyma-project/kim/internal/shoot"
 )
 
 // +kubebuilder:rbac:groups=coordination.k8s.io,namespace=kcp-system,resources=leases,verbs=create
@@ -89,7 +90,7 @@ func newManager(f *Flags, env Environment, stop func(error)) (ctrl.Manager, kube
 	if err != nil {
 		return nil, kube.Server{}, err
 	}
-	options := client.Options{Scheme: scheme, Mapper: mgr.GetRESTMapper(), HTTPClient: mgr.GetHTTPClient()}
+	options := client.Options{Scheme: scheme, Mapper: mgr.GetRESTMapper(), HTTPClient: mgr.GetHTTPClient(), FieldOwner: shoot.FieldManager}
 	kcp, err := kube.NewServer("kcp", restConfig, options, mgr.GetCache(), f.dryRun)
 	return mgr, kcp, err
 }
@@ -126,9 +127,10 @@ func slim(object any) (any, error) {
 	case *corev1.Secret:
 		kubeconfig.Slim(object)
 	case *kimv1.Runtime:
-		// The decoder leaves spare room in each list, such as 32 places for a history of 20.
+		err := errors.Join(object.Status.PackHistory(), history.SlimManagers(object))
+		// The decoder leaves spare room in each list.
 		object.Status = *object.Status.DeepCopy()
-		return object, history.SlimManagers(object)
+		return object, err
 	}
 	return cache.TransformStripManagedFields()(object)
 }

@@ -8,16 +8,21 @@ import (
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 )
 
-// FieldManager is the operator's in the garden.
+// FieldManager is the operator's.
 const FieldManager = "kyma-infrastructure-manager"
 
 // notableAnnotations are those of Gardener's that people set.
 var notableAnnotations = []string{constants.ShootIgnore, constants.GardenerOperation}
+
+// earlierOperators are the field managers of those that have had a Shoot before this release.
+var earlierOperators = []string{"kim", "manager", "provisioner"}
 
 // isOperatorOrGardener goes by the names of Gardener's programs, which are their field managers.
 func isOperatorOrGardener(entry metav1.ManagedFieldsEntry) bool {
@@ -32,10 +37,7 @@ func EditBetween(before, after *gardener.Shoot, now time.Time) (edit kimv1.Histo
 	if same || scheduled || before.UID != after.UID || after.DeletionTimestamp != nil {
 		return edit, false
 	}
-	// An edit that only removes fields changes no field manager, and nor does a manager's second edit in one second.
-	editors := slices.DeleteFunc(slices.Clone(after.ManagedFields), func(entry metav1.ManagedFieldsEntry) bool {
-		return slices.ContainsFunc(before.ManagedFields, func(e metav1.ManagedFieldsEntry) bool { return e.Manager == entry.Manager && e.Time.Equal(entry.Time) })
-	})
+	editors := editorsBetween(before, after)
 	noted := func(key string) bool { return before.Annotations[key] != after.Annotations[key] }
 	ownRecord := len(editors) == 0 && (noted(kimv1.AnnotationShootLastChange) || noted(kimv1.AnnotationShootApplied))
 	if ownRecord || slices.ContainsFunc(editors, isOperatorOrGardener) {
@@ -46,12 +48,71 @@ func EditBetween(before, after *gardener.Shoot, now time.Time) (edit kimv1.Histo
 	changes = slices.DeleteFunc(changes, func(c Change) bool {
 		return c.Path == "metadata.annotations."+constants.GardenerOperation && c.To == "" // Gardener has taken up the request.
 	})
-	edit = kimv1.HistoryEvent{Time: metav1.NewTime(now.Truncate(time.Second)), Kind: kimv1.EventShootEdit, Author: AuthorAmong(editors)}
+	edit = kimv1.HistoryEvent{Time: metav1.NewTime(now.Truncate(time.Second)), Kind: kimv1.EventShootEdit, Author: authorOfEdit(editors, after, now)}
 	edit.Changes, edit.Values = Summarize(changes)
-	if len(changes) == 0 {
-		edit.Message = "A request to reconcile, or a field that the operator does not read"
+	newSpec := before.Generation != after.Generation
+	if unread := unreadFieldsOf(editors, after); newSpec && len(unread) > 0 {
+		edit.Message = kimv1.Shorten("Set in this edit or an earlier one: "+strings.Join(unread, ", "), maxHistoryText)
+	} else if len(changes) == 0 {
+		edit.Message = "A request to reconcile"
 	}
-	return edit, len(changes) > 0 || before.Generation != after.Generation && len(editors) > 0
+	return edit, len(changes) > 0 || newSpec && len(editors) > 0
+}
+
+// editorsBetween finds none for an edit that only removes fields, or that changes a value again within a second.
+func editorsBetween(before, after metav1.Object) []metav1.ManagedFieldsEntry {
+	return slices.DeleteFunc(slices.Clone(after.GetManagedFields()), func(entry metav1.ManagedFieldsEntry) bool {
+		return slices.ContainsFunc(before.GetManagedFields(), func(earlier metav1.ManagedFieldsEntry) bool { return equality.Semantic.DeepEqual(earlier, entry) })
+	})
+}
+
+// authorOfEdit falls back on a person who has edited the object in the same second.
+func authorOfEdit(editors []metav1.ManagedFieldsEntry, after metav1.Object, now time.Time) kimv1.Author {
+	latest := slices.DeleteFunc(slices.Clone(after.GetManagedFields()), isOperatorOrGardener)
+	if len(editors) == 0 && len(latest) > 0 && now.Sub(latest[0].Time.Time).Abs() < 2*time.Second {
+		return kimv1.Author{By: "probably " + AuthorAmong(latest).By}
+	}
+	return AuthorAmong(editors)
+}
+
+// unreadFieldsOf lists the fields of the spec that some editors own, and that Slim drops.
+func unreadFieldsOf(editors []metav1.ManagedFieldsEntry, slimmed *gardener.Shoot) (paths []string) {
+	var walk func(path string, owned tree, kept any)
+	walk = func(path string, owned tree, kept any) {
+		below := 0
+		for _, key := range slices.Sorted(maps.Keys(owned)) {
+			if name, isField := strings.CutPrefix(key, "f:"); isField {
+				child, _ := owned[key].(tree)
+				object, _ := kept.(tree)
+				walk(path+"."+name, child, object[name])
+				below++
+			}
+		}
+		if below == 0 && kept == nil {
+			paths = append(paths, path)
+		}
+	}
+	for _, entry := range editors {
+		if entry.FieldsV1 != nil {
+			owned, _ := parse(entry.FieldsV1.GetRawBytes())["f:spec"].(tree)
+			walk("spec", owned, toTree(slimmed.Spec))
+		}
+	}
+	return paths
+}
+
+// LoginEditBetween describes what somebody other than the operator has done to an authentication ConfigMap.
+func LoginEditBetween(before, after *corev1.ConfigMap, now time.Time) (edit kimv1.HistoryEvent, found bool) {
+	editors := editorsBetween(before, after)
+	ownRevision := len(editors) == 0 && before.Annotations[annotationLoginRevision] != after.Annotations[annotationLoginRevision]
+	if ownRevision || slices.ContainsFunc(editors, isOperatorOrGardener) || sameYAML(before.Data[LoginKey], after.Data[LoginKey]) {
+		return edit, false
+	}
+	edit = kimv1.HistoryEvent{
+		Time: metav1.NewTime(now.Truncate(time.Second)), Kind: kimv1.EventLogins, Author: authorOfEdit(editors, after, now), Message: "The main login was edited in the garden",
+	}
+	edit.Changes, edit.Values = Summarize([]Change{loginChange(before, after)})
+	return edit, true
 }
 
 type editedMetadata struct {

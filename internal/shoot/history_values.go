@@ -2,6 +2,7 @@ package shoot
 
 import (
 	"encoding/json"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -19,42 +20,86 @@ const maxValue, maxValues, maxAuthor, maxReason = 120, 1000, 200, 500
 // loginPathPrefix begins the path of a change to the authentication ConfigMap.
 const loginPathPrefix = "configMap["
 
-// mayBeSecret matches a field's path or its value. Extensions and annotations take any content, so it errs on the safe side.
-var mayBeSecret = regexp.MustCompile(`(?i)secret|token|passw|credential|key|cert|auth|annotations|://[^/]*@|://.*\?`)
+// mayBeSecret matches a field's path or its value. Extensions, annotations and labels take any content, so it errs on the safe side.
+var mayBeSecret = regexp.MustCompile(`(?i)secret|token|passw|credential|key|cert|auth|annotations|labels|taints|://[^/]*@|://.*\?`)
 
 // Summarize returns what a history's entry says of some changes: all their fields, and the values that are short and no secret.
 func Summarize(changes []Change) (fields string, values []kimv1.ValueChange) {
-	size := 0
 	for _, change := range changes {
-		value := kimv1.ValueChange{Field: change.Path, Old: change.From, New: change.To}
-		shown := !mayBeSecret.MatchString(change.Path + " " + change.From + " " + change.To)
+		notable := slices.ContainsFunc(notableAnnotations, func(key string) bool { return change.Path == "metadata.annotations."+key })
 		if strings.HasPrefix(change.Path, loginPathPrefix) {
-			value.Old, value.New = loginsIn(change.From), loginsIn(change.To)
-			shown = value.Old != value.New
-		}
-		shown = shown || slices.ContainsFunc(notableAnnotations, func(key string) bool { return change.Path == "metadata.annotations."+key })
-		if shown && max(len(value.Old), len(value.New)) <= maxValue && size+len(value.Field+value.Old+value.New) <= maxValues {
-			values, size = append(values, value), size+len(value.Field+value.Old+value.New)
+			values = append(values, mainLoginValues(change)...)
+		} else if notable || !mayBeSecret.MatchString(change.Path+" "+change.From+" "+change.To) {
+			values = append(values, kimv1.ValueChange{Field: change.Path, Old: change.From, New: change.To})
 		}
 	}
-	return kimv1.Shorten(strings.Join(Paths(changes), ", "), maxHistoryText), values
+	fields = strings.Join(Paths(changes), ", ")
+	if len(fields) > maxHistoryText {
+		count := fmt.Sprintf(" (%d fields in all)", len(changes))
+		fields = kimv1.Shorten(fields, maxHistoryText-len(count)) + count
+	}
+	return fields, ShortValues(values)
 }
 
-// loginsIn names the logins in one side of a loginChange, as JSON. It is empty if there are none.
-func loginsIn(side string) string {
+// ShortValues returns as many of the short values as fit in an entry.
+func ShortValues(values []kimv1.ValueChange) (kept []kimv1.ValueChange) {
+	for _, value := range values {
+		if max(len(value.Old), len(value.New)) <= maxValue && withinLimits(append(slices.Clip(kept), value)) {
+			kept = append(kept, value)
+		}
+	}
+	return kept
+}
+
+// ChangesMainLogin tells whether the fields of a history's entry include the authentication ConfigMap.
+func ChangesMainLogin(operation kimv1.Operation) bool {
+	return strings.Contains(operation.Changes, loginPathPrefix) ||
+		slices.ContainsFunc(operation.Values, func(value kimv1.ValueChange) bool { return strings.HasPrefix(value.Field, mainLoginName) })
+}
+
+const mainLoginName = "mainLogin"
+
+func mainLoginValues(change Change) []kimv1.ValueChange {
+	from, to := loginsIn(change.From), loginsIn(change.To)
+	var values []kimv1.ValueChange
+	names := func(logins []kimv1.OIDCConfig) string {
+		var all []string
+		for _, login := range logins {
+			all = append(all, LoginName(login.IssuerURL, login.ClientID))
+		}
+		return string(encode(strings.Join(all, ", ")))
+	}
+	if names(from) != names(to) {
+		values = append(values, kimv1.ValueChange{Field: mainLoginName, Old: names(from), New: names(to)})
+	}
+	if len(from) == 1 && len(to) == 1 {
+		values = append(values, NamingValues(mainLoginName, from[0], to[0])...)
+	}
+	return values
+}
+
+// NamingValues are the changes to how a login names its users, which are the usual cause of a lockout.
+func NamingValues(login string, from, to kimv1.OIDCConfig) (values []kimv1.ValueChange) {
+	naming := func(config kimv1.OIDCConfig) kimv1.OIDCConfig {
+		return kimv1.OIDCConfig{UsernameClaim: config.UsernameClaim, UsernamePrefix: config.UsernamePrefix, GroupsClaim: config.GroupsClaim, GroupsPrefix: config.GroupsPrefix}
+	}
+	for _, change := range DiffOf(login, naming(from), naming(to)) {
+		values = append(values, kimv1.ValueChange{Field: change.Path, Old: change.From, New: change.To})
+	}
+	return values
+}
+
+// loginsIn returns those in one side of a loginChange, or none if that cannot be read.
+func loginsIn(side string) []kimv1.OIDCConfig {
 	var content string
 	if json.Unmarshal([]byte(side), &content) != nil {
-		return ""
+		return nil
 	}
 	logins, err := ReadMainLogins(&corev1.ConfigMap{Data: map[string]string{LoginKey: content}})
 	if err != nil {
-		return ""
+		return nil
 	}
-	var names []string
-	for _, login := range logins.Configs() {
-		names = append(names, LoginName(login.IssuerURL, login.ClientID))
-	}
-	return string(encode(strings.Join(names, ", ")))
+	return logins.Configs()
 }
 
 // LoginName is how a history calls a login.
@@ -76,7 +121,7 @@ func ShortAuthor(author kimv1.Author) kimv1.Author {
 	return kimv1.Author{By: kimv1.Shorten(author.By, maxAuthor), Reason: kimv1.Shorten(author.Reason, maxReason)}
 }
 
-// LatestManagers returns the field managers that have written last, without their fields. Their times are in whole seconds, so there can be several.
+// LatestManagers returns the field managers that have written last, with the fields only of a person. Their times are in whole seconds, so there can be several.
 func LatestManagers(entries []metav1.ManagedFieldsEntry) (latest []metav1.ManagedFieldsEntry) {
 	for _, entry := range entries {
 		if entry.Time == nil || entry.Subresource == "status" || len(latest) > 0 && entry.Time.Before(latest[0].Time) {
@@ -85,7 +130,11 @@ func LatestManagers(entries []metav1.ManagedFieldsEntry) (latest []metav1.Manage
 		if len(latest) > 0 && latest[0].Time.Before(entry.Time) {
 			latest = latest[:0]
 		}
-		latest = append(latest, metav1.ManagedFieldsEntry{Manager: entry.Manager, Time: entry.Time})
+		kept := metav1.ManagedFieldsEntry{Manager: entry.Manager, Time: entry.Time}
+		if !isOperatorOrGardener(entry) && !slices.Contains(earlierOperators, entry.Manager) {
+			kept.FieldsV1 = entry.FieldsV1
+		}
+		latest = append(latest, kept)
 	}
 	return latest
 }

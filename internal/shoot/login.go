@@ -81,6 +81,7 @@ func (b *build) planLogin(due bool) (write *corev1.ConfigMap, revision string, e
 			ObjectMeta: metav1.ObjectMeta{Name: name, Namespace: b.Config.Gardener.Namespace()},
 		}
 	}
+	write.ManagedFields = nil // The cache has only a part of them, and without any the server keeps its own.
 	write.Data = union(write.Data, map[string]string{LoginKey: string(text)})
 	if due && !b.creating() {
 		revision = strings.Join([]string{string(b.Runtime.UID), Hash(b.ownLogin()), write.ResourceVersion, Hash(ptr.Deref(live, corev1.ConfigMap{}).Data[LoginKey])}, "/")

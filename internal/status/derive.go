@@ -70,6 +70,9 @@ func Derive(f Facts, outcomes []Outcome) Derived {
 	state, reason, message := f.state(outcomes)
 	c.summarise(state, reason, message)
 	next.ProvisioningCompleted = state == kimv1.StateReady || next.ProvisioningCompleted && !f.Records.Recreating
+	if state == kimv1.StateReady {
+		next.Editors = nil
+	}
 	for _, o := range outcomes {
 		c.setFrom(Worst(outcomes, o.Condition))
 	}
@@ -155,7 +158,7 @@ func (f Facts) putEvents(next *kimv1.RuntimeStatus) {
 	edits := slices.DeleteFunc(slices.Clone(f.Edits), func(edit kimv1.HistoryEvent) bool {
 		return slices.ContainsFunc(next.Events, func(listed kimv1.HistoryEvent) bool { return equality.Semantic.DeepEqual(listed, edit) })
 	})
-	next.Events = history.Add(next.Events, slices.Concat(edits, history.TurnOfHealth(&f.Runtime.Status, next, f.Now), history.TurnOfHold(f.Runtime, next, f.Now))...)
+	next.Events = history.Add(next.Events, slices.Concat(edits, history.TurnOfHealth(&f.Runtime.Status, next, f.Now), history.TurnOfHold(f.Runtime, next, f.Now), history.NewNotes(f.Runtime, f.Now))...)
 }
 
 func (f Facts) worthAWrite(next kimv1.RuntimeStatus, overall Outcome) bool {
@@ -174,6 +177,9 @@ const seenChange = "The operator has seen the change"
 
 // Acknowledge gives a Runtime the status that says only that its generation has been seen. tooLarge is the refusal of its size, or nil.
 func Acknowledge(rt *kimv1.Runtime, tooLarge error, now time.Time) {
+	if rt.DeletionTimestamp == nil && tooLarge == nil {
+		rt.Status.Editors = history.Editors(rt)
+	}
 	c := conditions{status: &rt.Status, generation: rt.Generation, now: now}
 	switch {
 	case rt.DeletionTimestamp != nil:

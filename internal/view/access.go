@@ -55,7 +55,9 @@ type Login struct {
 	// Name is MainLogin, or that of the OpenIDConnect.
 	Name string `json:"name"`
 	// Shared says that it comes from the operator's configuration, and not from the Runtime.
-	Shared        bool   `json:"shared,omitempty"`
+	Shared bool `json:"shared,omitempty"`
+	// Differs says that the Shoot has it, and that the Runtime or the configuration asks for another.
+	Differs       bool   `json:"differs,omitempty"`
 	Issuer        string `json:"issuerURL"`
 	ClientID      string `json:"clientID"`
 	UsernameClaim string `json:"usernameClaim"`
@@ -88,6 +90,8 @@ func (l Login) String() string {
 		text += " after " + strconv.Quote(l.UsernamePrefix)
 	}
 	switch {
+	case l.Differs:
+		text += " (in the garden, and not what was asked for)"
 	case l.Shared && l.Name == MainLogin:
 		text += " (the operators')"
 	case l.Shared:
@@ -155,7 +159,7 @@ func lastWrite(rt *kimv1.Runtime, field string) (last time.Time) {
 	return last
 }
 
-// logins are those that the Runtime asks for. The cluster numbers the additional ones otherwise if the customer has taken a name.
+// logins has the main one as the garden has it, and the others as the Runtime asks for them. The cluster numbers those otherwise if the customer has taken a name.
 func (f RuntimeFacts) logins() []Login {
 	server, logins := f.Runtime.Spec.Shoot.Kubernetes.KubeAPIServer, []Login{}
 	add := func(name string, config kimv1.OIDCConfig, shared bool) {
@@ -165,10 +169,18 @@ func (f RuntimeFacts) logins() []Login {
 			logins = append(logins, login)
 		}
 	}
-	if server.OidcConfig.Complete() {
-		add(MainLogin, server.OidcConfig, false)
+	main, shared := server.OidcConfig, !server.OidcConfig.Complete()
+	if shared {
+		main = f.OperatorLogin
+	}
+	if f.MainLogins == nil || len(f.MainLogins) == 1 && f.MainLogins.Has(main) {
+		add(MainLogin, main, shared)
 	} else {
-		add(MainLogin, f.OperatorLogin, true)
+		for _, config := range f.MainLogins.Configs() {
+			login := LoginOf(MainLogin, config)
+			login.Differs = main.Complete()
+			logins = append(logins, login)
+		}
 	}
 	if f.Runtime.UsesSharedTenant() {
 		add(kimv1.LoginPrefix+"0", f.SharedTenant, true)

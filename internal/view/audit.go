@@ -24,6 +24,8 @@ type Audited struct {
 	Logins         []Login  `json:"logins"`
 	// MayLackLogins says that a login from the operator's configuration is not known.
 	MayLackLogins bool `json:"mayLackLogins,omitempty"`
+	// Provisioned is false until the cluster has been built.
+	Provisioned bool `json:"provisioned"`
 	// InGarden is nil if the Runtime has no Shoot, or the garden was not read.
 	InGarden *AuditedShoot `json:"inGarden"`
 	// InCluster is nil unless the cluster was to be asked.
@@ -52,7 +54,7 @@ func AuditedOf(f RuntimeFacts) Audited {
 	rt := f.Runtime
 	audited := Audited{
 		Name: rt.Name, Shoot: rt.Spec.Shoot.Name, Account: rt.Labels[kimv1.LabelGlobalAccountID], Subaccount: rt.Labels[kimv1.LabelSubaccountID],
-		Administrators: append([]string{}, rt.Spec.Security.Administrators...), Logins: f.logins(),
+		Administrators: append([]string{}, rt.Spec.Security.Administrators...), Logins: f.logins(), Provisioned: rt.Provisioned(),
 	}
 	if f.Shoot != nil {
 		audited.InGarden = &AuditedShoot{ACL: append([]string{}, shoot.EnforcedACL(f.Shoot)...), AuditTenant: shoot.AuditTenant(f.Shoot)}
@@ -61,6 +63,11 @@ func AuditedOf(f RuntimeFacts) Audited {
 		}
 	}
 	return audited
+}
+
+// AccessIsBehind tells whether the operator has yet to give a cluster the administrators or the logins that its Runtime lists.
+func AccessIsBehind(rt *kimv1.Runtime) bool {
+	return rt.Provisioned() && (rt.Status.InCluster[kimv1.TaskAdministrators].LastError != nil || rt.Status.InCluster[kimv1.TaskLogins].LastError != nil)
 }
 
 // Complete tells whether all could be read that was asked for.

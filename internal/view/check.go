@@ -22,8 +22,7 @@ type CheckFacts struct {
 
 	// Administrators and Logins are nil unless the cluster has accepted the kubeconfig.
 	Administrators, Logins *Comparison
-	// MainLogins is from the garden. MainLoginErr says why it could not be read, and MainLoginProblem why it cannot work.
-	MainLogins       shoot.MainLogins
+	// MainLoginErr says why MainLogins could not be read, and MainLoginProblem why they cannot work.
 	MainLoginErr     error
 	MainLoginProblem string
 
@@ -86,7 +85,7 @@ func (f CheckFacts) wrong(name, message string, repair template) Check {
 
 // ChecksOf judges the facts in the order in which a customer's request meets them.
 func ChecksOf(f CheckFacts) Checks {
-	checks := slices.Concat(f.reachChecks(), []Check{f.kubeconfigCheck(), f.administratorsCheck(), f.mainLoginCheck(), f.loginsCheck()})
+	checks := slices.Concat(f.reachChecks(), []Check{f.kubeconfigCheck(), f.administratorsCheck(), f.mainLoginCheck(), f.loginsCheck()}, f.healthChecks())
 	if f.From.IsValid() {
 		checks = append(checks, f.addressCheck())
 	}
@@ -219,12 +218,38 @@ func (f CheckFacts) mainLoginCheck() Check {
 		return notChecked(name, f.MainLoginErr.Error())
 	case f.MainLoginProblem != "":
 		return f.wrong(name, f.MainLoginProblem, repair)
+	case len(f.MainLogins) > 1:
+		return f.wrong(name, "The Shoot's authentication ConfigMap holds several logins, and the operator writes one: "+f.mainIssuers(), repair)
+	case !own.Complete() && !f.OperatorLogin.Complete():
+		return notChecked(name, "the Shoot's is from "+f.mainIssuers()+", and the operators' login is not known")
+	case !own.Complete() && !f.MainLogins.Has(f.OperatorLogin):
+		return f.wrong(name, "The Runtime has none of its own, and the Shoot's is not the one in the operator's configuration. It is from "+f.mainIssuers(), repair)
 	case !own.Complete():
-		return passed(name, "The Runtime has none of its own, and the Shoot's is from %s", LoginOf(MainLogin, f.MainLogins.Configs()[0]).Issuer)
+		return passed(name, "The Runtime has none of its own, and the Shoot has the operators', from %s", f.mainIssuers())
 	case !f.MainLogins.Has(own):
 		return f.wrong(name, "The Shoot's authentication ConfigMap does not hold the Runtime's login", repair)
 	}
 	return passed(name, "The Shoot's authentication ConfigMap holds the Runtime's login")
+}
+
+func (f CheckFacts) mainIssuers() string {
+	var issuers []string
+	for _, login := range f.MainLogins.Configs() {
+		issuers = append(issuers, LoginOf(MainLogin, login).Issuer)
+	}
+	return strings.Join(issuers, ", ")
+}
+
+// healthChecks adds what Gardener knows, if that is bad. A cluster that answers may still have no node.
+func (f CheckFacts) healthChecks() []Check {
+	const name = "Health"
+	switch running := f.running(); {
+	case running.Hibernated:
+		return []Check{f.wrong(name, "The cluster is hibernated", say("Wake the Shoot up in the garden."))}
+	case running.Health.Sick():
+		return []Check{f.wrong(name, "Gardener reports: "+shoot.Symptoms(running), say("See %s.", Describe))}
+	}
+	return nil
 }
 
 func (f CheckFacts) addressCheck() Check {

@@ -39,6 +39,7 @@ func (o *Overview) findConcerns(runtimes []kimv1.Runtime, rollouts []kimv1.Runti
 		{"held deletion", where(func(rt *kimv1.Runtime) bool { return rt.DeletionHold() != "" }), Action{Kind: ListDeletions}},
 		{"possibly outdated Runtime", where(IsOutdated), Action{Kind: PreviewRecovery}},
 		{"missing Runtime", o.recoverable, Action{Kind: PreviewRecovery}},
+		byReason("unfinished revocation", kimv1.ReasonAccessNotRevoked),
 		{"unavailable Seed", down, ShowSeed.On(cmp.Or(down...))},
 		{"sick cluster", where(func(rt *kimv1.Runtime) bool { return rt.Status.Shoot != nil && rt.Status.Shoot.Health.Sick() }), Action{Kind: ListSick}},
 		{"Failed Runtime", failed, Action{Kind: ListFailed}},

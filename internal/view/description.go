@@ -24,6 +24,8 @@ type RuntimeFacts struct {
 	Seed       *inventory.Seed
 	// OperatorLogin and SharedTenant serve a Runtime without logins of its own. They are empty if they are not known.
 	OperatorLogin, SharedTenant kimv1.OIDCConfig
+	// MainLogins are those in the garden, or nil if they could not be read.
+	MainLogins shoot.MainLogins
 	// Notes say what could not be read.
 	Notes []string
 	Now   time.Time

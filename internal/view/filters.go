@@ -69,6 +69,9 @@ func (q Query) Add(f Filter, value string) error {
 	if f.Allowed != nil && !equalsAny(value, f.Allowed...) {
 		return fmt.Errorf("%q is not one of %s", value, strings.Join(f.Allowed, ", "))
 	}
+	if f.Name == "status-reason" && equalsAny(value, ReasonSeedDown, ReasonNoProgress, ReasonRotationUnfinished, ReasonKubeconfigUnusable) {
+		return fmt.Errorf("only describe finds %s, since a Runtime's status does not show it; status lists the Seeds that are down", value)
+	}
 	q[f.Name] = append(q[f.Name], value)
 	return nil
 }

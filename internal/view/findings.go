@@ -110,7 +110,10 @@ func (f RuntimeFacts) findings() (findings []Finding) {
 		findings = append(findings, Finding{Reason: reason, Message: message, Next: next.about(rt.Name)})
 	}
 	if f.Seed != nil && f.Seed.Trouble() != "" {
-		add(ReasonSeedDown, "No operation on the Seed "+f.Seed.Name+" moves on: "+f.Seed.Trouble()+".", say("Tell Gardener's operators. %s shows who else is hit.", ListSick))
+		findings = append(findings, Finding{
+			Reason: ReasonSeedDown, Message: "No operation on the Seed " + f.Seed.Name + " moves on: " + f.Seed.Trouble() + ".",
+			Next: Advise("Tell Gardener's operators. %s shows who else is hit.", ShowSeed.On(f.Seed.Name)),
+		})
 	}
 	findings = append(findings, findingsIn(rt.Name, running, lastErrors)...)
 	if rt.Status.State != kimv1.StateReady && running.Health.Sick() {

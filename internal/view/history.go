@@ -8,6 +8,7 @@ import (
 	"time"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/shoot"
 )
 
 // HistoryKinds are the causes of operations, and the kinds of events.
@@ -67,7 +68,8 @@ func TimelineOf(runtimes []kimv1.Runtime, q HistoryQuery, now time.Time) Timelin
 	for i := range runtimes {
 		rt := &runtimes[i]
 		for _, o := range rt.Status.History {
-			if q.matches(string(o.Cause), o.Author, reachOf(o, now)) {
+			asLogin := shoot.ChangesMainLogin(o) && q.matches(string(kimv1.EventLogins), o.Author, reachOf(o, now))
+			if asLogin || q.matches(string(o.Cause), o.Author, reachOf(o, now)) {
 				t.Operations = append(t.Operations, PastOperation{rt.Name, o})
 			}
 		}
@@ -153,7 +155,7 @@ func eventInWords(e kimv1.HistoryEvent) string {
 	}
 	switch e.Kind {
 	case kimv1.EventAdministrators, kimv1.EventLogins:
-		return join(". ", labelled("Added", e.New), labelled("Removed", e.Old), labelled("Changed", e.Changes), e.Message)
+		return join(". ", labelled("Added", e.New), labelled("Removed", e.Old), labelled("Changed", changesInWords(e.Changes, e.Values)), e.Message)
 	case kimv1.EventHold:
 		return join(". ", labelled("No longer", e.Old), join(": ", e.New, e.Message))
 	}

@@ -142,6 +142,8 @@ func templateFor(rt *kimv1.Runtime) template {
 		return say("The operator has not seen this generation. If this lasts, check that it runs and holds its lease.")
 	case rt.DeletionTimestamp != nil && reason == kimv1.ReasonGardenerErr:
 		return say("Remove the cause that Gardener names; the operator retries the deletion by itself, and %s at once. Leave the finalizer in place.", Retry)
+	case reason == kimv1.ReasonAccessNotRevoked && rt.Suspended():
+		return say("Somebody who was removed still has access, since nobody is bound in their place while the Runtime is suspended. Run %s.", Resume)
 	case rt.Status.State == kimv1.StateReady:
 		return templateWhenReady(rt)
 	case !known:

@@ -145,7 +145,7 @@ var _ = Describe("From KCP alone, an SRE sees", func() {
 		operations := "--kind=Create,Spec,Force,Retry,Rollout,Maintenance,Reload,Reconcile,RotateCA,Gardener"
 		Eventually(inKCPAlone).WithArguments(0, "history", rt.Name, operations).Should(MatchRegexp(`^TIME.*\n` +
 			`.* Create +\d+s +Succeeded +\S+\n` +
-			`.* Spec +\d+s +Succeeded +\S+ +spec.provider.workers\[cpu-worker-0].maximum \d+ -> 11, configMap.* -> "https://next.example.org \(client next\)"\n` +
+			`.* Spec +\d+s +Succeeded +\S+ +spec.provider.workers\[cpu-worker-0].maximum \d+ -> 11, mainLogin .* -> "https://next.example.org \(client next\)".*\n` +
 			`.* Force +\d+s +Failed +\S+ +spec.*minimum \d -> \d: \[ERR_INFRA_UNAUTHORIZED].*\n` +
 			`.* Retry +\d+s +Succeeded +\S+ +On request\n` +
 			`.* Rollout image +\d+s +Succeeded +- +spec.*image.version "1877.8.0" -> "1877.10.0"\n` +

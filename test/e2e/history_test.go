@@ -4,15 +4,18 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"regexp"
 	"time"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/shoot"
 	"github.com/kyma-project/kim/internal/view"
 	"github.com/kyma-project/kim/test/landscape"
 )
@@ -68,6 +71,37 @@ var _ = Describe("The history", func() {
 		Eventually(current(rt)).Should(HaveField("Annotations", Not(HaveKey(kimv1.AnnotationRequestNote))))
 	})
 
+	It("names each editor of an update that has waited, and what was done to the main login in the garden", func() {
+		Expect(world.PublishOperator(ctx)).To(Succeed())
+		startOperator()
+		rt := provision(sample("aws"), administrators("ada"))
+		awaitHealth(rt)
+		kimctl(0, "suspend", rt.Name, "--reason=first")
+		Eventually(historyOf(rt, kimv1.EventSuspension)).Should(HaveLen(1))
+		kimctl(0, "suspend", rt.Name, "--until=3h")
+		Eventually(inKCPAlone).WithArguments(0, "history", rt.Name).Should(MatchRegexp(`Suspended until .* \(first\)`))
+		for manager, change := range map[string]edit{"mallory": administrators("ada", "eve"), "keb": maximum(11)} {
+			Expect(modify(client.WithFieldOwner(world.KCP, manager), rt, func() { change(rt) })).To(Succeed())
+			Eventually(current(rt)).Should(be(kimv1.StatePending, kimv1.ReasonSuspended))
+		}
+		kimctl(0, "resume", rt.Name)
+		Expect(historyOf(rt, kimv1.EventAdministrators)()).To(HaveExactElements(HavePrefix(" > ada"), And(HavePrefix(" > eve"), ContainSubstring("mallory"))))
+		Expect(current(rt)().Status).To(And(HaveField("Editors", BeEmpty()), HaveField("History", ContainElement(HaveField("By", And(ContainSubstring("mallory"), ContainSubstring("keb")))))))
+
+		awaitHealth(rt)
+		kimctl(0, "check", rt.Name)
+		login := &corev1.ConfigMap{ObjectMeta: inGarden(shoot.LoginPrefix + rt.Spec.Shoot.Name)}
+		Expect(modify(client.WithFieldOwner(world.Garden, "kubectl-edit"), login, func() {
+			login.Data[shoot.LoginKey] = regexp.MustCompile(`https://\S+`).ReplaceAllString(login.Data[shoot.LoginKey], "https://evil.example.org")
+		})).To(Succeed())
+		Eventually(inKCPAlone).WithArguments(0, "history", rt.Name, "--kind=Logins").Should(MatchRegexp(`Logins .* kubectl-edit .* -> "https://evil.example.org`))
+		Expect(kimctl(2, "check", rt.Name)).To(MatchRegexp(`✗ Main login`))
+		Expect(kimctl(0, "audit", rt.Name, "-o=wide")).To(MatchRegexp(`main: https://evil.example.org.*not what was asked for`))
+
+		patchShootAs("erin", rt, `[{"op":"add","path":"/spec/kubernetes/kubeAPIServer/enableAnonymousAuthentication","value":true}]`)
+		Eventually(inKCPAlone).WithArguments(0, "history", rt.Name).Should(MatchRegexp(`ShootEdit .* erin .*spec.kubernetes.kubeAPIServer.enableAnonymousAuthentication\n`))
+	})
+
 	It("has a new administrator also if the manager was killed right after it bound them", func() {
 		operator := startOperator()
 		rt := provision(sample("aws"), administrators("ada", "bob"))
@@ -111,10 +145,11 @@ var _ = Describe("The history", func() {
 		Eventually(historyOf(rt, kimv1.EventProtection)).Should(ConsistOf(HaveSuffix("by kubectl-annotate")))
 		Expect(world.KCP.Delete(ctx, rt)).To(Succeed())
 		Eventually(current(rt)).Should(be(kimv1.StateTerminating, kimv1.ReasonDeletionProtected))
-		kimctl(0, "rescue", rt.Name, "--yes", "--dir="+GinkgoT().TempDir())
+		kimctl(0, "rescue", rt.Name, "--yes", "--reason=a slip", "--dir="+GinkgoT().TempDir())
 		Eventually(historyOf(rt, kimv1.EventHold)).Should(HaveExactElements(" > DeletionProtected by ", "DeletionProtected >  by "))
 
 		Expect(inKCPAlone(0, "history", "--since=1h", viewer)).To(And(
+			MatchRegexp(`(?s)Deletion +- +- +- +Deleted\n.*Deletion +- +- +\w+ +Rescued \(a slip\)\n`),
 			MatchRegexp(`%s +Health +- +- +- +Healthy -> Unhealthy: EveryNodeReady is False`, other.Name),
 			MatchRegexp(`(?s)%[1]s +Suspension +- +- +\S+ +Suspended \(INC-7\)\n.*%[1]s +Suspension +- +- +\S+ +Resumed \(solved\)\n`, rt.Name)))
 		var timeline view.Timeline

@@ -2651,6 +2651,13 @@ spec:
                 - fields
                 - observedGeneration
                 type: object
+              editors:
+                description: Editors are the field managers that have edited the spec
+                  since the Runtime was last Ready, at most 10. The history names
+                  them.
+                items:
+                  type: string
+                type: array
               events:
                 description: 'Events has what else has happened: the last 10 of each
                   kind, the oldest first.'
@@ -2668,7 +2675,7 @@ spec:
                       type: string
                     kind:
                       description: Kind is Administrators, Logins, Health, Suspension,
-                        Protection, Hold or ShootEdit.
+                        Protection, Hold, Deletion or ShootEdit.
                       type: string
                     message:
                       description: Message says more, in up to 300 bytes.
@@ -5747,6 +5754,13 @@ spec:
                 - fields
                 - observedGeneration
                 type: object
+              editors:
+                description: Editors are the field managers that have edited the spec
+                  since the Runtime was last Ready, at most 10. The history names
+                  them.
+                items:
+                  type: string
+                type: array
               events:
                 description: 'Events has what else has happened: the last 10 of each
                   kind, the oldest first.'
@@ -5764,7 +5778,7 @@ spec:
                       type: string
                     kind:
                       description: Kind is Administrators, Logins, Health, Suspension,
-                        Protection, Hold or ShootEdit.
+                        Protection, Hold, Deletion or ShootEdit.
                       type: string
                     message:
                       description: Message says more, in up to 300 bytes.

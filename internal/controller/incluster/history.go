@@ -10,6 +10,7 @@ import (
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/cluster"
 	"github.com/kyma-project/kim/internal/history"
+	"github.com/kyma-project/kim/internal/shoot"
 )
 
 // maxNames is how many bytes of names an event lists as added, removed or changed. It counts the others.
@@ -28,7 +29,7 @@ func (s situation) eventsOf(task Task, connection *cluster.Connection, next kimv
 	}
 	changes := task.Changes(connection, earlier)
 	event := kimv1.HistoryEvent{
-		Time: metav1.NewTime(now), Kind: task.Event,
+		Time: metav1.NewTime(now), Kind: task.Event, Values: shoot.ShortValues(changes.Values),
 		Old: enumerate(changes.Removed, changes.RemovedUnnamed), New: enumerate(changes.Added, 0), Changes: enumerate(changes.Changed, 0),
 	}
 	switch {

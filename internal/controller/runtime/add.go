@@ -137,9 +137,16 @@ func (r *Reconciler) checkHealth(ctx context.Context, name string, queue kube.Qu
 }
 
 func (r *Reconciler) loginChanged(ctx context.Context, c kube.Change[*corev1.ConfigMap], queue kube.Queue) {
-	if name, ok := strings.CutPrefix(c.Object.Name, shoot.LoginPrefix); ok && !c.Initial {
-		r.Enqueue(ctx, queue, facts.ByShoot, name, 0)
+	name, isLogin := strings.CutPrefix(c.Object.Name, shoot.LoginPrefix)
+	if !isLogin || c.Initial {
+		return
 	}
+	if c.Before != nil && c.After != nil {
+		if edit, found := shoot.LoginEditBetween(c.Before, c.After, r.Clock.Now()); found {
+			r.edits.add(name, edit)
+		}
+	}
+	r.Enqueue(ctx, queue, facts.ByShoot, name, 0)
 }
 
 func (r *Reconciler) clusterChanged(ctx context.Context, c kube.Change[*kimv1.GardenerCluster], queue kube.Queue) {

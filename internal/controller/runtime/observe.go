@@ -26,7 +26,7 @@ func (r *Reconciler) observe(rt *kimv1.Runtime, live *gardener.Shoot) (changed b
 	seen := next.Copy
 	if rescued, found := rt.Rescued(); found && next.Copy == nil {
 		next.ServedRequests, next.History, next.Events = rescued.ServedRequests, rescued.History, history.Add(rescued.Events, next.Events...)
-		seen = rescued.Copy
+		next.Events, seen = history.Add(next.Events, history.Deletion("Rescued", rescued.Rescuer, r.Clock.Now())), rescued.Copy
 	}
 	// A restore drops the tokens that were served, and Git still has them.
 	header, _ := runtimecopy.Stored(live)
@@ -36,6 +36,9 @@ func (r *Reconciler) observe(rt *kimv1.Runtime, live *gardener.Shoot) (changed b
 	next.ServedRequests = kimv1.MergeServed(kimv1.MergeServed(header.ServedRequests, next.ServedRequests), onRuntime)
 
 	next.Deletion = r.observeDeletion(rt)
+	if before.Deletion == nil && next.Deletion != nil {
+		next.Events = history.Add(next.Events, history.Deletion("Deleted", kimv1.Author{}, rt.DeletionTimestamp.Time))
+	}
 	next.Copy = new(restore.Observe(rt))
 	next.Events = history.Add(next.Events, history.Exceptions(rt, seen, r.Clock.Now())...)
 	same := equality.Semantic.DeepEqual

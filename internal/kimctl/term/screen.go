@@ -148,9 +148,23 @@ func (s *Screen) IsTerminal() bool {
 	return s.terminal
 }
 
-// Clear erases a terminal.
-func (s *Screen) Clear() {
-	s.Write("\x1b[H\x1b[2J")
+// Redraw replaces all on a terminal with as much of a text as fits, since its top would otherwise scroll away.
+func (s *Screen) Redraw(draw func(*Screen)) error {
+	var text strings.Builder
+	draw(&Screen{w: &text, colour: s.colour})
+	lines := slices.Collect(strings.Lines(text.String()))
+	if file, ok := s.w.(*os.File); ok {
+		_, height, err := xterm.GetSize(int(file.Fd()))
+		if err != nil {
+			return err
+		}
+		if height > 2 && len(lines) >= height {
+			lines = append(lines[:height-2], "…\n")
+		}
+	}
+	const clear, noWrap, wrap = "\x1b[H\x1b[2J", "\x1b[?7l", "\x1b[?7h"
+	_, err := io.WriteString(s.w, clear+noWrap+strings.Join(lines, "")+wrap)
+	return err
 }
 
 // TakeBack erases the last lines of a terminal.
