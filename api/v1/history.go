@@ -102,7 +102,10 @@ const (
 var EventKinds = []EventKind{EventAdministrators, EventLogins, EventHealth, EventSuspension, EventProtection, EventHold, EventDeletion, EventShootEdit}
 
 // A Runtime's status keeps this many operations, and this many events of each kind. So flapping health pushes out nothing else.
-const MaxOperations, MaxEventsOfAKind = 20, 10
+const (
+	MaxOperations    = 20
+	MaxEventsOfAKind = 10
+)
 
 // HistoryEvent is something other than an operation that has happened to a Runtime or its cluster.
 type HistoryEvent struct {

@@ -25,6 +25,6 @@ func TestTheHistoryHasOnlyValuesThatAreShortAndNoSecret(t *testing.T) {
 		fields, values := shoot.Summarize([]shoot.Change{change})
 		g := NewWithT(t)
 		g.Expect(fields).To(Equal(change.Path))
-		g.Expect(len(values) == 1).To(Equal(shown), "%v", change)
+		g.Expect(values).To(HaveLen(map[bool]int{true: 1}[shown]), "%v", change)
 	}
 }

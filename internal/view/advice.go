@@ -86,9 +86,9 @@ type Phrase struct {
 func Advise(format string, values ...any) Advice {
 	texts := strings.SplitN(format, "%s", len(values)+1)
 	advice := Advice{{Text: texts[0]}}
-	for i, after := range texts[1:] {
+	for i, value := range values[:len(texts)-1] {
 		last := &advice[len(advice)-1]
-		switch value := values[i].(type) {
+		switch value := value.(type) {
 		case Action:
 			last.Action = &value
 		case ActionKind:
@@ -96,7 +96,7 @@ func Advise(format string, values ...any) Advice {
 		default:
 			last.Text += fmt.Sprint(value)
 		}
-		advice = append(advice, Phrase{Text: after})
+		advice = append(advice, Phrase{Text: texts[i+1]})
 	}
 	return advice
 }

@@ -3,11 +3,14 @@ package landscape
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/gardener/gardener/pkg/api/core/v1beta1/helper"
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"github.com/gardener/gardener/pkg/apis/core/v1beta1/constants"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kyma-project/kim/internal/shoot"
 )
 
 // beginRotation takes the operations that rotate the certificate authorities off a Shoot's annotation, and enters
@@ -31,6 +34,10 @@ func beginRotation(live *gardener.Shoot) {
 // rotationStep is nil for an operation that is not about the certificate authorities.
 func rotationStep(live *gardener.Shoot, operation string) func(*gardener.CARotation) {
 	now := new(metav1.Now())
+	// Rotations are told apart by their start, in whole seconds. A real one takes longer than that.
+	if earlier := shoot.CARotation(live).LastInitiationTime; earlier != nil && now.Sub(earlier.Time) < time.Second {
+		now.Time = earlier.Add(time.Second)
+	}
 	name, pools, _ := strings.Cut(operation, "=")
 	switch name {
 	case constants.OperationRotateCAStart:

@@ -162,8 +162,8 @@ func (s *Screen) Redraw(draw func(*Screen)) error {
 			lines = append(lines[:height-2], "…\n")
 		}
 	}
-	const clear, noWrap, wrap = "\x1b[H\x1b[2J", "\x1b[?7l", "\x1b[?7h"
-	_, err := io.WriteString(s.w, clear+noWrap+strings.Join(lines, "")+wrap)
+	const erase, noWrap, wrap = "\x1b[H\x1b[2J", "\x1b[?7l", "\x1b[?7h"
+	_, err := io.WriteString(s.w, erase+noWrap+strings.Join(lines, "")+wrap)
 	return err
 }
 
