@@ -21,7 +21,7 @@ linters:
     depguard:
       rules:
         pure:
-          files: ["**/internal/shoot/**", "**/internal/provider/**", "**/internal/answer/**", "**/internal/status/**", "**/internal/history/**", "**/internal/view/**", "**/internal/seed/**", "**/internal/rollout/**", "**/internal/inventory/**", "**/internal/ownership/**", "**/internal/deletion/**", "**/internal/restore/**", "**/internal/runtimecopy/**", "**/internal/kubeconfig/**", "**/internal/config/**", "**/internal/document/**", "**/mizar/network/**", "**/api/**"]
+          files: ["**/internal/shoot/**", "**/internal/provider/**", "**/internal/answer/**", "**/internal/status/**", "**/internal/history/**", "**/internal/calendar/**", "**/internal/selection/**", "**/internal/view/**", "**/internal/seed/**", "**/internal/rollout/**", "**/internal/inventory/**", "**/internal/ownership/**", "**/internal/deletion/**", "**/internal/restore/**", "**/internal/runtimecopy/**", "**/internal/kubeconfig/**", "**/internal/config/**", "**/internal/document/**", "**/mizar/network/**", "**/api/**"]
           deny:
             - {pkg: sigs.k8s.io/controller-runtime, desc: pure packages take facts as values}
             - {pkg: k8s.io/client-go/rest, desc: pure packages take facts as values}

@@ -116,7 +116,7 @@ func decodeStrictly(source []byte, object runtime.Object) error {
 		return utiljson.Unmarshal(source, &struct {
 			Status strictClusterStatus `json:"status"`
 		}{})
-	case *kimv1.RuntimeRollout:
+	case *kimv1.RuntimeRollout, *kimv1.RolloutCalendar:
 		return nil // Its decoding is strict.
 	}
 	return fmt.Errorf("the test does not know %T", object)

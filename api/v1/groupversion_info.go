@@ -1,4 +1,4 @@
-// Package v1 holds the Runtime, GardenerCluster and RuntimeRollout APIs, and the names that other systems rely on.
+// Package v1 holds the Runtime, GardenerCluster, RuntimeRollout and RolloutCalendar APIs, and the names that other systems rely on.
 // +kubebuilder:object:generate=true
 // +groupName=infrastructuremanager.kyma-project.io
 package v1
@@ -14,7 +14,7 @@ var GroupVersion = schema.GroupVersion{Group: "infrastructuremanager.kyma-projec
 
 // AddToScheme registers the types of this version.
 func AddToScheme(scheme *runtime.Scheme) error {
-	scheme.AddKnownTypes(GroupVersion, &Runtime{}, &RuntimeList{}, &GardenerCluster{}, &GardenerClusterList{}, &RuntimeRollout{}, &RuntimeRolloutList{})
+	scheme.AddKnownTypes(GroupVersion, &Runtime{}, &RuntimeList{}, &GardenerCluster{}, &GardenerClusterList{}, &RuntimeRollout{}, &RuntimeRolloutList{}, &RolloutCalendar{}, &RolloutCalendarList{})
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil
 }

@@ -52,6 +52,8 @@ type Operation struct {
 	Changes string `json:"changes,omitempty"`
 	// Values has the old and the new value of those fields for which both are short and no secret.
 	Values []ValueChange `json:"values,omitempty"`
+	// Overrides lists the kept fields that it has changed, because an edit of the Runtime asked for that.
+	Overrides []string `json:"overrides,omitempty"`
 	// Author is who has asked for it.
 	Author `json:",inline"`
 	// Result is Succeeded, Failed or Superseded, and absent while the operation runs.

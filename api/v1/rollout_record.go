@@ -49,14 +49,38 @@ type RolloutRecord struct {
 	StartTime metav1.Time `json:"startTime"`
 	// Generation is the Runtime's, with the change.
 	Generation int64 `json:"generation"`
-	// Pools are those whose versions the update raises.
+	// Pools are those whose versions or machine types the update changes.
 	Pools []string `json:"pools,omitempty"`
+	// Machines are the images and the machine types that the update changes, from which it can be undone.
+	Machines []MachineChange `json:"machines,omitempty"`
+	// MachinesRecorded is false in the records of earlier releases, which lack those.
+	MachinesRecorded bool `json:"machinesRecorded,omitempty"`
 	// UnhealthyBefore lists the health conditions that were false at the start.
 	UnhealthyBefore []gardener.ConditionType `json:"unhealthyBefore,omitempty"`
 	// Reason says why the Runtime has failed.
 	Reason string `json:"reason,omitempty"`
 	// Message gives the cause of a failure or of a skip.
 	Message string `json:"message,omitempty"`
+}
+
+// MachineChange is what an update does to the machines of one pool.
+type MachineChange struct {
+	// Pool is its name.
+	Pool string `json:"pool"`
+	// Old is what the Shoot had.
+	Old Machine `json:"old"`
+	// New is what it gets.
+	New Machine `json:"new"`
+}
+
+// Machine has only the fields that change.
+type Machine struct {
+	// Type is the machine type.
+	Type string `json:"type,omitempty"`
+	// ImageName is absent if only the image's version changes.
+	ImageName string `json:"imageName,omitempty"`
+	// ImageVersion includes the flavour.
+	ImageVersion string `json:"imageVersion,omitempty"`
 }
 
 // RolloutRecords returns the records of a Runtime or a Shoot by the rollouts' names. They may be of earlier rollouts with those names.

@@ -8,7 +8,7 @@ import (
 )
 
 // RolloutPhase sums a rollout up.
-// +kubebuilder:validation:Enum=Progressing;Waiting;Paused;Halted;Completed
+// +kubebuilder:validation:Enum=Progressing;Waiting;Paused;Halted;Completed;Aborted
 type RolloutPhase string
 
 // The phases of a rollout.
@@ -18,12 +18,14 @@ const (
 	PhasePaused      RolloutPhase = "Paused"
 	PhaseHalted      RolloutPhase = "Halted"
 	PhaseCompleted   RolloutPhase = "Completed"
+	PhaseAborted     RolloutPhase = "Aborted"
 )
 
 // Reasons of a rollout's conditions. In the other phases, the reason is the phase.
 const (
 	// Waiting, beside ReasonGardenErr.
 	ReasonWindow       = "MaintenanceWindow"
+	ReasonCalendar     = "Calendar"
 	ReasonSoak         = "Soak"
 	ReasonApproval     = "Approval"
 	ReasonRuntimesBusy = "RuntimesBusy"
@@ -69,7 +71,7 @@ type RuntimeRolloutStatus struct {
 	Recheck string `json:"recheck,omitempty"`
 	// SkippedOnRequest counts the Runtimes that a person has taken out of the rollout.
 	SkippedOnRequest int `json:"skippedOnRequest,omitempty"`
-	// WaitingUntil is when the next window opens, or the soak ends.
+	// WaitingUntil is when the next window or the calendar opens, or the soak ends.
 	WaitingUntil *metav1.Time `json:"waitingUntil,omitempty"`
 	// StartTime is when the rollout passed its check.
 	StartTime *metav1.Time `json:"startTime,omitempty"`
@@ -88,6 +90,24 @@ type RuntimeRolloutStatus struct {
 	// Configuration is a digest of what the change depends on in the operator's configuration.
 	Configuration string `json:"configuration,omitempty"`
 	// Fields are those of the Shoots that differed when a rollout of pending differences began.
+	Fields []string `json:"fields,omitempty"`
+	// Withheld is what a rollout of pending differences leaves out, because it has seen the rollout of that halted.
+	Withheld []WithheldChange `json:"withheld,omitempty"`
+}
+
+// WithheldChange holds the versions and the machine types of a halted rollout.
+type WithheldChange struct {
+	// Rollout is its name.
+	Rollout string `json:"rollout"`
+	// KubernetesVersions are for the control plane or for pools.
+	KubernetesVersions []string `json:"kubernetesVersions,omitempty"`
+	// ImageName is the image that ImageVersion is of.
+	ImageName string `json:"imageName,omitempty"`
+	// ImageVersion has no flavour.
+	ImageVersion string `json:"imageVersion,omitempty"`
+	// MachineTypes may have a *.
+	MachineTypes []string `json:"machineTypes,omitempty"`
+	// Fields are left whatever their new value, since the halted rollout has applied their pending differences.
 	Fields []string `json:"fields,omitempty"`
 }
 
@@ -166,5 +186,5 @@ func (r *RuntimeRollout) Summary() metav1.Condition {
 
 // Finished tells whether the rollout will touch no Runtime any more.
 func (r *RuntimeRollout) Finished() bool {
-	return r.Status.Phase == PhaseCompleted || r.DeletionTimestamp != nil
+	return r.Status.Phase == PhaseCompleted || r.Spec.Aborted || r.DeletionTimestamp != nil
 }

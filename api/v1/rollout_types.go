@@ -17,6 +17,7 @@ import (
 // +kubebuilder:printcolumn:name="Failed",type=integer,JSONPath=`.status.failed`
 // +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].reason`
 // +kubebuilder:printcolumn:name="Until",type=string,JSONPath=`.status.waitingUntil`
+// +kubebuilder:printcolumn:name="Emergency",type=string,JSONPath=`.spec.emergency`
 // +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
 // +kubebuilder:printcolumn:name="Message",type=string,JSONPath=`.status.conditions[?(@.type=="Ready")].message`,priority=1
 
@@ -40,12 +41,20 @@ type RuntimeRolloutList struct {
 	Items []RuntimeRollout `json:"items"`
 }
 
-// RuntimeRolloutSpec says what changes where, and how fast. Only paused, maxFailures, approvals and recheck can be edited.
+// RuntimeRolloutSpec says what changes where, and how fast. Only paused, aborted, emergency, maxFailures, approvals and recheck can be edited.
+// +kubebuilder:validation:XValidation:rule="has(self.include) == has(oldSelf.include) && has(self.exclude) == has(oldSelf.exclude)",message="include and exclude are immutable"
+// +kubebuilder:validation:XValidation:rule="!has(oldSelf.aborted) || !oldSelf.aborted || has(self.aborted) && self.aborted",message="an aborted rollout stays so; make a new one"
 // +kubebuilder:validation:XValidation:rule="!has(self.approvals) || self.approvals.all(name, self.stages.exists(stage, stage.name == name))",message="each approval must name a stage"
 type RuntimeRolloutSpec struct {
 	// Selector picks among the Runtimes that exist when the rollout is created. An empty one picks all.
 	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="is immutable"
 	Selector metav1.LabelSelector `json:"selector"`
+	// Include narrows that to the Runtimes which match each of its lists.
+	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="is immutable"
+	Include *RuntimeSelection `json:"include,omitempty"`
+	// Exclude takes out the Runtimes which match any of its lists.
+	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="is immutable"
+	Exclude *RuntimeSelection `json:"exclude,omitempty"`
 	// Change is what each Runtime gets.
 	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="is immutable"
 	Change RolloutChange `json:"change"`
@@ -63,6 +72,12 @@ type RuntimeRolloutSpec struct {
 	MaxFailures int32 `json:"maxFailures,omitempty"`
 	// Paused keeps further updates from starting.
 	Paused bool `json:"paused,omitempty"`
+	// Aborted ends the rollout for good. The updates under way go on, and nothing is undone.
+	Aborted bool `json:"aborted,omitempty"`
+	// Emergency says why the rollout disregards the RolloutCalendars. Without it, they hold.
+	// +kubebuilder:validation:MaxLength=500
+	// +kubebuilder:validation:XValidation:rule="self.trim() != ''",message="must give a reason"
+	Emergency string `json:"emergency,omitempty"`
 	// Approvals names the stages that a person has allowed to begin.
 	// +kubebuilder:validation:MaxItems=50
 	// +kubebuilder:validation:items:MaxLength=63
@@ -79,8 +94,11 @@ type RuntimeRolloutSpec struct {
 	Stages []RolloutStage `json:"stages"`
 }
 
-// RolloutChange is an upgrade of versions, or a forced update.
-// +kubebuilder:validation:XValidation:rule="(has(self.kubernetesVersion) || has(self.poolKubernetesVersion) || has(self.imageVersion)) != (has(self.pendingDifferences) && self.pendingDifferences)",message="set kubernetesVersion, poolKubernetesVersion, imageVersion or several of them, or else pendingDifferences alone"
+// RolloutChange is an upgrade of versions or machine types, a forced update, or the reverse of another rollout.
+// +kubebuilder:validation:XValidation:rule="[has(self.kubernetesVersion) || has(self.poolKubernetesVersion) || has(self.imageVersion) || has(self.machineTypes), has(self.pendingDifferences) && self.pendingDifferences, has(self.undo)].exists_one(set, set)",message="set kubernetesVersion, poolKubernetesVersion, imageVersion, machineTypes or several of them, or else pendingDifferences alone, or undo alone"
+// +kubebuilder:validation:XValidation:rule="!has(self.fields) || has(self.pendingDifferences) && self.pendingDifferences",message="fields needs pendingDifferences"
+// +kubebuilder:validation:XValidation:rule="!has(self.fromVersion) || !has(self.machineTypes) && !has(self.undo)",message="fromVersion narrows only an upgrade of versions; pick Runtimes by their version with spec.include"
+// +kubebuilder:validation:XValidation:rule="!has(self.cloudProfile) || !has(self.undo)",message="cloudProfile cannot be combined with undo"
 // +kubebuilder:validation:XValidation:rule="!has(self.imageName) || has(self.imageVersion)",message="imageName needs imageVersion"
 // +kubebuilder:validation:XValidation:rule="!(has(self.fromVersion) || has(self.cloudProfile)) || !(has(self.pendingDifferences) && self.pendingDifferences)",message="fromVersion and cloudProfile narrow an upgrade, and cannot be combined with pendingDifferences"
 type RolloutChange struct {
@@ -107,6 +125,19 @@ type RolloutChange struct {
 	CloudProfile string `json:"cloudProfile,omitempty"`
 	// PendingDifferences forces an update of each Runtime whose Shoot differs from it or from the configuration.
 	PendingDifferences bool `json:"pendingDifferences,omitempty"`
+	// Fields limit that update to these fields of the Shoot: paths such as spec.maintenance.timeWindow, or short names such as login.
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=50
+	// +kubebuilder:validation:items:MaxLength=300
+	Fields []string `json:"fields,omitempty"`
+	// MachineTypes gives each pool of a type on the left the type on the right. One * stands for the same text on both sides, as in "m6i.*": "m7i.*".
+	// +kubebuilder:validation:MinProperties=1
+	// +kubebuilder:validation:MaxProperties=100
+	MachineTypes map[string]string `json:"machineTypes,omitempty"`
+	// Undo names a rollout that is over. The images and the machine types that it has changed are put back.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=63
+	Undo string `json:"undo,omitempty"`
 }
 
 // WindowPolicy says how a rollout treats maintenance windows.

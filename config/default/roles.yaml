@@ -6,7 +6,7 @@ metadata:
   namespace: kcp-system
 rules:
   - apiGroups: [infrastructuremanager.kyma-project.io]
-    resources: [runtimes, gardenerclusters, runtimerollouts]
+    resources: [runtimes, gardenerclusters, runtimerollouts, rolloutcalendars]
     verbs: [get, list, watch]
   - apiGroups: ["", events.k8s.io]
     resources: [events]
@@ -36,7 +36,7 @@ rules:
     resources: [runtimes, gardenerclusters]
     verbs: [get, list, watch, update, patch]
   - apiGroups: [infrastructuremanager.kyma-project.io]
-    resources: [runtimerollouts]
+    resources: [runtimerollouts, rolloutcalendars]
     verbs: [get, list, watch, create, update, patch, delete]
 ---
 # Bind it beside both, for those who may rescue and recover Runtimes, and release the deletion brake.

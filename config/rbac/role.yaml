@@ -133,6 +133,13 @@ rules:
 - apiGroups:
   - infrastructuremanager.kyma-project.io
   resources:
+  - rolloutcalendars
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - infrastructuremanager.kyma-project.io
+  resources:
   - runtimerollouts
   verbs:
   - list

@@ -88,12 +88,17 @@ type gathering struct {
 	runtimes []facts.Runtime
 }
 
-func (c *Client) gather(ctx context.Context, runtimes []kimv1.Runtime) (all gathering, err error) {
+func (c *Client) gather(ctx context.Context, runtimes []kimv1.Runtime) (gathering, error) {
+	return c.gatherAmong(ctx, runtimes, nil)
+}
+
+// gatherAmong also takes all Runtimes, or nil if they have not been listed.
+func (c *Client) gatherAmong(ctx context.Context, runtimes, fleet []kimv1.Runtime) (all gathering, err error) {
 	all.Gatherer, all.project, err = c.Gatherer(ctx, len(runtimes) > 1)
 	if err != nil || len(runtimes) == 0 {
 		return all, err
 	}
-	if err := c.checkFeatures(ctx, &all.Gatherer, &runtimes[0]); err != nil {
+	if err := errors.Join(all.KnowFleet(fleet), c.checkFeatures(ctx, &all.Gatherer, &runtimes[0])); err != nil {
 		return all, err
 	}
 	for i := range runtimes {

@@ -6,6 +6,7 @@ import (
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/facts"
+	"github.com/kyma-project/kim/internal/shoot"
 	"github.com/kyma-project/kim/internal/view"
 )
 
@@ -39,7 +40,7 @@ func (c *Client) ForcedUpdates(ctx context.Context, runtimes []kimv1.Runtime) (*
 			continue
 		}
 		review := all.Builder.Review(found.Input)
-		result.AddResult(found.Runtime, review.Differences, review.Err)
+		result.AddResult(found.Runtime, shoot.MarkByHand(found.Input, review.Differences), review.Err)
 	}
 	return result, nil
 }
@@ -69,7 +70,7 @@ func (c *Client) nextUpdates(ctx context.Context, runtimes []kimv1.Runtime, mayC
 		}
 		found.Force = found.Runtime.Requested(kimv1.AnnotationForce)
 		plan, err := all.Builder.Plan(found.Input)
-		result.AddResult(found.Runtime, plan.Changes, err)
+		result.AddResult(found.Runtime, shoot.MarkByHand(found.Input, plan.Changes), err)
 	}
 	return Preview{Differences: result, MayChange: mayChange}
 }

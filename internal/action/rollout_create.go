@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -26,15 +27,33 @@ import (
 // dryRunsPerSecond is what Gardener's admission keeps up with. maxUnanswered dry runs in a row end the questions.
 const dryRunsPerSecond, maxUnanswered = 5, 10
 
-// DryRunsTake is about how long AskGardener needs.
-func (r *Rollout) DryRunsTake() time.Duration {
-	return time.Duration(len(r.starting)) * time.Second / dryRunsPerSecond
+// DryRunsTake is about how long AskGardener needs for a sample of some size.
+func (r *Rollout) DryRunsTake(sample int) time.Duration {
+	return time.Duration(min(len(r.starting), cmp.Or(sample, len(r.starting)))) * time.Second / dryRunsPerSecond
 }
 
-// AskGardener sends each Shoot's patch as a server-side dry run, as the operator will before it starts the update.
-func (r *Rollout) AskGardener(ctx context.Context) error {
-	limiter, unanswered := rate.NewLimiter(dryRunsPerSecond, dryRunsPerSecond), 0
+// sampled puts first one Shoot of each kind, by region, version and machine types, then a second of each, and so on.
+func (r *Rollout) sampled() []shoot.Input {
+	seen, rank := map[string]int{}, map[string]int{}
 	for _, in := range r.starting {
+		kind := shoot.CloudProfileOf(in.Live) + " " + in.Live.Spec.Region + " " + in.Live.Spec.Kubernetes.Version
+		for _, pool := range in.Live.Spec.Provider.Workers {
+			kind += " " + pool.Machine.Type
+		}
+		rank[in.Runtime.Name] = seen[kind]
+		seen[kind]++
+	}
+	return slices.SortedStableFunc(slices.Values(r.starting), func(a, b shoot.Input) int { return rank[a.Runtime.Name] - rank[b.Runtime.Name] })
+}
+
+// AskGardener sends the patches of so many Shoots, or of all for 0, as server-side dry runs. The operator asks about each before it starts the update.
+func (r *Rollout) AskGardener(ctx context.Context, sample int) error {
+	limiter, unanswered := rate.NewLimiter(dryRunsPerSecond, dryRunsPerSecond), 0
+	for i, in := range r.sampled() {
+		if sample > 0 && i >= sample {
+			r.Preview.NotSampled++
+			continue
+		}
 		if unanswered == maxUnanswered {
 			r.Preview.Unchecked.Add("Gardener was not asked, after so many errors", in.Runtime)
 			continue
@@ -85,11 +104,7 @@ func (r *Rollout) Apply(ctx context.Context) error {
 	}
 	wanted := r.options.Wanted
 	if r.options.TypedSpec == nil {
-		reached, err := r.reachedByAnEarlierRun(ctx)
-		if err != nil {
-			return err
-		}
-		wanted.Name = cmp.Or(wanted.Name, earlierName(wanted.Spec.Change, reached, r.all))
+		wanted.Name = cmp.Or(wanted.Name, earlierName(wanted.Spec.Change, r.reachedByAnEarlierRun(), r.all))
 		wanted.Labels = map[string]string{labelCreatedBy: createdBy}
 	}
 	if wanted.Name == "" {
@@ -103,11 +118,11 @@ func (r *Rollout) Apply(ctx context.Context) error {
 
 // reachedByAnEarlierRun are the Runtimes that the same command may have picked before. One that its change has
 // broken no longer matches a filter such as --state Ready, so that is the whole fleet.
-func (r *Rollout) reachedByAnEarlierRun(ctx context.Context) ([]kimv1.Runtime, error) {
+func (r *Rollout) reachedByAnEarlierRun() []kimv1.Runtime {
 	if r.options.Filtered {
-		return r.c.Facts.Runtimes(ctx, "")
+		return r.options.Fleet
 	}
-	return r.options.Runtimes, nil
+	return r.options.Runtimes
 }
 
 // AdmitRollout has KCP validate a rollout from a file.
@@ -146,6 +161,11 @@ func DefaultName(change kimv1.RolloutChange) string {
 		name = "pool-kubernetes-" + change.PoolKubernetesVersion
 	case change.ImageVersion != "":
 		name = "image-" + change.ImageVersion
+	case len(change.MachineTypes) > 0:
+		name = "machine-types"
+	case change.Undo != "":
+		name = "undo-" + change.Undo
 	}
-	return notInNames.ReplaceAllString(strings.ToLower(name), "-")
+	const room = 57 // For the suffix that KCP adds.
+	return strings.TrimSuffix(notInNames.ReplaceAllString(strings.ToLower(name[:min(len(name), room)]), "-"), "-")
 }

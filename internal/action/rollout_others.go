@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/utils/ptr"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/rollout"
@@ -26,7 +27,7 @@ func (r *Rollout) predecessor() (running *kimv1.RuntimeRollout, err error) {
 	for i := range r.all {
 		other := &r.all[i]
 		again := r.options.TypedSpec == nil && other.Labels[labelCreatedBy] == createdBy && !other.Finished() && (wanted.Name == "" || wanted.Name == other.Name) &&
-			selectsAllOf(other.Spec.Selector, wanted.Spec.Selector) && other.Spec.Change == wanted.Spec.Change
+			selectsAllOf(other.Spec, wanted.Spec) && same(other.Spec.Change, wanted.Spec.Change)
 		switch {
 		case !again && other.Name == wanted.Name:
 			return nil, r.c.refuse("the RuntimeRollout %s exists already; %s follows it", other.Name, view.WatchRollout.On(other.Name))
@@ -34,10 +35,10 @@ func (r *Rollout) predecessor() (running *kimv1.RuntimeRollout, err error) {
 		case other.Status.Phase == kimv1.PhaseHalted:
 			return nil, r.errHalted(other)
 		case other.Spec.Paused:
-			return nil, r.c.refuse("the RuntimeRollout %s makes the same change, and somebody has paused it; run %s, or delete it", other.Name, view.ResumeRollout.On(other.Name))
+			return nil, r.c.refuse("the RuntimeRollout %s makes the same change, and somebody has paused it; run %s, or abort it", other.Name, view.ResumeRollout.On(other.Name))
 		case !same(settingsOf(other), settingsOf(wanted)):
-			return nil, r.c.refuse("the RuntimeRollout %s makes the same change with other settings. Follow it with %s, or delete it first with %s, which undoes nothing",
-				other.Name, view.WatchRollout.On(other.Name), view.DeleteRollout.On(other.Name))
+			return nil, r.c.refuse("the RuntimeRollout %s makes the same change with other settings. Follow it with %s, or end it first with %s, which undoes nothing",
+				other.Name, view.WatchRollout.On(other.Name), view.AbortRollout.On(other.Name))
 		default:
 			running = other
 		}
@@ -45,29 +46,20 @@ func (r *Rollout) predecessor() (running *kimv1.RuntimeRollout, err error) {
 	return running, nil
 }
 
-// ListedIDs is a selector of exactly some runtime IDs.
-func ListedIDs(ids []string) metav1.LabelSelector {
-	return metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{{Key: kimv1.LabelRuntimeID, Operator: metav1.LabelSelectorOpIn, Values: ids}}}
-}
-
-// idsIn is empty for any other selector than one of ListedIDs.
-func idsIn(selector metav1.LabelSelector) []string {
-	if len(selector.MatchExpressions) != 1 || !equality.Semantic.DeepEqual(selector, ListedIDs(selector.MatchExpressions[0].Values)) {
-		return nil
+// selectsAllOf also takes a list of names that has become shorter. A filter such as --out-of-sync no longer matches those that the first run has updated.
+func selectsAllOf(earlier, wanted kimv1.RuntimeRolloutSpec) bool {
+	same := equality.Semantic.DeepEqual
+	had, has := ptr.Deref(earlier.Include, kimv1.RuntimeSelection{}), ptr.Deref(wanted.Include, kimv1.RuntimeSelection{})
+	if len(has.Names) > 0 && sets.New(had.Names...).HasAll(has.Names...) {
+		has.Names = had.Names
 	}
-	return selector.MatchExpressions[0].Values
+	return same(earlier.Selector, wanted.Selector) && same(earlier.Exclude, wanted.Exclude) && same(had, has)
 }
 
-// selectsAllOf also takes a list that has become shorter. A filter such as --out-of-sync no longer matches those that the first run has updated.
-func selectsAllOf(earlier, wanted metav1.LabelSelector) bool {
-	ids := idsIn(wanted)
-	return equality.Semantic.DeepEqual(earlier, wanted) || len(ids) > 0 && sets.New(idsIn(earlier)...).HasAll(ids...)
-}
-
-// settingsOf leaves out the selector, and a request that has been made of a rollout since its creation.
+// settingsOf leaves out the selection, and a request that has been made of a rollout since its creation.
 func settingsOf(r *kimv1.RuntimeRollout) kimv1.RuntimeRolloutSpec {
 	spec := r.Spec
-	spec.Selector, spec.Recheck = metav1.LabelSelector{}, ""
+	spec.Selector, spec.Include, spec.Exclude, spec.Recheck = metav1.LabelSelector{}, nil, nil, ""
 	return spec
 }
 
@@ -76,7 +68,7 @@ func settingsOf(r *kimv1.RuntimeRollout) kimv1.RuntimeRolloutSpec {
 func (r *Rollout) checkOthers() error {
 	for i := range r.all {
 		other := &r.all[i]
-		theirs := rollout.Change{RolloutChange: other.Spec.Change, Builder: r.change.Builder}
+		theirs := rollout.ChangeOf(other, r.all, r.change.Builder)
 		if other.Finished() || !sameTarget(r.change, theirs) || other.Status.Configuration != theirs.Configuration() && theirs.PendingDifferences {
 			continue
 		}
@@ -98,7 +90,12 @@ func (r *Rollout) checkOthers() error {
 func sameTarget(a, b rollout.Change) bool {
 	same := func(a, b string) bool { return a != "" && a == b }
 	image := func(c rollout.Change) string { return cmp.Or(c.ImageName, c.Builder.Config.MachineImage.DefaultName) }
-	return a.PendingDifferences && b.PendingDifferences || same(a.KubernetesVersion, b.KubernetesVersion) ||
+	fieldsOf := func(c rollout.Change) shoot.Fields {
+		fields, _ := shoot.ParseFields(c.Fields...) // Another rollout with an unknown field counts as one of all fields.
+		return fields
+	}
+	sameFields := len(fieldsOf(a)) == 0 || len(fieldsOf(b)) == 0 || fieldsOf(a).Overlap(fieldsOf(b))
+	return a.PendingDifferences && b.PendingDifferences && sameFields || a.SharesMachineTypeWith(b) || same(a.Undo, b.Undo) || same(a.KubernetesVersion, b.KubernetesVersion) ||
 		same(a.PoolKubernetesVersion, b.PoolKubernetesVersion) || same(a.ImageVersion, b.ImageVersion) && image(a) == image(b)
 }
 

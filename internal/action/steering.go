@@ -2,18 +2,19 @@ package action
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/kube"
 	"github.com/kyma-project/kim/internal/rollout"
+	"github.com/kyma-project/kim/internal/shoot"
 	"github.com/kyma-project/kim/internal/view"
 )
 
@@ -66,6 +67,16 @@ func (c *Client) PlanResume(subject *kimv1.RuntimeRollout) *Steering {
 	})
 }
 
+// PlanAbort ends a rollout for good.
+func (c *Client) PlanAbort(subject *kimv1.RuntimeRollout) *Steering {
+	return c.steerBy(subject, false, func() { subject.Spec.Aborted = true })
+}
+
+// PlanEmergency has a rollout disregard the calendars.
+func (c *Client) PlanEmergency(subject *kimv1.RuntimeRollout, reason string) *Steering {
+	return c.steerBy(subject, true, func() { subject.Spec.Emergency = reason })
+}
+
 // PlanRecheck has the failed Runtimes judged again.
 func (c *Client) PlanRecheck(subject *kimv1.RuntimeRollout) (*Steering, error) {
 	if subject.Status.Failed == 0 {
@@ -108,7 +119,7 @@ func (c *Client) PlanSkip(subject *kimv1.RuntimeRollout, chosen []kimv1.Runtime,
 		return nil, c.refuse("the Runtimes that failed have been deleted, and still count; run %s", view.RecheckRollout.On(subject.Name))
 	}
 	skipped := subject.Status.SkippedOnRequest + len(view.Where(targets, func(rt *kimv1.Runtime) bool {
-		return rt.Annotations[key] == "" && rollout.Selector(subject).Matches(labels.Set(rt.Labels))
+		return rt.Annotations[key] == "" && observer.Selects(rt)
 	}))
 	return &Steering{
 		c: c, subject: subject, SetsGoing: subject.Status.Phase == kimv1.PhaseHalted, Skipping: targets,
@@ -137,11 +148,12 @@ func (s *Steering) Preview(ctx context.Context) Preview {
 	if err != nil {
 		return Preview{Err: err, MayChange: true}
 	}
-	all, err := s.c.gather(ctx, runtimes)
-	if err != nil {
+	others, listErr := s.c.Facts.Rollouts(ctx)
+	all, err := s.c.gather(ctx, InRollout(s.subject, runtimes))
+	if err := errors.Join(listErr, err); err != nil {
 		return Preview{Err: err, MayChange: true}
 	}
-	result, change := &view.Differences{}, rollout.Change{RolloutChange: s.subject.Spec.Change, Builder: all.Builder}
+	result, change := &view.Differences{}, rollout.ChangeOf(s.subject, others, all.Builder)
 	observer, skipping := rollout.NewObserver(s.subject, nil, time.Now()), sets.New(view.Names(s.Skipping)...)
 	for _, found := range all.runtimes {
 		if incomparable(found) != "" || skipping.Has(found.Runtime.Name) {
@@ -151,8 +163,8 @@ func (s *Steering) Preview(ctx context.Context) Preview {
 		if m.SkipRequested || m.Record != nil && m.Record.State == kimv1.RolloutDone {
 			continue
 		}
-		changes, err := change.Preview(found.Input)
-		result.AddResult(found.Runtime, changes, err)
+		assessment := change.Assess(found.Input, nil, time.Now())
+		result.AddResult(found.Runtime, shoot.MarkByHand(found.Input, assessment.Changes), assessment.Err)
 	}
 	return Preview{Differences: result, MayChange: true}
 }

@@ -44,6 +44,7 @@ func (g Gatherer) Fleet(ctx context.Context, lister Lister, selector string, fil
 			return len(view.Where(f.Runtimes, rollout.NewObserver(&r, nil, now).Concerns)) == 0
 		})
 	}
+	f.Calendars, f.CalendarsErr = g.Calendars(ctx)
 	f.Inventory, f.InventoryErr = g.Inventory(ctx)
 	f.Now = now
 	return f, nil

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
@@ -46,6 +47,16 @@ func (g Gatherer) Rollouts(ctx context.Context) ([]kimv1.RuntimeRollout, error) 
 	if err := g.KCP.List(ctx, &list, client.UnsafeDisableDeepCopy); err != nil {
 		return nil, fmt.Errorf("listing the RuntimeRollouts: %w", err)
 	}
+	return list.Items, nil
+}
+
+// Calendars lists the RolloutCalendars by name.
+func (g Gatherer) Calendars(ctx context.Context) ([]kimv1.RolloutCalendar, error) {
+	var list kimv1.RolloutCalendarList
+	if err := g.KCP.List(ctx, &list, client.UnsafeDisableDeepCopy); err != nil {
+		return nil, fmt.Errorf("listing the RolloutCalendars: %w", err)
+	}
+	slices.SortFunc(list.Items, func(a, b kimv1.RolloutCalendar) int { return cmp.Compare(a.Name, b.Name) })
 	return list.Items, nil
 }
 

@@ -34,6 +34,19 @@ func OfServers(ctx context.Context, kcp client.Client, namespace string, project
 	return New(kcpSnapshot, gardenSnapshot, builder, namespace), AddIndexes(ctx, kcpSnapshot, gardenSnapshot, builder.Features)
 }
 
+// KnowFleet saves a Gatherer of OfServers from listing the Runtimes again.
+func (g Gatherer) KnowFleet(runtimes []kimv1.Runtime) error {
+	snapshot, isSnapshot := g.KCP.(*Snapshot)
+	if !isSnapshot || runtimes == nil {
+		return nil
+	}
+	objects := make([]any, len(runtimes))
+	for i := range runtimes {
+		objects[i] = &runtimes[i]
+	}
+	return snapshot.Know("Runtime", objects)
+}
+
 // A Copy is what a Shoot says of its Runtime.
 type Copy struct {
 	// Shoot is slimmed.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
@@ -64,6 +65,17 @@ func (s *Snapshot) IndexField(_ context.Context, object client.Object, name stri
 		return values(object), nil
 	}
 	return err
+}
+
+// Know saves listing a kind of which the caller has all objects already. It comes after IndexField.
+func (s *Snapshot) Know(kind string, objects []any) error {
+	all := listing{Indexer: toolscache.NewIndexer(toolscache.MetaNamespaceKeyFunc, s.indexers[kind])}
+	s.lists[listKey(kind, nil)] = all
+	return all.Replace(objects, "")
+}
+
+func listKey(kind string, selectors []client.ListOption) string {
+	return fmt.Sprint(kind, selectors)
 }
 
 // Get implements client.Reader.
@@ -155,7 +167,7 @@ func (s *Snapshot) byIndex(ctx context.Context, gvk schema.GroupVersionKind, ind
 
 // list returns the objects of a kind that match any of the selectors, or all of them.
 func (s *Snapshot) list(ctx context.Context, gvk schema.GroupVersionKind, selectors ...client.ListOption) (toolscache.Indexer, error) {
-	key := fmt.Sprint(gvk.Kind, selectors)
+	key := listKey(gvk.Kind, selectors)
 	if known, asked := s.lists[key]; asked {
 		return known.Indexer, known.err
 	}
@@ -189,10 +201,11 @@ func (s *Snapshot) emptyList(gvk schema.GroupVersionKind) client.ObjectList {
 }
 
 func slim(object client.Object) {
-	if object != nil {
-		object.SetManagedFields(nil)
-	}
 	if live, isShoot := object.(*gardener.Shoot); isShoot {
+		byPeople := shoot.PeoplesFields(live.ManagedFields)
 		shoot.Slim(live)
+		live.ManagedFields = slices.Clone(byPeople)
+	} else if object != nil {
+		object.SetManagedFields(nil)
 	}
 }

@@ -63,7 +63,7 @@ func (r *request) showAdoption(ctx context.Context, rt *kimv1.Runtime, plan *act
 		return err
 	}
 	r.out.Line("The cluster gets this Runtime's administrators and logins, and its Shoot these changes:\n")
-	printDifferences(r.out, changes, true)
+	r.printDifferences(r.out, changes, true)
 	if len(cluster.AdministratorsOf(rt)) == 0 {
 		r.out.Line("%s, since this Runtime lists none.", term.Red.Of("This removes the last administrator"))
 	}

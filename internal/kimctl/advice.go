@@ -1,7 +1,6 @@
 package kimctl
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/kyma-project/kim/internal/view"
@@ -26,6 +25,7 @@ var commands = map[view.ActionKind]string{
 	view.Protect:         "protect NAME",
 	view.Unprotect:       "unprotect NAME",
 	view.ConfirmDeletion: "deletions confirm NAME",
+	view.Unkeep:          "unkeep NAME",
 	view.Rescue:          "rescue NAME",
 	view.Recover:         "recover NAME",
 
@@ -33,6 +33,8 @@ var commands = map[view.ActionKind]string{
 	view.WatchRollout:   "rollouts watch NAME",
 	view.ResumeRollout:  "rollouts resume NAME",
 	view.RecheckRollout: "rollouts recheck NAME",
+	view.AbortRollout:   "rollouts abort NAME",
+	view.UndoRollout:    "rollouts undo NAME",
 	view.SkipFailed:     "rollouts skip NAME --failed",
 
 	view.ListByReason: "get --status-reason NAME",
@@ -44,6 +46,7 @@ var commands = map[view.ActionKind]string{
 	view.ListFailed:      "get --state Failed",
 	view.ListDeletions:   "deletions",
 	view.ListRollouts:    "rollouts",
+	view.ListCalendars:   "calendars",
 	view.ListVersions:    "versions",
 	view.PreviewRecovery: "recover --all --dry-run",
 	view.Render:          "render",
@@ -52,9 +55,6 @@ var commands = map[view.ActionKind]string{
 
 // commandFor is the command line of an action.
 func (a *app) commandFor(action view.Action) string {
-	if action.Kind == view.DeleteRollout {
-		return fmt.Sprintf("kubectl -n %s delete runtimerollout %s", a.namespace, action.Subject)
-	}
 	return a.name + " " + strings.Replace(commands[action.Kind], " NAME", strings.TrimSuffix(" "+action.Subject, " "), 1)
 }
 

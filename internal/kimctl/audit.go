@@ -3,8 +3,6 @@ package kimctl
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -15,13 +13,8 @@ import (
 	"github.com/kyma-project/kim/internal/view"
 )
 
-var auditFormats = []string{"wide", "json", "yaml", "csv"}
-
 func (a *app) auditCommand() *cobra.Command {
-	var (
-		live   bool
-		output string
-	)
+	var live bool
 	command := &cobra.Command{
 		Use:   "audit [NAME... | -l SELECTOR | FILTERS]",
 		Short: "List each cluster's administrators, logins, ACL, audit log and the age of its certificate authorities",
@@ -30,18 +23,14 @@ func (a *app) auditCommand() *cobra.Command {
 Exit code: 0 the list is complete, 3 something could not be read, 1 any other error.`,
 		ValidArgsFunction: a.completeNames,
 		RunE: func(command *cobra.Command, names []string) error {
-			if output != "" && !slices.Contains(auditFormats, output) {
-				return fmt.Errorf("--output: %q is not one of %s", output, strings.Join(auditFormats, ", "))
-			}
 			if err := a.checkChoice("audit", names, len(names) == 0); err != nil {
 				return err
 			}
-			a.format = term.Format(output)
 			return a.audit(command.Context(), names, live)
 		},
 	}
 	command.Flags().BoolVar(&live, "live", false, "Also ask each cluster who else is bound to cluster-admin; this needs the right to read the kubeconfig Secrets")
-	command.Flags().StringVarP(&output, "output", "o", "", "One of "+strings.Join(auditFormats, ", "))
+	a.bindFormatOrCSV(command)
 	a.bindFilters(command)
 	return command
 }
@@ -57,7 +46,7 @@ func (a *app) audit(ctx context.Context, names []string, live bool) error {
 	if err != nil {
 		return err
 	}
-	if a.format == "csv" {
+	if a.format == csvFormat {
 		err = printAuditSheet(a.out, report, live, now)
 	} else {
 		err = a.print(report, func(s *term.Screen, wide bool) { printAudit(s, report, live, wide, now) })

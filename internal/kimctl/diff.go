@@ -5,9 +5,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
+	"al.essio.dev/pkg/shellescape"
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/spf13/cobra"
 
@@ -51,7 +53,7 @@ func (a *app) diff(ctx context.Context, names, files []string) error {
 	if err != nil {
 		return err
 	}
-	if err := a.print(result, func(s *term.Screen, wide bool) { printDifferences(s, result, wide) }); err != nil {
+	if err := a.print(result, func(s *term.Screen, wide bool) { a.printDifferences(s, result, wide) }); err != nil {
 		return err
 	}
 	switch {
@@ -90,7 +92,7 @@ func (a *app) differences(ctx context.Context, names, files []string) (*view.Dif
 	return a.client.TryEdits(ctx, edited)
 }
 
-func printChanges(s *term.Screen, d *view.Differences, wide bool) {
+func (a *app) printChanges(s *term.Screen, d *view.Differences, wide bool) {
 	widestFirst := func(a, b view.Change) int { return len(b.Runtimes) - len(a.Runtimes) }
 	for _, c := range slices.SortedStableFunc(slices.Values(d.Changes), widestFirst) {
 		s.Write("%s", term.Bold.Of(c.Path))
@@ -104,17 +106,39 @@ func printChanges(s *term.Screen, d *view.Differences, wide bool) {
 		if d.Compared > 1 {
 			s.Line("  on %s: %s", view.Count(len(c.Runtimes), "Runtime"), someOf(c.Runtimes, wide))
 		}
+		a.printSetByHand(s, c, wide)
 		s.Line("")
 	}
 }
 
-func printDifferences(s *term.Screen, d *view.Differences, wide bool) {
-	printChanges(s, d, wide)
+// printSetByHand offers the exception, which may be what that person wanted.
+func (a *app) printSetByHand(s *term.Screen, c view.Change, wide bool) {
+	var all []string
+	for _, who := range slices.Sorted(maps.Keys(c.SetByHand)) {
+		s.Line("  %s by %s, on %s", term.Yellow.Of("Set by hand in the garden"), who, someOf(c.SetByHand[who], wide))
+		all = append(all, c.SetByHand[who]...)
+	}
+	if len(all) == 0 || !c.Keepable() {
+		return
+	}
+	if _, rest := few(all, 20, wide); rest != "" {
+		all = []string{"NAME..."}
+	}
+	s.Line("  To keep it: %s keep %s %s --reason '…'", a.name, strings.Join(all, " "), shellescape.Quote(c.Path))
+}
+
+func (a *app) printDifferences(s *term.Screen, d *view.Differences, wide bool) {
+	a.printChanges(s, d, wide)
 	printCauses(s, term.Yellow.Of("Would be held"), d.Held, wide)
 	printCauses(s, term.Red.Of("Would fail"), d.Failing, wide)
 	printCauses(s, term.Faint.Of("Skipped"), d.Skipped, wide)
+	printCauses(s, term.Yellow.Of("Only in part"), d.InPart, wide)
+	printCauses(s, term.Faint.Of("Kept"), d.Kept, wide)
 	printCauses(s, term.Yellow.Of("No effect"), d.NoEffect, wide)
 	printCauses(s, term.Yellow.Of("Not checked"), d.Unchecked, wide)
+	if d.NotSampled > 0 {
+		s.Line("Gardener was asked about a sample, and not about %s. The operator asks about each before its update.", view.Count(d.NotSampled, "other Shoot"))
+	}
 	if len(d.Accepted) > 0 {
 		s.Line("%s: %s", term.Green.Of("Gardener would accept"), someOf(d.Accepted, wide))
 	}

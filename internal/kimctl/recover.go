@@ -96,13 +96,13 @@ func (r *recoverRequest) show(plan *action.Recovery) {
 		r.out.Line("Bringing %s forward: %s", view.Count(len(changed), "Runtime"), r.namesOf(changed))
 		r.out.Line("Protection stays, and so does the removal of access by an edit during the hold. From the Runtime now (-) to then (+):\n")
 	}
-	printChanges(r.out, &plan.Edits, r.dryRun)
+	r.printChanges(r.out, &plan.Edits, r.dryRun)
 	if len(plan.Locked) > 0 {
 		r.out.Line("%s: %s", term.Red.Of("This removes the last administrator"), r.namesOf(plan.Locked))
 	}
 	if plan.Undecided.Compared > 0 {
 		r.out.Line("Either side of these may be the newer. From the Runtime (-) to its copy (+):\n")
-		printChanges(r.out, &plan.Undecided, r.dryRun)
+		r.printChanges(r.out, &plan.Undecided, r.dryRun)
 	}
 	printCauses(r.out, term.Yellow.Of("Left out"), plan.LeftOut, true)
 }

@@ -137,7 +137,7 @@ func (r *request) showPreview(preview action.Preview) {
 	case preview.Err != nil && preview.MayChange:
 		r.out.Line("A Shoot may change, and whether that deletes a pool or rolls nodes is not known (%s).", preview.Err)
 	case preview.Err == nil && d != nil && (d.Differing > 0 || len(d.Failing) > 0 || r.dryRun):
-		printDifferences(r.out, d, true)
+		r.printDifferences(r.out, d, true)
 	}
 }
 

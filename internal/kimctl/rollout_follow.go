@@ -55,7 +55,7 @@ func (f *follower) follow(ctx context.Context) error {
 				return false, err
 			}
 			shown = &latest.Status
-			return shown.Phase == kimv1.PhaseCompleted || shown.Phase == kimv1.PhaseHalted && rollout.Total(shown.Stages).Updating == 0, nil
+			return shown.Phase == kimv1.PhaseCompleted || shown.Phase == kimv1.PhaseAborted || shown.Phase == kimv1.PhaseHalted && rollout.Total(shown.Stages).Updating == 0, nil
 		}
 		if timeout := f.rollout.Spec.UpdateTimeout(); timeout > 0 && (shown == nil || rollout.Total(shown.Stages).Updating > 0) && time.Since(f.lastNews) > timeout+operatorPatience {
 			end = &exit{code: exitTimeout, message: fmt.Sprintf("no news of the RuntimeRollout %s for %s; check that the operator runs. The rollout stays in place", f.rollout.Name, timeout)}
@@ -78,6 +78,8 @@ func (f *follower) result() error {
 	status, summary := f.rollout.Status, f.rollout.Summary()
 	again := view.WaysOn(f.rollout).Spell(f.quoted)
 	switch {
+	case status.Phase == kimv1.PhaseAborted:
+		return fmt.Errorf("the RuntimeRollout %s has been aborted", f.rollout.Name)
 	case status.Phase == kimv1.PhaseHalted && status.Failed == 0:
 		return fmt.Errorf("the RuntimeRollout %s is halted: %s. %s", f.rollout.Name, summary.Message, again)
 	case status.Failed == 0 && status.Phase == kimv1.PhaseCompleted:
@@ -183,7 +185,7 @@ func paintPhase(phase kimv1.RolloutPhase) term.Painted {
 	switch phase {
 	case kimv1.PhaseCompleted:
 		return term.Green.Of(string(phase))
-	case kimv1.PhaseHalted:
+	case kimv1.PhaseHalted, kimv1.PhaseAborted:
 		return term.Red.Of(string(phase))
 	}
 	return term.Yellow.Of(string(phase))

@@ -9,106 +9,51 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/Masterminds/semver/v3"
-	"github.com/spf13/pflag"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/selection"
-	"k8s.io/apimachinery/pkg/util/sets"
-	"k8s.io/apimachinery/pkg/util/validation"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/action"
 	"github.com/kyma-project/kim/internal/document"
+	"github.com/kyma-project/kim/internal/facts"
+	"github.com/kyma-project/kim/internal/rollout"
 	"github.com/kyma-project/kim/internal/view"
 )
 
-// version is the value of a flag.
-type version string
-
-func (v *version) Type() string   { return "version" }
-func (v *version) String() string { return string(*v) }
-
-func (v *version) Set(text string) error {
-	*v = version(strings.TrimPrefix(text, "v"))
-	if _, err := semver.StrictNewVersion(string(*v)); err != nil {
-		return errors.New("want a version of three numbers, such as 1.34.5")
-	}
-	return nil
-}
-
-// rolloutFlags say what the RuntimeRollout is to be.
-type rolloutFlags struct {
-	file, rolloutName                    string
-	kubernetes, poolKubernetes, image    version
-	imageName, fromVersion, cloudProfile string
-	waveSize, maxFailures                int32
-	respectWindows                       bool
-}
-
-func (f *rolloutFlags) change() kimv1.RolloutChange {
-	return kimv1.RolloutChange{
-		KubernetesVersion: string(f.kubernetes), PoolKubernetesVersion: string(f.poolKubernetes), ImageName: f.imageName, ImageVersion: string(f.image),
-		FromVersion: strings.TrimPrefix(f.fromVersion, "v"), CloudProfile: f.cloudProfile, PendingDifferences: f.kubernetes+f.poolKubernetes+f.image == "",
-	}
-}
-
-func (f *rolloutFlags) bind(flags *pflag.FlagSet) {
-	flags.StringVarP(&f.file, "filename", "f", "", "A file with a RuntimeRollout, or - for standard input")
-	flags.StringVar(&f.rolloutName, "name", "", "The RuntimeRollout's name (default: made from the change)")
-	flags.Var(&f.kubernetes, "kubernetes-version", "Upgrade Kubernetes to this version")
-	flags.Var(&f.poolKubernetes, "pool-kubernetes-version", "Upgrade the pools that have a Kubernetes version of their own to this version")
-	flags.Var(&f.image, "image-version", "Upgrade the pools that run the image to this version")
-	flags.StringVar(&f.imageName, "image-name", "", "The image that --image-version is for (default: the configuration's default image)")
-	flags.StringVar(&f.fromVersion, "from-version", "", "Upgrade only what runs exactly this version")
-	flags.StringVar(&f.cloudProfile, "cloud-profile", "", "Upgrade only the Shoots of this CloudProfile; NAMESPACE/NAME for a NamespacedCloudProfile")
-	flags.Int32Var(&f.waveSize, "wave-size", 10, "How many Runtimes are updated at once")
-	flags.Int32Var(&f.maxFailures, "max-failures", 0, "How many Runtimes may fail before the rollout halts")
-	flags.BoolVar(&f.respectWindows, "respect-maintenance-windows", true, "Start each update only inside its Shoot's maintenance window; =false starts at once")
-}
-
-func (r *rolloutRequest) validate(flags *pflag.FlagSet, args []string) error {
-	ofSpec := []string{
-		"all", "selector", "name", "kubernetes-version", "pool-kubernetes-version", "image-version", "image-name", "from-version", "cloud-profile",
-		"wave-size", "max-failures", "respect-maintenance-windows", "timeout",
-	}
-	// An unset variable in a script must not widen the rollout.
-	for _, name := range []string{"image-name", "from-version", "cloud-profile"} {
-		if flag := flags.Lookup(name); flag.Changed && strings.TrimSpace(flag.Value.String()) == "" {
-			return fmt.Errorf("--%s is empty", name)
-		}
-	}
-	switch i := slices.IndexFunc(ofSpec, flags.Changed); {
-	case r.file != "" && i >= 0:
-		return fmt.Errorf("--%s cannot be used with -f, since the file says that", ofSpec[i])
-	case r.file != "" && (len(args) > 0 || r.narrowed()), r.file == "" && (len(args) > 0) == (r.all || r.narrowed()):
-		return errors.New("rollout takes either NAMEs, or --all, -l or filters for many Runtimes, or -f")
-	case r.rolloutName != "" && (len(r.rolloutName) > 63 || len(validation.IsDNS1123Subdomain(r.rolloutName)) > 0):
-		return errors.New("--name takes up to 63 lower-case letters, digits, dashes and dots")
-	case r.imageName != "" && r.image == "":
-		return errors.New("--image-name needs --image-version")
-	case r.fromVersion+r.cloudProfile != "" && r.change().PendingDifferences:
-		return errors.New("--from-version and --cloud-profile narrow an upgrade, so name a version to upgrade to")
-	case r.waveSize < 1:
-		return errors.New("--wave-size must be at least 1")
-	case r.maxFailures < 0 || r.timeout < 0 || r.updateTakes < 0:
-		return errors.New("--max-failures, --timeout and --expected-update-time must not be negative")
-	}
-	return nil
-}
-
 // compose returns the RuntimeRollout, and the Runtimes that it selects.
-func (r *rolloutRequest) compose(ctx context.Context, args []string) (*kimv1.RuntimeRollout, []kimv1.Runtime, error) {
+func (r *rolloutRequest) compose(ctx context.Context, args []string) (options action.RolloutOptions, err error) {
+	options = action.RolloutOptions{OneNamed: len(args) == 1, Filtered: len(r.filters) > 0, UpdateTakes: r.updateTakes}
 	if r.file != "" {
-		return r.composeFromFile(ctx)
+		options.Wanted, err = r.fromFile(ctx)
+		options.TypedSpec = r.typedSpec
+	} else {
+		err = r.connect()
 	}
-	runtimes, err := r.chosen(ctx, args)
+	if err == nil && len(args) == 0 {
+		options.Fleet, err = r.client.Facts.Runtimes(ctx, "")
+	} else if err == nil {
+		options.Runtimes, err = r.chosen(ctx, args)
+	}
+	if err == nil && r.file == "" {
+		options.Wanted, err = r.fromFlags(ctx, options.Runtimes, options.Fleet)
+	}
 	if err != nil {
-		return nil, nil, err
+		return options, err
 	}
-	wanted := r.newRollout(r.rolloutName)
+	selected, err := rollout.SelectionOf(options.Wanted)
+	options.Runtimes = view.Where(slices.Concat(options.Runtimes, options.Fleet), selected.Matches)
+	if err == nil && len(options.Runtimes) == 0 && (len(options.Fleet) > 0 || !r.all) {
+		err = fmt.Errorf("no Runtime in %s matches %s", r.namespace, cmp.Or(rollout.Selector(options.Wanted).String(), "the selection"))
+	}
+	return options, err
+}
+
+// fromFlags takes the Runtimes that were named, or else the whole fleet.
+func (r *rolloutRequest) fromFlags(ctx context.Context, named, fleet []kimv1.Runtime) (wanted *kimv1.RuntimeRollout, err error) {
+	wanted = r.newRollout(r.rolloutName)
 	wanted.Spec = kimv1.RuntimeRolloutSpec{
-		Change:             r.change(),
+		Change: r.change(), Emergency: strings.TrimSpace(r.emergency),
 		MaintenanceWindows: kimv1.WindowsRespect, Timeout: &metav1.Duration{Duration: r.timeout}, MaxFailures: r.maxFailures,
 		Stages: []kimv1.RolloutStage{{Name: "all", MaxConcurrent: r.waveSize}},
 	}
@@ -118,31 +63,51 @@ func (r *rolloutRequest) compose(ctx context.Context, args []string) (*kimv1.Run
 	if r.format.IsData() {
 		wanted.Name = cmp.Or(wanted.Name, action.DefaultName(wanted.Spec.Change))
 	}
-	if len(args) == 1 {
-		wanted.Spec.Selector.MatchLabels = map[string]string{kimv1.LabelRuntimeID: runtimes[0].ID()}
-		return wanted, runtimes, nil
+	wanted.Spec.Exclude, err = r.exclusions(ctx)
+	switch {
+	case err != nil:
+	case len(named) == 1:
+		wanted.Spec.Selector.MatchLabels = map[string]string{kimv1.LabelRuntimeID: named[0].ID()}
+	case len(named) > 1:
+		wanted.Spec.Include = &kimv1.RuntimeSelection{Names: slices.Sorted(slices.Values(view.Names(named)))}
+	default:
+		err = r.selectAmong(fleet, &wanted.Spec)
 	}
-	if len(args) > 0 || len(r.filters) > 0 {
-		wanted.Spec.Selector, err = selectorOfIDs(runtimes)
-	} else {
-		wanted.Spec.Selector, err = labelSelector(r.selector, runtimes)
-	}
-	return wanted, runtimes, err
+	return wanted, err
 }
 
-// maxListedIDs bounds a selector which the operator tries on the whole fleet in each pass.
-const maxListedIDs = 2000
+func (r *rolloutRequest) selectAmong(fleet []kimv1.Runtime, spec *kimv1.RuntimeRolloutSpec) error {
+	selector, err := facts.ParseSelector(r.selector)
+	if err != nil {
+		return err
+	}
+	matching := view.Where(fleet, func(rt *kimv1.Runtime) bool { return selector.Matches(labels.Set(rt.Labels)) && r.filters.Matches(rt) })
+	spec.Include = r.filters.Selection(matching)
+	switch {
+	case len(matching) == 0 && len(r.filters) > 0:
+		return errors.New("no Runtime matches the filters")
+	case len(matching) == 0 && r.selector != "":
+		return fmt.Errorf("no Runtime in %s matches %s", r.namespace, r.selector)
+	case spec.Include != nil && len(spec.Include.Names) > kimv1.MaxSelectedNames:
+		return fmt.Errorf("%d Runtimes match, and a rollout lists at most %d names; narrow the filters", len(matching), kimv1.MaxSelectedNames)
+	}
+	spec.Selector, err = labelSelector(r.selector, matching)
+	return err
+}
 
-// selectorOfIDs picks exactly the Runtimes that were shown, whatever becomes of the state that a filter has asked about.
-func selectorOfIDs(runtimes []kimv1.Runtime) (metav1.LabelSelector, error) {
-	if len(runtimes) > maxListedIDs {
-		return metav1.LabelSelector{}, fmt.Errorf("%d Runtimes match, and a rollout lists at most %d; narrow the filters, or pick them by their labels with -l", len(runtimes), maxListedIDs)
+// exclusions refuses a name that fits no Runtime, since the one that was meant would be updated.
+func (r *rolloutRequest) exclusions(ctx context.Context) (*kimv1.RuntimeSelection, error) {
+	exclude := r.excluded.Selection(nil)
+	if len(r.excludedNames) == 0 {
+		return exclude, nil
 	}
-	ids := sets.New[string]()
-	for i := range runtimes {
-		ids.Insert(runtimes[i].ID())
+	runtimes, err := r.client.Facts.Chosen(ctx, r.excludedNames, "")
+	if err != nil {
+		return nil, fmt.Errorf("--exclude: %w", err)
 	}
-	return action.ListedIDs(sets.List(ids)), nil
+	exclude = cmp.Or(exclude, &kimv1.RuntimeSelection{})
+	exclude.Names = slices.Sorted(slices.Values(view.Names(runtimes)))
+	return exclude, nil
 }
 
 func (r *rolloutRequest) newRollout(name string) *kimv1.RuntimeRollout {
@@ -177,7 +142,7 @@ func labelSelector(text string, matching []kimv1.Runtime) (selector metav1.Label
 	return selector, err
 }
 
-func (r *rolloutRequest) composeFromFile(ctx context.Context) (*kimv1.RuntimeRollout, []kimv1.Runtime, error) {
+func (r *rolloutRequest) fromFile(ctx context.Context) (*kimv1.RuntimeRollout, error) {
 	wanted, err := r.readRollout()
 	if err == nil {
 		err = r.connect()
@@ -185,16 +150,14 @@ func (r *rolloutRequest) composeFromFile(ctx context.Context) (*kimv1.RuntimeRol
 	if err == nil {
 		err = r.admit(ctx, wanted)
 	}
-	if err != nil {
-		return nil, nil, fmt.Errorf("%s: %w", fileName(r.file), err)
+	if err == nil {
+		_, selectionErr := rollout.SelectionOf(wanted)
+		err = errors.Join(selectionErr, rollout.Validate(wanted.Spec.Change))
 	}
-	selector, err := metav1.LabelSelectorAsSelector(&wanted.Spec.Selector)
 	if err != nil {
-		return nil, nil, fmt.Errorf("%s: spec.selector: %w", fileName(r.file), err)
+		return nil, fmt.Errorf("%s: %w", fileName(r.file), err)
 	}
-	r.selector = selector.String()
-	runtimes, err := r.chosen(ctx, nil)
-	return wanted, runtimes, err
+	return wanted, nil
 }
 
 func (r *rolloutRequest) readRollout() (*kimv1.RuntimeRollout, error) {

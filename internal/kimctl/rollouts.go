@@ -13,18 +13,23 @@ import (
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/action"
+	"github.com/kyma-project/kim/internal/rollout"
 	"github.com/kyma-project/kim/internal/view"
 )
 
 func (a *app) rolloutsCommand() *cobra.Command {
+	var updateTakes time.Duration
 	command := &cobra.Command{
 		Use:               "rollouts [ROLLOUT]",
-		Short:             "List the RuntimeRollouts, or show one; watch, pause, resume, approve and recheck them, and skip Runtimes",
+		Short:             "List the RuntimeRollouts, or show one with its Runtimes; steer, abort and undo them",
 		Args:              cobra.MaximumNArgs(1),
 		ValidArgsFunction: a.completeRollout,
-		RunE:              func(command *cobra.Command, args []string) error { return a.showRollouts(command.Context(), args) },
+		RunE: func(command *cobra.Command, args []string) error {
+			return a.showRollouts(command.Context(), args, updateTakes)
+		},
 	}
-	a.bindFormat(command)
+	a.bindFormatOrCSV(command)
+	bindUpdateTime(command, &updateTakes)
 
 	var failed bool
 	steer := &request{app: a}
@@ -44,6 +49,9 @@ func (a *app) rolloutsCommand() *cobra.Command {
 		steer.bindQuestion(a.onRollout("approve ROLLOUT [STAGE]", "Let a stage begin; by default the one that waits for it", cobra.RangeArgs(1, 2), steer.approve)),
 		steer.bindQuestion(a.onRollout("recheck ROLLOUT", "Judge the failed Runtimes again; those that have recovered count as done", cobra.ExactArgs(1), steer.recheck)),
 		steer.bindQuestion(bindWhy(skip, &steer.why)),
+		steer.bindQuestion(a.onRollout("emergency ROLLOUT REASON", "Have a rollout disregard the calendars", cobra.ExactArgs(2), steer.declareEmergency)),
+		steer.bindQuestion(a.onRollout("abort ROLLOUT", "End a rollout for good, and keep its record; nothing is undone", cobra.ExactArgs(1), steer.abort)),
+		a.undoCommand(),
 	)
 	return command
 }
@@ -93,6 +101,37 @@ func (a *app) completeRollout(command *cobra.Command, args []string, typed strin
 func (r *request) pause(ctx context.Context, subject *kimv1.RuntimeRollout, _ []string) error {
 	plan := r.client.PlanPause(subject, r.why)
 	if err := plan.Apply(ctx); err != nil {
+		return err
+	}
+	return r.awaitRollout(ctx, subject, plan)
+}
+
+func (r *request) abort(ctx context.Context, subject *kimv1.RuntimeRollout, _ []string) error {
+	r.out.Line("Aborting %s (%s) for good. The updates under way go on, and nothing is undone.", subject.Name, view.ChangeOf(subject))
+	if subject.Status.Phase == kimv1.PhaseHalted && (rollout.ChangesMachines(subject) || rollout.ChangesKubernetes(subject)) {
+		r.out.Line("A later rollout of pending differences may then apply its change again. To take the change back instead, run %s.", r.quoted(view.UndoRollout.On(subject.Name)))
+	}
+	if ok, err := r.proceed(ctx, true); !ok {
+		return err
+	}
+	return r.abortNow(ctx, subject)
+}
+
+func (r *request) abortNow(ctx context.Context, subject *kimv1.RuntimeRollout) error {
+	plan := r.client.PlanAbort(subject)
+	if err := plan.Apply(ctx); err != nil {
+		return err
+	}
+	return r.awaitRollout(ctx, subject, plan)
+}
+
+func (r *request) declareEmergency(ctx context.Context, subject *kimv1.RuntimeRollout, args []string) error {
+	reason := strings.TrimSpace(args[0])
+	if reason == "" {
+		return errors.New("an emergency needs a reason")
+	}
+	plan := r.client.PlanEmergency(subject, reason)
+	if applied, err := r.steer(ctx, plan); !applied {
 		return err
 	}
 	return r.awaitRollout(ctx, subject, plan)

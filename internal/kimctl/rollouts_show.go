@@ -3,6 +3,8 @@ package kimctl
 import (
 	"cmp"
 	"context"
+	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -11,7 +13,10 @@ import (
 	"github.com/kyma-project/kim/internal/view"
 )
 
-func (a *app) showRollouts(ctx context.Context, args []string) error {
+func (a *app) showRollouts(ctx context.Context, args []string, updateTakes time.Duration) error {
+	if len(args) == 0 && a.format == csvFormat {
+		return errors.New("-o csv lists the Runtimes of one rollout, so name that")
+	}
 	if len(args) == 0 {
 		all, err := a.rollouts(ctx)
 		if err != nil {
@@ -24,7 +29,55 @@ func (a *app) showRollouts(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	return a.print(r, rolloutDetails{r}.print)
+	members, err := a.client.Members(ctx, r, updateTakes)
+	if err != nil {
+		return err
+	}
+	if a.format == csvFormat {
+		return printMemberSheet(a.out, members)
+	}
+	details := rolloutDetails{r, members}
+	return a.print(details, details.print)
+}
+
+func printMemberSheet(s *term.Screen, members []view.Member) error {
+	moment := func(t time.Time) string {
+		if t.IsZero() {
+			return ""
+		}
+		return t.Format(time.RFC3339)
+	}
+	err := s.Sheet(strings.Fields("globalAccount subaccount name shoot stage state start expectedStart message"))
+	for _, m := range members {
+		record := []string{m.Account, m.Subaccount, m.Name, m.Shoot, m.Stage, string(m.State), moment(m.Start), moment(m.ExpectedStart), m.Message}
+		for i, cell := range record {
+			record[i] = term.AsText(cell)
+		}
+		err = cmp.Or(err, s.Sheet(record))
+	}
+	return err
+}
+
+// printMembers has those first that have started, or start soonest.
+func printMembers(s *term.Screen, members []view.Member, wide bool) {
+	never := time.Now().AddDate(100, 0, 0)
+	members = slices.SortedStableFunc(slices.Values(members), func(a, b view.Member) int {
+		return cmp.Or(a.Start, a.ExpectedStart, never).Compare(cmp.Or(b.Start, b.ExpectedStart, never))
+	})
+	shown, rest := few(members, 20, wide)
+	s.Line("")
+	s.Table("RUNTIME ACCOUNT STAGE STATE START MESSAGE", rowsOf(shown, func(m view.Member) []any {
+		start := "-"
+		if !m.Start.IsZero() {
+			start = m.Start.Format(toTheMinute)
+		} else if !m.ExpectedStart.IsZero() {
+			start = "expected " + m.ExpectedStart.Format(toTheMinute)
+		}
+		return []any{m.Name, m.Account, cmp.Or(m.Stage, "-"), m.State, start, m.Message}
+	}))
+	if rest != "" {
+		s.Line("%s", term.Faint.Of(rest))
+	}
 }
 
 type rolloutList []kimv1.RuntimeRollout
@@ -37,15 +90,25 @@ func (list rolloutList) print(s *term.Screen, _ bool) {
 	var rows [][]any
 	for i := range list {
 		r := &list[i]
-		rows = append(rows, []any{r.Name, view.ChangeOf(r), paintPhase(r.Status.Phase), r.Status.Stage, r.Status.Progress, r.Status.Failed, r.Summary().Reason, view.Span(r.CreationTimestamp.Time, time.Now())})
+		change := view.ChangeOf(r)
+		if r.Spec.Emergency != "" {
+			change += " (emergency)"
+		}
+		rows = append(rows, []any{r.Name, change, paintPhase(r.Status.Phase), r.Status.Stage, r.Status.Progress, r.Status.Failed, r.Summary().Reason, view.Span(r.CreationTimestamp.Time, time.Now())})
 	}
 	s.Table("ROLLOUT CHANGE PHASE STAGE DONE FAILED REASON AGE", rows)
 }
 
-type rolloutDetails struct{ *kimv1.RuntimeRollout }
+type rolloutDetails struct {
+	*kimv1.RuntimeRollout
+	Members []view.Member `json:"members"`
+}
 
-func (d rolloutDetails) print(s *term.Screen, _ bool) {
+func (d rolloutDetails) print(s *term.Screen, wide bool) {
 	s.Line("RuntimeRollout %s  %s  %s", term.Bold.Of(d.Name), view.ChangeOf(d.RuntimeRollout), paintPhase(d.Status.Phase))
+	if d.Spec.Emergency != "" {
+		s.Line("%s: %s", term.Red.Of("Emergency"), d.Spec.Emergency)
+	}
 	s.Line("%s\n", cmp.Or(d.Summary().Message, "The operator has not seen it yet"))
 	var rows [][]any
 	for _, stage := range d.Status.Stages {
@@ -60,6 +123,9 @@ func (d rolloutDetails) print(s *term.Screen, _ bool) {
 		s.Line("%s: %s, such as %s: %s", term.Red.Of("Refused"), group.Count, strings.Join(group.Examples, ", "), group.Cause)
 	}
 	printLeftOut(s, d.Status.LeftOut)
+	if len(d.Members) > 0 {
+		printMembers(s, d.Members, wide)
+	}
 }
 
 func printLeftOut(s *term.Screen, groups []kimv1.RuntimeGroup) {

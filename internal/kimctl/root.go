@@ -115,9 +115,9 @@ NAME is a Runtime's ` + view.NameKinds + ".",
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Look:", []*cobra.Command{a.statusCommand(), a.getCommand(), a.describeCommand(), a.checkCommand(), a.historyCommand(), a.versionsCommand(), a.auditCommand(), a.waitCommand(), a.seedsCommand(), a.kubeconfigCommand(), a.versionCommand(version)}},
+		{"Look:", []*cobra.Command{a.statusCommand(), a.getCommand(), a.describeCommand(), a.checkCommand(), a.historyCommand(), a.versionsCommand(), a.calendarsCommand(), a.auditCommand(), a.waitCommand(), a.seedsCommand(), a.kubeconfigCommand(), a.versionCommand(version)}},
 		{"Preview:", []*cobra.Command{a.renderCommand(), a.diffCommand()}},
-		{"Act:", []*cobra.Command{a.rolloutCommand(), a.rolloutsCommand(), a.reconcileCommand(), a.suspendCommand(), a.resumeCommand(), a.rotateCommand(), a.retryCommand(), a.adoptCommand(), a.recoverCommand()}},
+		{"Act:", []*cobra.Command{a.rolloutCommand(), a.rolloutsCommand(), a.keepCommand(), a.unkeepCommand(), a.reconcileCommand(), a.suspendCommand(), a.resumeCommand(), a.rotateCommand(), a.retryCommand(), a.adoptCommand(), a.recoverCommand()}},
 		{"Guard against deletion:", []*cobra.Command{a.protectCommand(), a.unprotectCommand(), a.deletionsCommand(), a.rescueCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
@@ -166,6 +166,21 @@ func (a *app) completeName(command *cobra.Command, args []string, typed string) 
 		}
 	}
 	return names, cobra.ShellCompDirectiveNoFileComp
+}
+
+// csvFormat is for the reports that are a list.
+const csvFormat term.Format = "csv"
+
+// bindFormatOrCSV is bindFormat for a command that can print a spreadsheet too.
+func (a *app) bindFormatOrCSV(command *cobra.Command) {
+	command.Flags().FuncP("output", "o", "The `format`: json, yaml, csv, or wide for text with nothing left out", func(value string) error {
+		if term.Format(value) == csvFormat {
+			a.format = csvFormat
+		} else if a.format.Set(value) != nil {
+			return fmt.Errorf("want one of %s, %s", strings.Join(term.Formats, ", "), csvFormat)
+		}
+		return nil
+	})
 }
 
 func (a *app) bindFormat(command *cobra.Command) {

@@ -89,6 +89,12 @@ func exceptionRow(e view.Exception, now time.Time, wide bool) []any {
 	if e.Kind == view.Skipped {
 		what += " in " + e.Rollout
 	}
+	if e.Kind == view.Kept {
+		what += " " + e.Field
+	}
+	if e.Overridden {
+		what += ", overridden"
+	}
 	if len(e.Runtimes) > 1 {
 		what += fmt.Sprintf(" (%d)", len(e.Runtimes))
 	}

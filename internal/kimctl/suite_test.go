@@ -69,7 +69,7 @@ var _ = Describe("The command line", func() {
 		Entry(nil, "rotate --all --revoke", 1, "takes one NAME"),
 		Entry(nil, "check one --from 192.0.2.0/24", 1, "want one address"),
 		Entry(nil, "check one --user=", 1, "it is empty"),
-		Entry(nil, "audit -o xml", 1, "not one of wide, json, yaml, csv"),
+		Entry(nil, "audit -o xml", 1, "want one of json, yaml, wide, csv"),
 		Entry(nil, "describe", 1, "describe takes one NAME"),
 		Entry(nil, "render", 1, "render needs -f"),
 		Entry(nil, "diff", 2, "either NAMEs, or --all"),

@@ -56,11 +56,17 @@ func (a *app) versions(ctx context.Context, flags []string) error {
 	}
 	runtimes = view.Where(runtimes, a.filters.Matches)
 	report := spellVersions(view.VersionsOf(offered, runtimes, a.selector, time.Now()), a.filters, strings.Join(append([]string{a.name}, flags...), " "))
+	calendars, err := a.client.Facts.Calendars(ctx)
+	if err != nil {
+		a.warn("the freezes were not compared with the forced upgrades: " + err.Error())
+	}
+	report.Warnings = view.CalendarsOf(calendars, runtimes, offered, report.now).ForcedUpgrades
 	return a.print(report, report.print)
 }
 
 type versionReport struct {
 	Versions []versionInUse `json:"versions"`
+	Warnings []string       `json:"warnings,omitempty"`
 
 	now time.Time
 }
@@ -86,6 +92,9 @@ func flagsOf(upgrade view.Upgrade, filters view.Query) []string {
 	words, change := []string{"--all"}, upgrade.Change
 	if upgrade.Selector != "" {
 		words = []string{"-l", upgrade.Selector}
+	}
+	if len(upgrade.Exclude) > 0 {
+		words = append(words, "--exclude", strings.Join(upgrade.Exclude, ","))
 	}
 	for _, name := range slices.Sorted(maps.Keys(filters)) {
 		words = append(words, "--"+name+"="+strings.Join(filters[name], ","))
@@ -136,6 +145,7 @@ func (r versionReport) print(s *term.Screen, wide bool) {
 		}
 		printCauses(s, term.Yellow.Of("Cannot be upgraded yet"), v.Blocked, wide)
 	}
+	printWarnings(s, r.Warnings)
 }
 
 func (a *app) versionCommand(client string) *cobra.Command {

@@ -14,13 +14,13 @@ import (
 	. "github.com/onsi/gomega"
 	"github.com/spf13/pflag"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/config"
 	"github.com/kyma-project/kim/internal/inventory"
 	"github.com/kyma-project/kim/internal/rollout"
 	"github.com/kyma-project/kim/internal/seed"
+	"github.com/kyma-project/kim/internal/selection"
 	"github.com/kyma-project/kim/internal/shoot"
 	"github.com/kyma-project/kim/internal/view"
 )
@@ -152,20 +152,23 @@ func expectAdmitted(before, after *gardener.Shoot, profile gardener.CloudProfile
 }
 
 // parseCommand has a shell split a printed command, and the flags of kimctl read it.
-func parseCommand(command string) (kimv1.RolloutChange, labels.Selector) {
+func parseCommand(command string) (kimv1.RolloutChange, selection.Selection) {
 	GinkgoHelper()
 	words, err := exec.Command("sh", "-c", `printf '%s\n' `+command).Output()
 	Expect(err).NotTo(HaveOccurred())
 	var ofRollout rolloutFlags
 	flags := pflag.NewFlagSet("rollout", pflag.ContinueOnError)
-	ofRollout.bind(flags)
+	ofRollout.bindChange(flags)
+	ofRollout.bindSettings(flags, true)
 	all, text := flags.Bool("all", false, ""), flags.StringP("selector", "l", "", "")
 	Expect(flags.Parse(strings.Split(strings.TrimSpace(string(words)), "\n"))).To(Succeed())
 	Expect(flags.Args()).To(Equal([]string{"kimctl", "rollout"}))
 	Expect(*all).To(Equal(*text == ""))
 	stored, err := labelSelector(*text, nil)
 	Expect(err).NotTo(HaveOccurred())
-	return ofRollout.change(), rollout.Selector(&kimv1.RuntimeRollout{Spec: kimv1.RuntimeRolloutSpec{Selector: stored}})
+	selected, err := selection.New(&stored, nil, &kimv1.RuntimeSelection{Names: ofRollout.excludedNames})
+	Expect(err).NotTo(HaveOccurred())
+	return ofRollout.change(), selected
 }
 
 var _ = It("Every command that 'versions' prints works, and changes what it says and nothing else", func() {
@@ -202,10 +205,10 @@ func (f *randomFleet) expectExact(v versionInUse) {
 	change, changed := rollout.Change{RolloutChange: asked, Builder: f.builder}, 0
 	for _, in := range f.inputs {
 		var got []shoot.Change
-		if selector.Matches(labels.Set(in.Runtime.Labels)) {
-			var err error
-			got, err = change.Preview(in)
-			Expect(err).NotTo(HaveOccurred())
+		if selector.Matches(in.Runtime) {
+			assessment := change.Assess(in, nil, now)
+			Expect(assessment.Err).NotTo(HaveOccurred())
+			got = assessment.Changes
 		}
 		promised := slices.ContainsFunc(v.Runtimes, func(rt *kimv1.Runtime) bool { return rt.Name == in.Runtime.Name })
 		for _, names := range v.Blocked {

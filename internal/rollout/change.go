@@ -15,10 +15,42 @@ import (
 	"github.com/kyma-project/kim/internal/shoot"
 )
 
-// Change is a rollout's change under the operator's configuration.
+// Change is a rollout's change under the operator's configuration, and beside the other rollouts.
 type Change struct {
 	kimv1.RolloutChange
 	Builder shoot.Builder
+	// Withheld is what pending differences leave out.
+	Withheld []kimv1.WithheldChange
+
+	// undone is the rollout that Undo names, or nil if that has been deleted.
+	undone       *kimv1.RuntimeRollout
+	undoneDigest string
+}
+
+// ChangeOf also takes all rollouts in the namespace.
+func ChangeOf(subject *kimv1.RuntimeRollout, all []kimv1.RuntimeRollout, builder shoot.Builder) Change {
+	c := Change{RolloutChange: subject.Spec.Change, Builder: builder}
+	if c.PendingDifferences {
+		c.Withheld = withheldBy(subject, all, builder.Config.MachineImage.DefaultName)
+	}
+	if i := slices.IndexFunc(all, func(r kimv1.RuntimeRollout) bool { return r.Name == c.Undo }); i >= 0 {
+		c.undone, c.undoneDigest = &all[i], shoot.Hash(all[i].Spec.Change)
+	}
+	return c
+}
+
+// Validate finds what the CRD cannot.
+func Validate(change kimv1.RolloutChange) error {
+	_, err := shoot.ParseFields(change.Fields...)
+	return errors.Join(inField("spec.change.fields", err), inField("spec.change.machineTypes", checkMapping(change.MachineTypes)))
+}
+
+// Problem says why no update can start for the change, or is nil.
+func (c Change) Problem() error {
+	if c.undone != nil && !c.undone.Finished() {
+		return fmt.Errorf("the rollout %s is not over, and would go on making the change; abort it, and then resume this one", c.Undo)
+	}
+	return Validate(c.RolloutChange)
 }
 
 // Configuration is a digest of what the change depends on in the configuration.
@@ -32,26 +64,35 @@ func (c Change) Configuration() string {
 	return ""
 }
 
-// Apply asks the Runtime controller for the change. An upgrade goes into the spec, so nothing else is applied with it.
-func (c Change) Apply(rt *kimv1.Runtime, live *gardener.Shoot) {
-	if !c.PendingDifferences {
-		c.upgradeOf(rt, live).writeTo(rt, c.image())
+// Apply asks the Runtime controller for the change, in the input's Runtime. An upgrade goes into the spec, so nothing else is applied with it.
+func (c Change) Apply(in shoot.Input) {
+	rt := in.Runtime
+	if c.PendingDifferences {
+		limits := kimv1.ForceLimits{Only: c.Fields}
+		if len(c.Withheld) > 0 {
+			limits = c.pendingUpdateOf(in).limits
+		}
+		requestForce(rt, limits)
+		metav1.SetMetaDataAnnotation(&rt.ObjectMeta, kimv1.AnnotationForceConfiguration, c.Builder.Digest())
 		return
 	}
-	metav1.SetMetaDataAnnotation(&rt.ObjectMeta, kimv1.AnnotationForce, "true")
-	metav1.SetMetaDataAnnotation(&rt.ObjectMeta, kimv1.AnnotationForceConfiguration, c.Builder.Digest())
+	u := c.upgradeOf(rt, in.Live)
+	u.writeTo(rt)
+	if c.Undo != "" && !u.empty() {
+		u.requestLowering(rt)
+	}
 }
 
 // Plan returns what the Runtime controller would write once the change is applied.
 func (c Change) Plan(in shoot.Input) (shoot.Plan, error) {
 	before := in.Runtime
-	in.Runtime, in.Force = before.DeepCopy(), c.PendingDifferences
-	if !c.PendingDifferences {
-		c.Apply(in.Runtime, in.Live)
-		if equality.Semantic.DeepEqual(in.Runtime.Spec, before.Spec) {
-			return shoot.Plan{}, errors.New("its spec needs no change; a rollout without a version applies what is pending")
-		}
+	in.Runtime = before.DeepCopy()
+	c.Apply(in)
+	in.Force = c.PendingDifferences || c.Undo != "" && in.Runtime.Requested(kimv1.AnnotationForce)
+	if !equality.Semantic.DeepEqual(in.Runtime.Spec, before.Spec) {
 		in.Runtime.Generation++
+	} else if !in.Force {
+		return shoot.Plan{}, errors.New("its spec needs no change; a rollout without a version applies what is pending")
 	}
 	plan, err := c.Builder.Plan(in)
 	if err != nil {
@@ -60,35 +101,25 @@ func (c Change) Plan(in shoot.Input) (shoot.Plan, error) {
 	return plan, nil
 }
 
-// Preview returns what the change would do to a live Shoot.
-func (c Change) Preview(in shoot.Input) ([]shoot.Change, error) {
-	if c.PendingDifferences {
-		review := c.Builder.Review(in)
-		if review.Err != nil {
-			return nil, fmt.Errorf("its update would fail: %w", review.Err)
-		}
-		return review.Differences, nil
-	}
-	if c.upgradeOf(in.Runtime, in.Live).empty() {
-		return nil, nil
-	}
-	plan, err := c.Plan(in)
-	return plan.Changes, err
-}
-
-// Effect says what the change would do to a Shoot. It has no values, so that a fleet's fit in memory.
+// Effect says what the change would do to a Shoot. It has few values, so that a fleet's fit in memory.
 type Effect struct {
 	// Behind says that the Shoot lacks a part of the change that its Runtime can bring.
 	Behind bool
-	// Pools are those that an upgrade has to raise, and Kubernetes says whether it has to raise the control plane.
+	// Pools are those that an upgrade has to change, and Kubernetes says whether it has to raise the control plane.
 	Pools      []string
 	Kubernetes bool
+	// Machines are the images and the machine types that would change.
+	Machines []kimv1.MachineChange
 	// InAPool says that some pool has the upgrade already.
 	InAPool bool
-	// ForeignPools says that a pool which the Runtime does not have lacks the upgrade.
-	ForeignPools bool
+	// Left says why the Shoot does not get a part of the change, or is empty.
+	Left string
 	// Asked says that the Runtime already asks for what the Shoot lacks, or for some of it.
 	Asked bool
+	// EditsSpec says that to ask for it gives the Runtime a new generation.
+	EditsSpec bool
+	// Unreached says that the rollout which is to be undone has not come to this cluster.
+	Unreached bool
 
 	// Fields are those that would change, with * for the names of pools, Shoots and the like.
 	Fields []string
@@ -104,16 +135,24 @@ func (c Change) Compare(rt *kimv1.Runtime, live *gardener.Shoot) Effect {
 		return Effect{Asked: rt.Requested(kimv1.AnnotationForce)}
 	}
 	u := c.upgradeOf(rt, live)
-	effect := Effect{Behind: !u.empty(), Kubernetes: u.kubernetes != "", InAPool: c.isInAPool(live), ForeignPools: u.foreignPools, Asked: u.isAskedBy(rt)}
+	effect := Effect{Behind: !u.empty(), Kubernetes: u.kubernetes != "", Machines: u.machines(), InAPool: u.inAPool, Left: u.left, Asked: u.isAskedBy(rt), EditsSpec: true}
 	for _, pool := range u.pools {
-		effect.Pools = append(effect.Pools, pool.name)
+		effect.Pools = append(effect.Pools, pool.live.Name)
+	}
+	if c.Undo != "" {
+		effect.Asked, effect.Unreached = rt.Requested(kimv1.AnnotationForce), !c.Concerns(rt, live)
+	}
+	if c.Undo != "" && effect.Behind {
+		edited := &kimv1.Runtime{Spec: *rt.Spec.DeepCopy()}
+		u.writeTo(edited)
+		effect.EditsSpec = !equality.Semantic.DeepEqual(edited.Spec, rt.Spec)
 	}
 	return effect
 }
 
 var itemName = regexp.MustCompile(`\[[^]]*]`)
 
-// An Assessment is the whole effect, with the results of Preview.
+// An Assessment is the whole effect, with what the change would do to the live Shoot, or why it would fail.
 type Assessment struct {
 	Effect  Effect
 	Changes []shoot.Change
@@ -121,22 +160,32 @@ type Assessment struct {
 }
 
 // Assess takes a Runtime that cannot be compared with a Shoot as one that lacks the change.
-func (c Change) Assess(in shoot.Input, profiles []gardener.CloudProfile, now time.Time) Assessment {
+func (c Change) Assess(in shoot.Input, profiles []gardener.CloudProfile, now time.Time) (a Assessment) {
 	if in.Live == nil || in.Runtime.Spec.Unreadable != "" {
-		return Assessment{Effect: Effect{Behind: true}}
+		return Assessment{Effect: Effect{Behind: true, Unreached: !c.Concerns(in.Runtime, in.Live)}}
 	}
-	effect := c.Compare(in.Runtime, in.Live)
-	changes, err := c.Preview(in)
-	for _, change := range changes {
-		effect.Fields = append(effect.Fields, itemName.ReplaceAllString(change.Path, "[*]"))
+	a.Effect = c.Compare(in.Runtime, in.Live)
+	var desired *gardener.Shoot
+	if c.PendingDifferences {
+		u := c.pendingUpdateOf(in)
+		a.Changes, desired, a.Effect.Machines, a.Effect.Left = u.Differences, u.desired, machineChanges(in.Live, u.desired), u.left
+		if u.Err != nil {
+			a.Changes, a.Err = nil, fmt.Errorf("its update would fail: %w", u.Err)
+		}
+	} else if a.Effect.Behind {
+		plan, err := c.Plan(in)
+		a.Changes, desired, a.Err = plan.Changes, plan.Shoot, err
 	}
-	slices.Sort(effect.Fields)
-	effect.Fields, effect.Fails = slices.Compact(effect.Fields), err != nil
-	if len(changes) > 0 {
-		effect.Problem = c.check(in, profiles, now)
+	for _, change := range a.Changes {
+		a.Effect.Fields = append(a.Effect.Fields, itemName.ReplaceAllString(change.Path, "[*]"))
 	}
-	effect.Behind = effect.Behind || effect.Fails || len(changes) > 0
-	return Assessment{Effect: effect, Changes: changes, Err: err}
+	slices.Sort(a.Effect.Fields)
+	a.Effect.Fields, a.Effect.Fails = slices.Compact(a.Effect.Fields), a.Err != nil
+	if len(a.Changes) > 0 && desired != nil {
+		a.Effect.Problem = check(in.Live, desired, offers{profile: profileOf(in.Live, profiles), now: now})
+	}
+	a.Effect.Behind = a.Effect.Behind || a.Effect.Fails || len(a.Changes) > 0
+	return a
 }
 
 // DryRun returns the patch with which to ask Gardener whether it would accept the change, or nil if the Shoot gets none.

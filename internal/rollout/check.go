@@ -10,6 +10,7 @@ import (
 	"github.com/Masterminds/semver/v3"
 	"github.com/gardener/gardener/pkg/api/core/v1beta1/helper"
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	"k8s.io/utils/ptr"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/inventory"
@@ -18,26 +19,23 @@ import (
 
 // check finds what the Shoot and its CloudProfile plainly rule out, for the whole fleet before the first write. All else
 // is left to Gardener's dry run. The text names no Runtime and no pool, so that equal problems can be counted together.
-func (c Change) check(in shoot.Input, profiles []gardener.CloudProfile, now time.Time) string {
-	plan, err := c.Plan(in)
-	if err != nil || plan.Shoot == nil {
-		return "" // The preview reports an error.
-	}
-	live, desired := in.Live.Spec, plan.Shoot.Spec
-	offers := offers{now: now}
-	if i := slices.IndexFunc(profiles, func(p gardener.CloudProfile) bool { return p.Name == shoot.CloudProfileOf(in.Live) }); i >= 0 {
-		offers.profile = &profiles[i]
-	}
+func check(liveShoot, desiredShoot *gardener.Shoot, offers offers) string {
+	live, desired := liveShoot.Spec, desiredShoot.Spec
 	problem := cmp.Or(skippedMinor(live.Kubernetes.Version, desired.Kubernetes.Version), offers.checkKubernetes(live.Kubernetes.Version, desired.Kubernetes.Version))
 	for _, pool := range desired.Provider.Workers {
-		var before gardener.Worker
-		if i := slices.IndexFunc(live.Provider.Workers, func(w gardener.Worker) bool { return w.Name == pool.Name }); i >= 0 {
-			before = live.Provider.Workers[i]
-		}
+		before := ptr.Deref(shoot.PoolOf(liveShoot, pool.Name), gardener.Worker{})
 		problem = cmp.Or(problem, skew(shoot.PoolVersion(pool), desired.Kubernetes.Version),
-			offers.checkKubernetes(shoot.PoolVersion(before), shoot.PoolVersion(pool)), offers.checkImage(imageOf(before.Machine), imageOf(pool.Machine)))
+			offers.checkKubernetes(shoot.PoolVersion(before), shoot.PoolVersion(pool)), offers.checkImage(imageOf(before.Machine), imageOf(pool.Machine)), offers.checkMachine(live.Region, before, pool))
 	}
 	return problem
+}
+
+// profileOf is nil for a Shoot with a NamespacedCloudProfile.
+func profileOf(live *gardener.Shoot, profiles []gardener.CloudProfile) *gardener.CloudProfile {
+	if i := slices.IndexFunc(profiles, func(p gardener.CloudProfile) bool { return p.Name == shoot.CloudProfileOf(live) }); i >= 0 {
+		return &profiles[i]
+	}
+	return nil
 }
 
 // Offers is a digest that changes whenever a result of the check may, by an edit of a CloudProfile or by an expiry.

@@ -25,9 +25,15 @@ spec:
       - {version: 1.34.6, lifecycle: [{classification: supported, startTime: "2030-01-08T00:00:00Z"}]}
       - {version: 1.35.2}
       - {version: 1.36.0}
+  machineTypes:
+    - {name: m7i.large, architecture: amd64}
+    - {name: m7g.large, architecture: arm64}
+    - {name: m7a.large, architecture: amd64}
+    - {name: m5.large, architecture: amd64, usable: false}
+  regions: [{name: eu-central-1, zones: [{name: eu-central-1a, unavailableMachineTypes: [m7a.large]}, {name: other, unavailableMachineTypes: [m7i.large]}]}]
   machineImages:
     - name: gardenlinux
-      versions: [{version: 1900.0.0}, {version: 1901.0.0, expirationDate: "2030-01-06T00:00:00Z"}]
+      versions: [{version: 1902.0.0, architectures: [arm64]}, {version: 1900.0.0}, {version: 1901.0.0, expirationDate: "2030-01-06T00:00:00Z"}]
 `
 
 func TestWhatTheCheckFinds(t *testing.T) {
@@ -63,5 +69,33 @@ func TestWhatTheCheckFinds(t *testing.T) {
 		problem, _, _ := strings.Cut(assessment.Effect.Problem, ": it may be")
 		g.Expect(problem, assessment.Err).To(Equal(c.want), "%+v", c)
 	}
+	in.Live.Spec.Provider.Workers[0].Machine.Architecture = new("amd64")
+	for _, c := range []struct{ to, image, want string }{
+		{"m7i.*", "", ""},
+		{"m8i.*", "", "the CloudProfile aws lacks the machine type m8i.large"},
+		{"m5.*", "", "the machine type m5.large is not usable in the CloudProfile aws"},
+		{"m7a.*", "", "the zone eu-central-1a of eu-central-1 lacks the machine type m7a.large"},
+		{"m7g.*", "", "the machine type m7g.large is arm64, and m6i.large is amd64; a pool's architecture is the customer's to change"},
+		{"m7i.*", "1902.0.0", "the image gardenlinux 1902.0.0 does not run on the machine type m7i.large"},
+	} {
+		change := rollout.Change{RolloutChange: kimv1.RolloutChange{MachineTypes: map[string]string{"m6*": "never", "m6i.*": c.to}, ImageVersion: c.image}, Builder: builder}
+		assessment := change.Assess(in, profiles, midnight)
+		g.Expect(assessment.Effect.Problem, assessment.Err).To(Equal(c.want), "%+v", c)
+		g.Expect(assessment.Effect.Machines).To(ConsistOf(HaveField("Old.Type", "m6i.large")))
+	}
 	g.Expect(rollout.Offers(profiles, midnight)).NotTo(Equal(rollout.Offers(profiles, midnight.AddDate(0, 0, 2))))
+}
+
+func TestAMappingThatCouldNeverEndIsRefused(t *testing.T) {
+	g := NewWithT(t)
+	g.Expect(rollout.Validate(kimv1.RolloutChange{MachineTypes: map[string]string{"n2-*": "n2d-*", "Standard_D*s_v3": "Standard_D*s_v5", "m5.large": "m7i.large"}})).To(Succeed())
+	for cause, mapping := range map[string]map[string]string{
+		"would be mapped again by m6i.*": {"m5.*": "m6i.*", "m6i.*": "m7i.*"},
+		"would be mapped again by m*":    {"m*": "m7i.large"},
+		"has none for it to stand for":   {"m6i.large": "m7i.*"},
+		"one * at most":                  {"m*.*": "c*.*"},
+		"want two machine types":         {"m6i.*": ""},
+	} {
+		g.Expect(rollout.Validate(kimv1.RolloutChange{MachineTypes: mapping})).To(MatchError(ContainSubstring(cause)))
+	}
 }

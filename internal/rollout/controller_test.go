@@ -2,6 +2,7 @@ package rollout_test
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -24,7 +25,7 @@ func (w *world) copyRecords(s *site) {
 func (w *world) change() rollout.Change {
 	builder := shoot.Builder{Config: &config.Config{}}
 	builder.Config.MachineImage.DefaultName = "linux"
-	return rollout.Change{RolloutChange: w.rollout.Spec.Change, Builder: builder}
+	return rollout.ChangeOf(w.rollout, w.earlier, builder)
 }
 
 func (w *world) recheck() {
@@ -34,6 +35,7 @@ func (w *world) recheck() {
 func (w *world) gather(fresh bool, attempts map[string]rollout.Attempt) rollout.Facts {
 	facts := rollout.Facts{Configuration: w.configuration, FreshShoots: fresh, Now: w.now}
 	observer, change := rollout.NewObserver(w.rollout, nil, w.now), w.change()
+	facts.Problem = errors.Join(change.Problem(), observer.Respect(w.calendars))
 	for _, s := range w.sites {
 		live := map[bool]*gardener.Shoot{true: s.shoot, false: s.cached}[fresh]
 		if live != nil {
@@ -101,7 +103,8 @@ func (w *world) reconcileRollout(writes int) (started []*site) {
 			if s := w.siteNamed(start.Name); s.unwritable != "" {
 				attempts[s.name], again = rollout.Attempt{Unwritable: s.unwritable}, true
 			} else if alive() {
-				w.change().Apply(s.runtime, s.cached)
+				rollout.DropOldRecords(s.runtime, append(slices.Clone(w.earlier), *w.rollout), start.Record)
+				w.change().Apply(shoot.Input{Runtime: s.runtime, Live: s.cached})
 				rollout.SetRecord(&s.runtime.ObjectMeta, w.rollout.Name, start.Record)
 				s.runtime.Generation, started = start.Record.Generation, append(started, s)
 			}

@@ -1,6 +1,7 @@
 package rollout
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -17,6 +18,9 @@ type Facts struct {
 	Fleet []Member
 	// Configuration is the digest of the configuration that the change depends on.
 	Configuration string
+	// Withheld is the change's. Problem is that of the change or of a calendar, or nil.
+	Withheld []kimv1.WithheldChange
+	Problem  error
 	// EarlierUIDs are those that Observer.EarlierUID has found on Shoots whose Runtimes may be missing.
 	EarlierUIDs []types.UID
 	// FreshShoots says that the Shoots have just been read from the garden, and not from a cache. GardenError says why they could not be.
@@ -88,15 +92,19 @@ func halted(reason, format string, args ...any) standing {
 // Decide judges every Runtime, also while the rollout is paused or halted, and then moves the rollout on.
 func Decide(rollout *kimv1.RuntimeRollout, facts Facts) Decision {
 	d := newDecider(rollout, facts)
-	if rollout.Status.Phase == kimv1.PhaseCompleted {
+	if rollout.Status.Phase == kimv1.PhaseCompleted || rollout.Status.Phase == kimv1.PhaseAborted {
 		d.conclude(d.previous())
 		return d.Decision
 	}
 	if rollout.Status.ObservedGeneration == 0 {
 		d.Status.Configuration = facts.Configuration
 	}
+	d.Status.Withheld = facts.Withheld
 	restored := d.noticeRestore()
-	v, halts := d.haltFor(restored, d.examine())
+	v, halts := d.haltFor(restored, cmp.Or(facts.Problem, d.examine()))
+	if d.spec.Aborted {
+		v, halts = d.aborted(), true
+	}
 	if !halts && !d.started() {
 		d.Status.StartTime = d.stamp()
 		d.listFields()
@@ -111,9 +119,19 @@ func Decide(rollout *kimv1.RuntimeRollout, facts Facts) Decision {
 	if v.phase == kimv1.PhaseHalted || v.phase == kimv1.PhasePaused {
 		d.stopWaiting()
 	}
+	if d.spec.Emergency != "" {
+		v.message = "An emergency, which disregards the calendars. " + v.message
+	}
 	d.count()
 	d.conclude(v)
 	return d.Decision
+}
+
+// aborted is the last standing. The updates under way go on, and nobody judges them.
+func (d *decider) aborted() standing {
+	total := Total(d.Status.Stages)
+	message := fmt.Sprintf("A person has ended the rollout, with %d updated, %d failed, %d under way and %d not started", total.Done, total.Failed, total.Updating, total.Waiting)
+	return standing{kimv1.PhaseAborted, string(kimv1.PhaseAborted), message}
 }
 
 func newDecider(rollout *kimv1.RuntimeRollout, facts Facts) *decider {

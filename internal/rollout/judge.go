@@ -67,7 +67,9 @@ func (d *decider) place(s *stage, m *Member) {
 		d.underWay = append(d.underWay, m)
 	case m.Record.State == kimv1.RolloutDone:
 		s.status.Done++
-		if m.lacksChange() && !d.spec.Change.PendingDifferences {
+		if left := m.Effect.Left; left != "" && left != causeForeignPool {
+			d.leaveOut("it is updated, but "+left, m)
+		} else if m.lacksChange() && !d.spec.Change.PendingDifferences {
 			d.leaveOut("it is updated, apart from a pool that was added later or by hand", m)
 		}
 	case m.Record.State == kimv1.RolloutFailed:
@@ -78,15 +80,16 @@ func (d *decider) place(s *stage, m *Member) {
 	}
 }
 
+// CauseNoNeed is that of a Runtime which has all of the change.
+const CauseNoNeed = "needs no change"
+
 const causeSkipped = "skipped on request"
 
 // skipCause says why a Runtime's update does not start. That is not stored, so it counts only as long as it lasts.
 func (d *decider) skipCause(s *stage, m *Member) string {
 	switch {
-	case !m.Effect.Behind && m.Effect.ForeignPools:
-		return "only a pool that the Runtime does not have needs the change"
 	case !m.Effect.Behind:
-		return "needs no change"
+		return cmp.Or(m.Effect.Left, CauseNoNeed)
 	case m.Obstacle != "":
 		return m.Obstacle
 	case m.Attempt.Unwritable != "":
@@ -95,7 +98,9 @@ func (d *decider) skipCause(s *stage, m *Member) string {
 		return fmt.Sprintf("no update could start within %s: %s", d.spec.UpdateTimeout(), m.blocked())
 	case s.status.SoakEndTime != nil:
 		return "its stage was over before it could be updated"
-	case m.Effect.Problem != "" || !m.ready:
+	case m.schedule.next(d.now).IsZero():
+		return causeNeverOpen
+	case m.Effect.Problem != "" || !m.ready && d.spec.Change.Undo == "":
 		return "" // The first halts the rollout. The second may look different once its own update is over.
 	case m.Effect.Fails:
 		return "its update would fail"
@@ -146,6 +151,8 @@ func (d *decider) duringUpdate(m *Member, record kimv1.RolloutRecord) kimv1.Roll
 // The gardenlet resets the conditions with each success, so those that are true then have been checked since.
 func (m *Member) missingEvidence(record kimv1.RolloutRecord) string {
 	switch unhealthy := m.unhealthy(record); {
+	case m.cluster.hibernated && m.undoing && m.cluster.succeeded && !m.Effect.Asked && !m.lacksUpdate(record):
+		return "" // It has what it ran before.
 	case m.cluster.hibernated:
 		return "it is hibernated, so Gardener does not check its health"
 	case !m.ready:

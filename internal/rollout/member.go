@@ -31,7 +31,11 @@ type Member struct {
 	labels     map[string]string
 	created    time.Time
 	generation int64
-	window     Window
+	schedule   *schedule
+	// selected says that the rollout's selection has the Runtime now. troubled says that it is not well, so that an undo takes it first.
+	selected, troubled bool
+	// undoing says that the rollout is an undo.
+	undoing bool
 	// taken says that another rollout is at work on the Runtime.
 	taken bool
 	// absent says that KCP has no such Runtime. deleted says that its cluster is gone or going as well.
@@ -83,7 +87,7 @@ func (m *Member) excused() bool {
 }
 
 func (m *Member) lacksChange() bool {
-	return m.cluster.exists && !m.deleted && (m.Effect.Behind || m.Effect.ForeignPools)
+	return m.cluster.exists && !m.deleted && (m.Effect.Behind || m.Effect.Left != "")
 }
 
 // lacksUpdate tells whether the Shoot lacks what an update has asked for. A pool that was added later is no part of that,

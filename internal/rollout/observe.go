@@ -8,11 +8,12 @@ import (
 
 	"github.com/gardener/gardener/pkg/api/core/v1beta1/helper"
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/calendar"
+	"github.com/kyma-project/kim/internal/selection"
 	"github.com/kyma-project/kim/internal/shoot"
 )
 
@@ -22,7 +23,9 @@ type Observer struct {
 	all     []kimv1.RuntimeRollout
 	now     time.Time
 
-	selector labels.Selector
+	selection selection.Selection
+	calendars []*calendar.Calendar
+	schedules map[scheduleKey]*schedule
 	// change is the digest by which a record is known to be of the same change.
 	change   string
 	updates  map[string]kimv1.RolloutUpdate
@@ -33,8 +36,9 @@ type Observer struct {
 
 // NewObserver also takes all rollouts in the namespace.
 func NewObserver(rollout *kimv1.RuntimeRollout, all []kimv1.RuntimeRollout, now time.Time) *Observer {
+	selected, _ := SelectionOf(rollout) // Decide reports the error, and nothing is selected.
 	o := &Observer{
-		rollout: rollout, all: all, now: now, selector: Selector(rollout), change: shoot.Hash(rollout.Spec.Change),
+		rollout: rollout, all: all, now: now, selection: selected, schedules: map[scheduleKey]*schedule{}, change: shoot.Hash(rollout.Spec.Change),
 		updates: map[string]kimv1.RolloutUpdate{}, failures: map[string]kimv1.RolloutFailure{}, recordedShoots: sets.New[string](),
 	}
 	for _, update := range rollout.Status.Updates {
@@ -44,6 +48,19 @@ func NewObserver(rollout *kimv1.RuntimeRollout, all []kimv1.RuntimeRollout, now 
 		o.failures[failure.Runtime] = failure
 	}
 	return o
+}
+
+// Respect comes before Observe. An emergency respects no calendar.
+func (o *Observer) Respect(stored []kimv1.RolloutCalendar) (err error) {
+	if o.rollout.Spec.Emergency == "" {
+		o.calendars, err = calendar.ReadAll(stored)
+	}
+	return err
+}
+
+// Selects tells whether a Runtime is in the rollout's selection as it is now.
+func (o *Observer) Selects(rt *kimv1.Runtime) bool {
+	return o.selection.Matches(rt)
 }
 
 // NoteShoot comes before Concerns. A Runtime that was replaced may have lost its record, and the labels that selected it.
@@ -58,7 +75,7 @@ func (o *Observer) Concerns(rt *kimv1.Runtime) bool {
 	_, recorded := rt.Annotations[kimv1.AnnotationRolloutPrefix+o.rollout.Name]
 	_, updating := o.updates[rt.Name]
 	_, failed := o.failures[rt.Name]
-	return recorded || o.recordedShoots.Has(rt.Spec.Shoot.Name) || updating || failed || o.selector.Matches(labels.Set(rt.Labels))
+	return recorded || o.recordedShoots.Has(rt.Spec.Shoot.Name) || updating || failed || o.Selects(rt)
 }
 
 // Observe gathers the facts. The Shoot is nil unless the Runtime owns it.
@@ -71,19 +88,58 @@ func (o *Observer) Observe(rt *kimv1.Runtime, live *gardener.Shoot, effect Effec
 		ready:   live != nil && rt.Settled(), failed: rt.Status.State == kimv1.StateFailed && !rt.StatusIsStale(),
 		summary: summary.Reason + ": " + summary.Message, cluster: clusterOf(live),
 	}
-	m.Obstacle, m.Busy = o.obstacle(rt, m.cluster), busy(m)
+	m.selected, m.schedule = o.Selects(rt) && !effect.Unreached, o.scheduleOf(rt, live)
+	m.Obstacle, m.Busy = obstacleToAny(rt, m.cluster), busy(m)
+	if o.rollout.Spec.Change.Undo == "" {
+		m.Obstacle = cmp.Or(m.Obstacle, o.obstacleToJudging(rt, m.cluster))
+	} else {
+		m.observeForUndo(rt)
+	}
 	for i := range o.all {
 		m.taken = m.taken || o.all[i].UID != o.rollout.UID && isAtWork(&o.all[i], o.rollout, records[o.all[i].Name], o.now)
 	}
 	if live != nil {
 		// A Runtime that was restored or rescued is younger than its cluster.
 		m.created = earlier(m.created, live.CreationTimestamp.Time)
-		if o.rollout.Spec.MaintenanceWindows != kimv1.WindowsIgnore {
-			m.window = windowOf(live)
-		}
 	}
 	o.recall(&m, rt, live)
 	return m
+}
+
+// observeForUndo lets an update start on a cluster that is not well, since the change may be the cause of that. It also
+// starts on a hibernated one, which would wake up with the change.
+func (m *Member) observeForUndo(rt *kimv1.Runtime) {
+	m.undoing = true
+	m.troubled = m.Busy != "" || m.cluster.errors != "" || len(m.cluster.broken) > 0
+	// The Runtime may still be Failed for the operation from before the undo.
+	m.failed = m.failed && !m.Effect.Asked
+	m.Busy = ""
+	if rt.StatusIsStale() {
+		m.Busy = "the operator has not seen its latest edit"
+	}
+	if reason := rt.Summary().Reason; m.Obstacle == "" && reason == kimv1.ReasonMayBeOutdated {
+		m.Obstacle = "Pending with " + reason
+	}
+}
+
+// scheduleOf takes a calendar to be about a Runtime if that cannot be told.
+func (o *Observer) scheduleOf(rt *kimv1.Runtime, live *gardener.Shoot) *schedule {
+	var (
+		key       scheduleKey
+		calendars []*calendar.Calendar
+	)
+	if live != nil && o.rollout.Spec.MaintenanceWindows != kimv1.WindowsIgnore {
+		key.window = windowOf(live)
+	}
+	for _, c := range o.calendars {
+		if c.Selection.MayMatch(rt) {
+			calendars, key.calendars = append(calendars, c), key.calendars+" "+c.Name
+		}
+	}
+	if o.schedules[key] == nil {
+		o.schedules[key] = &schedule{window: key.window, calendars: calendars}
+	}
+	return o.schedules[key]
 }
 
 // ObserveAbsent stands in for a Runtime that KCP has lost during its update. The Shoot is nil if it does not exist either.
@@ -152,10 +208,9 @@ var updating = []string{
 
 const causeDeleted = "being deleted"
 
-func (o *Observer) obstacle(rt *kimv1.Runtime, c cluster) string {
-	timeout := o.rollout.Spec.UpdateTimeout()
-	stuck := timeout > 0 && o.now.Sub(rt.StateSince()) > timeout
-	switch reason := rt.Summary().Reason; {
+func obstacleToAny(rt *kimv1.Runtime, c cluster) string {
+	_, keptErr := shoot.Kept(rt)
+	switch {
 	case rt.DeletionTimestamp != nil:
 		return causeDeleted
 	case rt.Spec.Unreadable != "":
@@ -164,6 +219,17 @@ func (o *Observer) obstacle(rt *kimv1.Runtime, c cluster) string {
 		return "no Shoot"
 	case rt.Suspended():
 		return "suspended"
+	case keptErr != nil:
+		return "its annotation " + kimv1.AnnotationKeep + " cannot be read"
+	}
+	return ""
+}
+
+// obstacleToJudging keeps an update from a cluster whose trouble would be taken for the change's.
+func (o *Observer) obstacleToJudging(rt *kimv1.Runtime, c cluster) string {
+	timeout := o.rollout.Spec.UpdateTimeout()
+	stuck := timeout > 0 && o.now.Sub(rt.StateSince()) > timeout
+	switch reason := rt.Summary().Reason; {
 	case rt.Status.State == kimv1.StateFailed:
 		return "Failed with " + reason
 	case rt.Status.State != "" && !rt.Provisioned():

@@ -22,20 +22,32 @@ import (
 
 // SetRecord puts a rollout's record on a Runtime or a Shoot.
 func SetRecord(object *metav1.ObjectMeta, rolloutName string, record kimv1.RolloutRecord) {
-	text, err := json.Marshal(record)
-	utilruntime.Must(err)
-	metav1.SetMetaDataAnnotation(object, kimv1.AnnotationRolloutPrefix+rolloutName, string(text))
+	metav1.SetMetaDataAnnotation(object, kimv1.AnnotationRolloutPrefix+rolloutName, encode(record))
 }
 
-// DropOldRecords keeps the annotations of finished rollouts from piling up on a Runtime.
-func DropOldRecords(rt *kimv1.Runtime, all []kimv1.RuntimeRollout) {
+// encode is for our own types, which cannot fail.
+func encode[T any](value T) string {
+	text, err := json.Marshal(value)
+	utilruntime.Must(err)
+	return string(text)
+}
+
+// DropOldRecords keeps the annotations of finished rollouts from piling up on a Runtime. The record of one that has changed
+// machines stays until a later rollout changes those too, so that the last such change can be undone.
+func DropOldRecords(rt *kimv1.Runtime, all []kimv1.RuntimeRollout, next kimv1.RolloutRecord) {
 	over := func(uid types.UID) bool {
 		return !slices.ContainsFunc(all, func(r kimv1.RuntimeRollout) bool {
 			return !r.Finished() && (r.UID == uid || slices.Contains(r.Status.EarlierUIDs, uid))
 		})
 	}
 	for name, record := range kimv1.RolloutRecords(rt) {
-		if over(record.UID) {
+		lastOfItsKind := slices.ContainsFunc(record.Machines, func(earlier kimv1.MachineChange) bool {
+			return poolNamed(rt, earlier.Pool) != nil && !slices.ContainsFunc(next.Machines, func(later kimv1.MachineChange) bool {
+				return later.Pool == earlier.Pool && (later.New.Type != "" || earlier.New.Type == "") && (later.New.ImageVersion != "" || earlier.New.ImageVersion == "")
+			})
+		})
+		exists := slices.ContainsFunc(all, func(r kimv1.RuntimeRollout) bool { return r.Name == name })
+		if over(record.UID) && !beingUndone(name, all) && (!lastOfItsKind || !exists) {
 			delete(rt.Annotations, kimv1.AnnotationRolloutPrefix+name)
 		}
 	}
@@ -48,11 +60,18 @@ func DropOldRecords(rt *kimv1.Runtime, all []kimv1.RuntimeRollout) {
 	})
 }
 
+func beingUndone(name string, all []kimv1.RuntimeRollout) bool {
+	return slices.ContainsFunc(all, func(r kimv1.RuntimeRollout) bool { return !r.Finished() && r.Spec.Change.Undo == name })
+}
+
 // CopyRecords puts a Runtime's records on its Shoot, which is about to be written. The Runtime may have lost them
 // by accident, so the rollouts' own lists count too, and only a rollout's own update removes any from the Shoot.
 func CopyRecords(rt *kimv1.Runtime, all []kimv1.RuntimeRollout, desired *gardener.Shoot) {
 	if rt.InRollout() {
-		maps.DeleteFunc(desired.Annotations, func(key, _ string) bool { return strings.HasPrefix(key, kimv1.AnnotationRolloutPrefix) })
+		maps.DeleteFunc(desired.Annotations, func(key, _ string) bool {
+			name, isRecord := strings.CutPrefix(key, kimv1.AnnotationRolloutPrefix)
+			return isRecord && !beingUndone(name, all)
+		})
 	}
 	for i := range all {
 		updates := all[i].Status.Updates

@@ -11,6 +11,7 @@ import (
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	. "github.com/onsi/gomega"
+	"sigs.k8s.io/yaml"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 )
@@ -22,6 +23,10 @@ const (
 	fleetSize      = 20
 	disturbedHours = 12
 )
+
+// workingHours are from 02:00 to 20:00 UTC in January, without the noon of the first day.
+const workingHours = `{timeZone: Europe/Berlin, hours: [{days: [Monday, Tuesday, Wednesday, Thursday, Friday, Saturday, Sunday], start: "03:00", end: "21:00"}],
+  freezes: [{start: "2030-01-07T12:00", end: "2030-01-07T14:00"}]}`
 
 // A simulation disturbs a world at random. Its oracle is the garden, and what it knows the change to do: it reads no record of the rollout's.
 type simulation struct {
@@ -52,8 +57,17 @@ func simulate(t *testing.T, stages string, test func(s *simulation, maxFailures,
 			random := rand.New(rand.NewPCG(seed, 0))
 			maxFailures, maxConcurrent := random.IntN(3), 1+random.IntN(3)
 			s := &simulation{world: newWorld(t, fleetSize, fmt.Sprintf("maxFailures: %d, stages: "+stages, maxFailures, maxConcurrent)), random: random}
+			if seed%3 == 1 {
+				s.rollout.Spec.Change = kimv1.RolloutChange{MachineTypes: map[string]string{"m6.*": "m7.*"}}
+			}
+			if seed%4 == 2 {
+				s.calendars = make([]kimv1.RolloutCalendar, 1)
+				s.Expect(yaml.UnmarshalStrict([]byte(workingHours), &s.calendars[0].Spec)).To(Succeed())
+			}
 			for i, site := range s.sites {
-				switch random.IntN(6) {
+				switch random.IntN(7) {
+				case 6:
+					site.runtime.Annotations[kimv1.AnnotationKeep] = "image, machineType"
 				case 0:
 					site.addPoolByHand("by-hand")
 				case 1:
@@ -105,6 +119,50 @@ func TestAHarmlessChangeIsCompleted(t *testing.T) {
 			s.Expect(s.now).To(BeTemporally("<", midnight.AddDate(0, 0, 6)), "it has to end: %s", s.standing())
 		}
 		s.Expect(s.reachedSites()).NotTo(BeEmpty())
+	})
+}
+
+func TestAnUndoPutsBackWhatItsRolloutChangedAndNothingElse(t *testing.T) {
+	const laterImage = "3.0.0"
+	simulate(t, "[{name: all, maxConcurrent: %[2]d}]", func(s *simulation, _, _ int) {
+		s.rollout.Spec.MaxFailures = fleetSize
+		for _, site := range s.sites {
+			site.harm = pick(s, []harm{harmless, failsOperation, keepsErring, breaksNodes})
+		}
+		for ; s.now.Before(midnight.Add(8 * time.Hour)); s.step() {
+			s.backups = nil // A restored Runtime asks for the change again, which is no rollout's doing.
+		}
+		s.edit(func(spec *kimv1.RuntimeRolloutSpec) { spec.Aborted = true })
+		s.reconcileRollout(math.MaxInt)
+		s.Expect(s.standing()).To(HavePrefix("Aborted"))
+		s.earlier = []kimv1.RuntimeRollout{*s.rollout}
+		reached := s.reachedSites()
+		s.Expect(reached).NotTo(BeEmpty())
+		moved := reached[0]
+		moved.shoot.Spec.Provider.Workers[0].Machine.Image.Version = new(laterImage)
+		moved.shoot.Generation++
+
+		// A cluster that is suspended or asleep is left out, so the SRE runs the undo again once all is calm.
+		for run := 0; run < 2 || !s.calm() || len(s.undo) > 0; run++ {
+			s.rollout = &kimv1.RuntimeRollout{ObjectMeta: s.newMeta(fmt.Sprint("undo-", run)), Spec: kimv1.RuntimeRolloutSpec{
+				Change: kimv1.RolloutChange{Undo: "test"}, MaintenanceWindows: kimv1.WindowsIgnore, MaxFailures: fleetSize, Stages: []kimv1.RolloutStage{{Name: "all", MaxConcurrent: 3}},
+			}}
+			s.backups = nil
+			for end := s.now.Add(8 * time.Hour); s.now.Before(end); s.step() {
+				s.backups = nil
+			}
+		}
+		for end := s.now.Add(20 * time.Hour); s.now.Before(end) && len(s.reachedSites()) > 0; s.step() {
+			if s.rollout.Finished() {
+				s.rollout = &kimv1.RuntimeRollout{ObjectMeta: s.newMeta(fmt.Sprint("undo-", s.now.Unix())), Spec: s.rollout.Spec}
+			}
+		}
+		for _, site := range s.reachedSites() {
+			s.Expect(site.reached()).To(BeFalse(), "%s keeps the change; %s; %v", site.name, s.standing(), s.rollout.Status.LeftOut)
+		}
+		if moved.shoot != nil {
+			s.Expect(moved.shoot.Spec.Provider.Workers[0].Machine.Image.Version).To(HaveValue(Equal(laterImage)))
+		}
 	})
 }
 
@@ -160,7 +218,12 @@ func (s *simulation) runRollout() {
 		s.watch(site)
 	}
 	for _, site := range s.reconcileRollout(writes) {
-		if maintenance := site.cached.Spec.Maintenance; maintenance != nil {
+		s.Expect(site.runtime.Annotations).NotTo(HaveKey(kimv1.AnnotationKeep), "a start on a cluster that keeps the fields")
+		if s.calendars != nil && s.rollout.Spec.Emergency == "" {
+			frozen := s.now.Day() == midnight.Day() && (s.now.Hour() == 11 || s.now.Hour() == 12)
+			s.Expect(s.now.Hour() >= 2 && s.now.Hour() < 20 && !frozen).To(BeTrue(), "a start at %s", s.now)
+		}
+		if maintenance := site.cached.Spec.Maintenance; maintenance != nil && s.rollout.Spec.MaintenanceWindows != kimv1.WindowsIgnore {
 			opens, err := time.Parse("150405-0700", maintenance.TimeWindow.Begin)
 			s.Expect(err).NotTo(HaveOccurred())
 			s.Expect((s.now.Hour()-opens.Hour()+24)%24).To(BeNumerically("<", 2), "a start outside the window")

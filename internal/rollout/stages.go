@@ -10,9 +10,15 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/selection"
 )
 
-// Selector selects nothing if the rollout's is invalid. Decide reports that.
+// SelectionOf is the whole of a rollout's.
+func SelectionOf(rollout *kimv1.RuntimeRollout) (selection.Selection, error) {
+	return selection.New(&rollout.Spec.Selector, rollout.Spec.Include, rollout.Spec.Exclude)
+}
+
+// Selector is the part of that by which KCP can list. It selects nothing if the rollout's is invalid. Decide reports that.
 func Selector(rollout *kimv1.RuntimeRollout) labels.Selector {
 	if selector, err := metav1.LabelSelectorAsSelector(&rollout.Spec.Selector); err == nil {
 		return selector
@@ -71,13 +77,12 @@ func (d *decider) stageNamed(name string) *stage {
 // assign gives each Runtime its stage. One whose update has started stays where it is, whatever happens to its labels.
 func (d *decider) assign(fleet []Member) error {
 	var started, others []*Member
-	selector := Selector(d.rollout)
 	for i := range fleet {
 		m := &fleet[i]
 		if m.SkipRequested {
 			d.Status.SkippedOnRequest++
 		}
-		selected := m.Record != nil || selector.Matches(labels.Set(m.labels))
+		selected := m.Record != nil || m.selected
 		if selected && m.lacksChange() {
 			d.Status.Lacking++
 		}
@@ -95,7 +100,7 @@ func (d *decider) assign(fleet []Member) error {
 		return err
 	}
 	if len(started)+len(others) == 0 && !d.started() {
-		return errors.New("spec.selector matches no Runtime")
+		return d.errNoRuntime()
 	}
 	for _, m := range started {
 		if s := d.stageNamed(m.Record.Stage); s != nil {
@@ -116,6 +121,16 @@ func (d *decider) assign(fleet []Member) error {
 		}
 	}
 	return nil
+}
+
+func (d *decider) errNoRuntime() error {
+	switch {
+	case d.spec.Change.Undo != "":
+		return fmt.Errorf("%w %s", ErrNotReached, d.spec.Change.Undo)
+	case d.spec.Include != nil || d.spec.Exclude != nil:
+		return errors.New("spec.selector, spec.include and spec.exclude leave no Runtime")
+	}
+	return errors.New("spec.selector matches no Runtime")
 }
 
 func (s *stage) takes(m *Member) bool {

@@ -152,7 +152,7 @@ func (d *decider) conclude(v standing) {
 	}{
 		{kimv1.ConditionReady, v.phase == kimv1.PhaseCompleted},
 		{kimv1.ConditionReconciling, v.phase == kimv1.PhaseProgressing || v.phase == kimv1.PhaseWaiting},
-		{kimv1.ConditionStalled, v.phase == kimv1.PhaseHalted},
+		{kimv1.ConditionStalled, v.phase == kimv1.PhaseHalted || v.phase == kimv1.PhaseAborted},
 	} {
 		condition := metav1.Condition{
 			Type: c.name, Status: metav1.ConditionFalse, Reason: v.reason, Message: kimv1.Shorten(v.message, kimv1.MessageLimit),

@@ -3,6 +3,7 @@ package rollout_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -18,6 +19,7 @@ import (
 
 const (
 	oldImage, newImage = "1.0.0", "2.0.0"
+	oldType, newType   = "m6.large", "m7.large"
 
 	nodes, observability = gardener.ShootEveryNodeReady, gardener.ShootObservabilityComponentsHealthy
 )
@@ -29,8 +31,11 @@ type world struct {
 	*WithT
 	now     time.Time
 	rollout *kimv1.RuntimeRollout
-	sites   []*site
-	uids    int
+	// earlier are the rollouts that are over.
+	earlier   []kimv1.RuntimeRollout
+	calendars []kimv1.RolloutCalendar
+	sites     []*site
+	uids      int
 
 	// gardenDown stops all requests, and watchLost only the news for the operator's cache.
 	gardenDown, watchLost bool
@@ -55,7 +60,7 @@ type site struct {
 }
 
 func poolWith(name, version string) gardener.Worker {
-	return gardener.Worker{Name: name, Machine: gardener.Machine{Image: &gardener.ShootMachineImage{Name: "linux", Version: &version}}}
+	return gardener.Worker{Name: name, Machine: gardener.Machine{Type: oldType, Image: &gardener.ShootMachineImage{Name: "linux", Version: &version}}}
 }
 
 func askFor(pool gardener.Worker) kimv1.Worker {
@@ -94,7 +99,11 @@ func (w *world) newMeta(name string) metav1.ObjectMeta {
 
 // reached tells whether the change has come to the cluster, by the garden alone.
 func (s *site) reached() bool {
-	return s.shoot != nil && *s.shoot.Spec.Provider.Workers[0].Machine.Image.Version == newImage
+	if s.shoot == nil {
+		return false
+	}
+	machine := s.shoot.Spec.Provider.Workers[0].Machine
+	return *machine.Image.Version == newImage || machine.Type == newType
 }
 
 // settle lets the Runtime controller and the gardenlet do all that they can for some sites, in no time.
@@ -145,24 +154,30 @@ func (w *world) reconcileRuntime(s *site) {
 
 func imagesOf(spec kimv1.RuntimeSpec) (images []string) {
 	for _, pool := range spec.Shoot.Provider.Pools() {
-		images = append(images, pool.Name+*pool.Machine.Image.Version)
+		images = append(images, pool.Name+pool.Machine.Type+*pool.Machine.Image.Version)
 	}
 	return images
 }
 
-// writeShoot adds pools and raises images. Like the builder, it lowers none.
+// writeShoot adds pools, raises images and changes machine types. Like the builder, it lowers an image only on request.
 func (w *world) writeShoot(s *site) {
-	pools := &s.shoot.Spec.Provider.Workers
+	pools, request := &s.shoot.Spec.Provider.Workers, s.runtime.Annotations[kimv1.AnnotationForceLimits]
 	for _, asked := range s.runtime.Spec.DeepCopy().Shoot.Provider.Pools() {
-		if i := slices.IndexFunc(*pools, func(pool gardener.Worker) bool { return pool.Name == asked.Name }); i < 0 {
+		live := shoot.PoolOf(s.shoot, asked.Name)
+		if live == nil {
 			*pools = append(*pools, asked)
-		} else if *asked.Machine.Image.Version == newImage {
-			(*pools)[i] = asked
+			continue
+		}
+		live.Machine.Type = asked.Machine.Type
+		lowered := strings.Contains(request, fmt.Sprintf(`{"pool":%q,"old":{"imageVersion":%q}`, asked.Name, *live.Machine.Image.Version))
+		if lowered || *asked.Machine.Image.Version > *live.Machine.Image.Version {
+			live.Machine.Image = asked.Machine.Image
 		}
 	}
 	w.copyRecords(s)
 	if s.runtime.Requested(kimv1.AnnotationForce) {
 		delete(s.runtime.Annotations, kimv1.AnnotationForce)
+		delete(s.runtime.Annotations, kimv1.AnnotationForceLimits)
 		s.fields = nil
 	}
 	s.shoot.Generation++
@@ -187,7 +202,7 @@ func (w *world) setState(rt *kimv1.Runtime, state kimv1.State, reason string) {
 		since = rt.Summary().LastTransitionTime
 	}
 	rt.Status = kimv1.RuntimeStatus{
-		State: state, ObservedGeneration: rt.Generation, ProvisioningCompleted: true,
+		State: state, ObservedGeneration: rt.Generation, ProvisioningCompleted: true, History: rt.Status.History,
 		Conditions: []metav1.Condition{{Type: kimv1.ConditionReady, Reason: reason, Message: "words", LastTransitionTime: since}},
 	}
 }
@@ -232,7 +247,7 @@ func (w *world) replacePool(s *site) {
 // replace is 'kubectl replace', with a manifest from before the rollout or from now.
 func (s *site) replace(withOldImage bool) {
 	s.runtime.Annotations = map[string]string{}
-	if main := &s.runtime.Spec.Shoot.Provider.Workers[0]; withOldImage && *main.Machine.Image.Version != oldImage {
+	if main := &s.runtime.Spec.Shoot.Provider.Workers[0]; withOldImage && (*main.Machine.Image.Version != oldImage || main.Machine.Type != oldType) {
 		*main = askFor(poolWith("main", oldImage))
 		s.runtime.Generation++
 	}

@@ -29,7 +29,7 @@ type Content struct {
 // leftOut are the annotations that people do not set to stay. That of kubectl would also repeat a login's secret.
 var leftOut = append([]string{
 	corev1.LastAppliedConfigAnnotation, kimv1.AnnotationProvisioned, kimv1.AnnotationRescued, kimv1.AnnotationLetGo,
-	kimv1.AnnotationAccept, kimv1.AnnotationConfirmDeletion, kimv1.AnnotationForceConfiguration, kimv1.AnnotationRequestNote,
+	kimv1.AnnotationAccept, kimv1.AnnotationConfirmDeletion, kimv1.AnnotationForceConfiguration, kimv1.AnnotationForceLimits, kimv1.AnnotationRequestNote,
 }, kimv1.Requests...)
 
 // Annotations returns those of a Runtime that are copied.

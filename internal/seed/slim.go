@@ -19,6 +19,9 @@ func Slim(seed *gardener.Seed) {
 // SlimProfile drops from a CloudProfile what neither a rule, the inventory nor the check of a rollout reads.
 func SlimProfile(profile *gardener.CloudProfile) {
 	profile.Annotations = nil
-	profile.Spec.ProviderConfig, profile.Spec.CABundle, profile.Spec.VolumeTypes, profile.Spec.MachineTypes = nil, nil, nil, nil
+	profile.Spec.ProviderConfig, profile.Spec.CABundle, profile.Spec.VolumeTypes = nil, nil, nil
+	for i, machine := range profile.Spec.MachineTypes {
+		profile.Spec.MachineTypes[i] = gardener.MachineType{Name: machine.Name, Usable: machine.Usable, Architecture: machine.Architecture, Capabilities: machine.Capabilities}
+	}
 	profile.Status = gardener.CloudProfileStatus{}
 }

@@ -107,7 +107,9 @@ type build struct {
 	// shoot is a copy of the live one, or a new one, which the parts change.
 	shoot *gardener.Shoot
 	// all is set when every part is applied.
-	all   bool
+	all bool
+	// lower names the images that may go down.
+	lower []kimv1.MachineChange
 	notes []Note
 	// hashes caches poolHashes.
 	hashes map[string]map[string]string

@@ -17,6 +17,8 @@ type Change struct {
 	Path string
 	// From and To are JSON, and empty where the field is absent.
 	From, To string
+	// ByHand says who has set the live value in the garden, once MarkByHand has looked. It is empty if no person has, as far as is known.
+	ByHand string
 
 	pointer string
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
@@ -24,11 +25,11 @@ func lastChange(live *gardener.Shoot) (operation kimv1.Operation, found bool) {
 	if err != nil || operation.Serial < 1 || operation.Serial > math.MaxInt32 || !slices.Contains(ownCauses, operation.Cause) {
 		return kimv1.Operation{}, false
 	}
-	if !withinLimits(operation.Values) {
-		operation.Values = nil
+	if !withinLimits(operation.Values) || len(strings.Join(operation.Overrides, " ")) > maxValues {
+		operation.Values, operation.Overrides = nil, nil
 	}
 	return kimv1.Operation{
-		Serial: operation.Serial, StartTime: operation.StartTime, Cause: operation.Cause, Values: operation.Values, Author: ShortAuthor(operation.Author),
+		Serial: operation.Serial, StartTime: operation.StartTime, Cause: operation.Cause, Values: operation.Values, Overrides: operation.Overrides, Author: ShortAuthor(operation.Author),
 		Rollout: kimv1.Shorten(operation.Rollout, maxHistoryText), Changes: kimv1.Shorten(operation.Changes, maxHistoryText),
 	}, true
 }

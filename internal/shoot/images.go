@@ -1,6 +1,7 @@
 package shoot
 
 import (
+	"slices"
 	"strings"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
@@ -24,6 +25,11 @@ func (b *build) imageVersion(wanted, asked, live gardener.Worker) string {
 	wantedVersion := imageVersionOf(wanted)
 	if wantedVersion == "" {
 		return liveVersion
+	}
+	if slices.ContainsFunc(b.lower, func(c kimv1.MachineChange) bool {
+		return c.Pool == live.Name && c.Old.ImageVersion == liveVersion && c.New.ImageVersion == wantedVersion
+	}) {
+		return wantedVersion
 	}
 	liveNumber, liveFlavour := SplitImageVersion(liveVersion)
 	wantedNumber, wantedFlavour := SplitImageVersion(wantedVersion)

@@ -22,6 +22,8 @@ type Plan struct {
 	Login *corev1.ConfigMap
 	// Changes are what the writes do to a live Shoot and its ConfigMap, without our own bookkeeping.
 	Changes []Change
+	// Overrides names the kept fields among them.
+	Overrides []string
 	// Reload is set when only inputs from outside the Runtime have changed.
 	Reload bool
 	// Operates is set when the Runtime has to wait for an operation on a live Shoot.
@@ -32,12 +34,24 @@ type Plan struct {
 
 // Plan applies the parts whose inputs have changed, or all of them for a new Shoot and when forced.
 func (b Builder) Plan(in Input) (Plan, error) {
-	run := b.start(in, in.Force || in.Live == nil)
+	var (
+		limit limits
+		err   error
+	)
+	forced := in.Force && in.Live != nil
+	if forced {
+		limit, err = requestedLimits(in.Runtime)
+	}
+	if err != nil {
+		return Plan{}, err
+	}
+	// With limits, this run makes only what the Runtime's edits ask for, and the forced one follows.
+	run := b.start(in, in.Live == nil || forced && limit.none())
 	next := run.record()
 	if err := cmp.Or(run.oversized, next.CheckSize()); err != nil {
 		return Plan{}, err
 	}
-	plan := Plan{Reload: !run.all && next.Generation == in.Applied.Generation && next.samePools(in.Applied)}
+	plan := Plan{Reload: !run.all && !forced && next.Generation == in.Applied.Generation && next.samePools(in.Applied)}
 	for _, p := range parts {
 		due := run.due(p, next)
 		plan.Reload = plan.Reload && (!due || p.reload)
@@ -48,8 +62,15 @@ func (b Builder) Plan(in Input) (Plan, error) {
 		}
 	}
 
-	var err error
-	plan.Login, next.Login, err = run.planLogin(run.due(login, next))
+	if forced && !run.all {
+		limited, err := b.force(in, run.shoot, limit)
+		if err != nil {
+			return Plan{}, err
+		}
+		run.shoot = limited.shoot
+	}
+
+	plan.Login, next.Login, err = run.planLogin(run.due(login, next) || forced && limit.allow(mainLoginField))
 	if err != nil {
 		return Plan{}, err
 	}
@@ -68,6 +89,9 @@ func (b Builder) Plan(in Input) (Plan, error) {
 	plan.Changes = Diff(in.Live, run.shoot)
 	if err := checkSlimmed(in.Live, run.shoot, plan.Changes); err != nil {
 		return Plan{}, err
+	}
+	if len(plan.Changes) > 0 {
+		plan.Overrides = overridden(in.Runtime, in.Live, run.shoot)
 	}
 	operates := slices.ContainsFunc(plan.Changes, func(c Change) bool { return strings.HasPrefix(c.Path, "spec.") })
 	newLogin := next.Login != in.Applied.Login
@@ -116,39 +140,6 @@ func (b *build) stamp(next Record) *gardener.Shoot {
 // Stamp returns the live Shoot with what it was last given recorded on it, which starts no operation.
 func (b Builder) Stamp(in Input) *gardener.Shoot {
 	return b.start(in, false).stamp(in.Applied)
-}
-
-// Review is how a Shoot compares with everything that the Runtime and the configuration ask for.
-type Review struct {
-	// Differences are what a forced update would change.
-	Differences []Change
-	// Notes list what the spec asks for in vain.
-	Notes []Note
-	// Err is why a forced update would fail.
-	Err error
-}
-
-// Review applies every part to a copy of the live Shoot and reports the result.
-func (b Builder) Review(in Input) Review {
-	var review Review
-	run := b.start(in, true)
-	for _, p := range parts {
-		if err := p.apply(run); err != nil && review.Err == nil {
-			review.Err = err
-		}
-	}
-	review.Notes = run.notes
-	if run.creating() {
-		return review
-	}
-	review.Differences = Diff(in.Live, run.shoot)
-	configMap, _, err := run.planLogin(true)
-	review.Err = cmp.Or(review.Err, err)
-	if configMap != nil {
-		review.Differences = append(review.Differences, loginChange(in.Login, configMap))
-	}
-	review.Differences = append(review.Differences, b.sharedTenantChanges(in)...)
-	return review
 }
 
 // Retry returns the failed Shoot with a request to try again, counted in our record.

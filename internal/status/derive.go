@@ -127,7 +127,7 @@ func (f Facts) putRecords(next *kimv1.RuntimeStatus) {
 func (f Facts) putShoot(c conditions) (due time.Time) {
 	live, before, next := f.Shoot, &f.Runtime.Status, c.status
 	if live == nil {
-		c.remove(kimv1.ConditionShootHealthy, kimv1.ConditionShootInSync, kimv1.ConditionSpecHonoured)
+		c.remove(kimv1.ConditionShootHealthy, kimv1.ConditionShootInSync, kimv1.ConditionSpecHonoured, kimv1.ConditionFieldsKept)
 		next.Shoot, next.Differences = nil, nil
 		return time.Time{}
 	}

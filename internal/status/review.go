@@ -23,6 +23,8 @@ type Review struct {
 	// Differences is nil if there are none.
 	Differences      *kimv1.Differences
 	inSync, honoured finding
+	// kept is empty for a Runtime without a kept field.
+	kept finding
 }
 
 // A subject is what a review was made of.
@@ -43,7 +45,7 @@ type finding struct {
 
 // NewReview takes the builder's result for a Runtime and its Shoot.
 func NewReview(rt *kimv1.Runtime, live *gardener.Shoot, result shoot.Review) *Review {
-	return &Review{subject: subjectOf(rt, live), Differences: differencesOf(rt, result.Differences), inSync: inSync(result), honoured: honoured(result.Notes)}
+	return &Review{subject: subjectOf(rt, live), Differences: differencesOf(rt, result.Differences), inSync: inSync(result), honoured: honoured(result.Notes), kept: kept(result.Kept)}
 }
 
 func differencesOf(rt *kimv1.Runtime, changes []shoot.Change) *kimv1.Differences {
@@ -87,6 +89,21 @@ func honoured(notes []shoot.Note) finding {
 	return objection(reason, strings.Join(messages, "; "))
 }
 
+func kept(state shoot.KeptState) finding {
+	switch {
+	case state.Objection.Reason != "":
+		return objection(state.Objection.Reason, state.Objection.Message)
+	case len(state.Fields) > 0:
+		return finding{metav1.ConditionTrue, "Kept", kimv1.Shorten("No forced update and no rollout changes "+strings.Join(state.Fields, ", "), kimv1.MessageLimit)}
+	}
+	return finding{}
+}
+
+// ShowsKept tells whether the operator has seen which fields a Runtime keeps.
+func ShowsKept(rt *kimv1.Runtime) bool {
+	return shows(rt, kimv1.ConditionFieldsKept, rt.Generation, kept(shoot.KeptStateOf(rt)))
+}
+
 func objection(reason, message string) finding {
 	return finding{metav1.ConditionFalse, reason, kimv1.Shorten(message, kimv1.MessageLimit)}
 }
@@ -100,13 +117,24 @@ func (r *Review) put(c conditions) {
 	c.status.Differences = r.Differences.DeepCopy()
 	c.set(kimv1.ConditionShootInSync, r.inSync.status, r.inSync.reason, r.inSync.message)
 	c.set(kimv1.ConditionSpecHonoured, r.honoured.status, r.honoured.reason, r.honoured.message)
+	if r.kept == (finding{}) {
+		c.remove(kimv1.ConditionFieldsKept)
+	} else {
+		c.set(kimv1.ConditionFieldsKept, r.kept.status, r.kept.reason, r.kept.message)
+	}
 }
 
 // ShownIn tells whether a Runtime's status says all that the review does.
 func (r *Review) ShownIn(rt *kimv1.Runtime) bool {
-	shows := func(conditionType string, wanted finding) bool {
-		c := meta.FindStatusCondition(rt.Status.Conditions, conditionType)
-		return c != nil && c.ObservedGeneration == r.subject.runtimeGeneration && wanted == finding{c.Status, c.Reason, c.Message}
+	generation := r.subject.runtimeGeneration
+	return shows(rt, kimv1.ConditionShootInSync, generation, r.inSync) && shows(rt, kimv1.ConditionSpecHonoured, generation, r.honoured) &&
+		shows(rt, kimv1.ConditionFieldsKept, generation, r.kept) && reflect.DeepEqual(r.Differences, rt.Status.Differences)
+}
+
+func shows(rt *kimv1.Runtime, conditionType string, generation int64, wanted finding) bool {
+	c := meta.FindStatusCondition(rt.Status.Conditions, conditionType)
+	if c == nil {
+		return wanted == finding{}
 	}
-	return shows(kimv1.ConditionShootInSync, r.inSync) && shows(kimv1.ConditionSpecHonoured, r.honoured) && reflect.DeepEqual(r.Differences, rt.Status.Differences)
+	return c.ObservedGeneration == generation && wanted == finding{c.Status, c.Reason, c.Message}
 }

@@ -27,6 +27,7 @@ const (
 	Protect         ActionKind = "Protect"
 	Unprotect       ActionKind = "Unprotect"
 	ConfirmDeletion ActionKind = "ConfirmDeletion"
+	Unkeep          ActionKind = "Unkeep"
 	Rescue          ActionKind = "Rescue"
 	Recover         ActionKind = "Recover"
 )
@@ -38,7 +39,8 @@ const (
 	ResumeRollout  ActionKind = "ResumeRollout"
 	RecheckRollout ActionKind = "RecheckRollout"
 	SkipFailed     ActionKind = "SkipFailed"
-	DeleteRollout  ActionKind = "DeleteRollout"
+	AbortRollout   ActionKind = "AbortRollout"
+	UndoRollout    ActionKind = "UndoRollout"
 )
 
 // The kinds that are about one reason, and about one Seed.
@@ -55,6 +57,7 @@ const (
 	ListFailed      ActionKind = "ListFailed"
 	ListDeletions   ActionKind = "ListDeletions"
 	ListRollouts    ActionKind = "ListRollouts"
+	ListCalendars   ActionKind = "ListCalendars"
 	ListVersions    ActionKind = "ListVersions"
 	PreviewRecovery ActionKind = "PreviewRecovery"
 	Render          ActionKind = "Render"

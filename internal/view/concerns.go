@@ -21,7 +21,7 @@ type Concern struct {
 }
 
 // findConcerns puts them in the order of their urgency. It comes after the orphans and the exceptions.
-func (o *Overview) findConcerns(runtimes []kimv1.Runtime, rollouts []kimv1.RuntimeRollout, offered inventory.Inventory) {
+func (o *Overview) findConcerns(runtimes []kimv1.Runtime, rollouts []kimv1.RuntimeRollout, offered inventory.Inventory, inFreezes []string) {
 	reasons := Causes{}
 	for i := range runtimes {
 		for _, reason := range reasonsOf(&runtimes[i]) {
@@ -48,6 +48,8 @@ func (o *Overview) findConcerns(runtimes []kimv1.Runtime, rollouts []kimv1.Runti
 		{"halted rollout", rolloutsWhere(rollouts, func(r *kimv1.RuntimeRollout) bool { return r.Status.Phase == kimv1.PhaseHalted }), Action{Kind: ListRollouts}},
 		{"unapproved rollout", rolloutsWhere(rollouts, func(r *kimv1.RuntimeRollout) bool { return r.Summary().Reason == kimv1.ReasonApproval }), Action{Kind: ListRollouts}},
 		{"overdue exception", o.overdue(), Action{Kind: ShowWholeFleet}},
+		byReason("overridden exception", kimv1.ReasonKeptFieldChanged),
+		{"overrun freeze", inFreezes, Action{Kind: ListCalendars}},
 		byReason("failed maintenance run", ReasonMaintenanceFailed),
 		{"expiring version", o.expiringVersions(runtimes, offered), Action{Kind: ListVersions}},
 		byReason("expiring cluster CA", string(gardener.ShootCACertificateValiditiesAcceptable)),

@@ -104,7 +104,7 @@ func DescriptionOf(f RuntimeFacts) Description {
 	if rt.Suspended() {
 		d.Warnings = append(d.Warnings, "Suspended: changes to the Shoot and the cluster wait.")
 	}
-	d.Exceptions = slices.DeleteFunc(ExceptionsOf([]kimv1.Runtime{*rt}, f.Rollouts, f.Now), func(e Exception) bool { return e.Kind == Paused })
+	d.Exceptions = slices.DeleteFunc(ExceptionsOf([]kimv1.Runtime{*rt}, f.Rollouts, f.Now), func(e Exception) bool { return e.Runtimes == nil })
 	if rt.DeletionTimestamp != nil {
 		deletion := f.stepOf("Deletion", kimv1.ConditionDeprovisioned)
 		if deletion.State == StepNotReached {

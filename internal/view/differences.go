@@ -20,6 +20,11 @@ type Differences struct {
 	Changes       []Change `json:"changes"`
 	Failing       Causes   `json:"failing,omitempty"`
 	Skipped       Causes   `json:"skipped,omitempty"`
+	// InPart says why a Runtime gets only a part of a change, and Kept which of its fields stay anyway.
+	InPart Causes `json:"inPart,omitempty"`
+	Kept   Causes `json:"kept,omitempty"`
+	// NotSampled counts the Shoots that a sample of dry runs has left out.
+	NotSampled int `json:"notSampled,omitempty"`
 	// Accepted and Unchecked are the results of dry runs.
 	Accepted  []string `json:"accepted,omitempty"`
 	Unchecked Causes   `json:"unchecked,omitempty"`
@@ -39,6 +44,14 @@ type Change struct {
 	RollsNodes  bool            `json:"rollsNodes"`
 	DeletesPool bool            `json:"deletesPool,omitempty"`
 	Runtimes    []string        `json:"runtimes"`
+	// SetByHand has the Runtimes on which a person has set the old value in the garden, by that person's field manager.
+	SetByHand Causes `json:"setByHand,omitempty"`
+}
+
+// Keepable tells whether an exception can be made for the field.
+func (c Change) Keepable() bool {
+	_, err := shoot.ParseKept(c.Path)
+	return err == nil
 }
 
 // Add takes the changes to one Runtime's Shoot.
@@ -66,6 +79,12 @@ func (d *Differences) Add(rt *kimv1.Runtime, changes []shoot.Change) {
 		}
 		group := &d.Changes[d.index[key]]
 		group.Runtimes = append(group.Runtimes, rt.Name)
+		if c.ByHand != "" {
+			group.SetByHand.Add(c.ByHand, rt)
+		}
+	}
+	for _, field := range shoot.KeptStateOf(rt).Fields {
+		d.Kept.Add(field, rt)
 	}
 }
 

@@ -3,7 +3,10 @@ package view
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/rollout"
@@ -18,14 +21,19 @@ const (
 	Protected ExceptionKind = "Protected"
 	Paused    ExceptionKind = "Paused"
 	Skipped   ExceptionKind = "Skipped"
+	Kept      ExceptionKind = "Kept"
+	Emergency ExceptionKind = "Emergency"
 )
 
 // An Exception is one that a person has made, for one Runtime or for many at once.
 type Exception struct {
 	Kind ExceptionKind `json:"kind"`
-	// Rollout is the one that is paused, or that the Runtimes are taken out of.
+	// Rollout is the one that is paused or an emergency, or that the Runtimes are taken out of.
 	Rollout  string   `json:"rollout,omitempty"`
 	Runtimes []string `json:"runtimes,omitempty"`
+	// Field is the one that is kept. Overridden says that an update of the Runtime has changed a kept field since.
+	Field      string `json:"field,omitempty"`
+	Overridden bool   `json:"overridden,omitempty"`
 	// The note is empty for an exception that was not made with kimctl.
 	kimv1.ExceptionNote
 	Overdue bool `json:"overdue"`
@@ -34,21 +42,36 @@ type Exception struct {
 // ExceptionsOf puts those first that are overdue, and then the oldest. A rollout that is over has none.
 func ExceptionsOf(runtimes []kimv1.Runtime, rollouts []kimv1.RuntimeRollout, now time.Time) []Exception {
 	type made struct {
-		kind    ExceptionKind
-		rollout string
-		note    kimv1.ExceptionNote
+		kind       ExceptionKind
+		rollout    string
+		note       kimv1.ExceptionNote
+		field      string
+		overridden bool
 	}
 	names := map[made][]string{}
 	collect := func(kind ExceptionKind, rollout, annotation string, inForce func(*kimv1.Runtime) bool) {
 		for i := range runtimes {
 			if rt := &runtimes[i]; inForce(rt) {
-				key := made{kind, rollout, kimv1.NoteOn(rt, annotation)}
+				key := made{kind: kind, rollout: rollout, note: kimv1.NoteOn(rt, annotation)}
 				names[key] = append(names[key], rt.Name)
 			}
 		}
 	}
 	collect(Suspended, "", kimv1.AnnotationSuspensionNote, (*kimv1.Runtime).Suspended)
 	collect(Protected, "", kimv1.AnnotationProtectionNote, (*kimv1.Runtime).Protected)
+	for i := range runtimes {
+		rt := &runtimes[i]
+		kept, err := rt.KeptFields()
+		if err != nil {
+			kept = []kimv1.KeptField{{Field: "<unreadable>", ExceptionNote: kimv1.ExceptionNote{Reason: err.Error()}}}
+		}
+		condition := meta.FindStatusCondition(rt.Status.Conditions, kimv1.ConditionFieldsKept)
+		for _, k := range kept {
+			overridden := condition != nil && condition.Reason == kimv1.ReasonKeptFieldChanged && strings.Contains(condition.Message, " "+k.Field+",")
+			key := made{kind: Kept, note: k.ExceptionNote, field: k.Field, overridden: overridden}
+			names[key] = append(names[key], rt.Name)
+		}
+	}
 	for i := range rollouts {
 		r := &rollouts[i]
 		if r.Finished() {
@@ -56,17 +79,20 @@ func ExceptionsOf(runtimes []kimv1.Runtime, rollouts []kimv1.RuntimeRollout, now
 		}
 		collect(Skipped, r.Name, kimv1.AnnotationSkipNotePrefix+r.Name, rollout.NewObserver(r, nil, now).SkipRequested)
 		if r.Spec.Paused {
-			names[made{Paused, r.Name, kimv1.NoteOn(r, kimv1.AnnotationPauseNote)}] = nil
+			names[made{kind: Paused, rollout: r.Name, note: kimv1.NoteOn(r, kimv1.AnnotationPauseNote)}] = nil
+		}
+		if r.Spec.Emergency != "" {
+			names[made{kind: Emergency, rollout: r.Name, note: kimv1.ExceptionNote{Reason: r.Spec.Emergency}}] = nil
 		}
 	}
 
 	exceptions := []Exception{}
 	for key, runtimes := range names {
 		overdue := !key.note.Until.IsZero() && now.After(key.note.Until)
-		exceptions = append(exceptions, Exception{Kind: key.kind, Rollout: key.rollout, Runtimes: runtimes, ExceptionNote: key.note, Overdue: overdue})
+		exceptions = append(exceptions, Exception{Kind: key.kind, Rollout: key.rollout, Runtimes: runtimes, Field: key.field, Overridden: key.overridden, ExceptionNote: key.note, Overdue: overdue})
 	}
 	slices.SortFunc(exceptions, func(a, b Exception) int {
-		return cmp.Or(b.urgency()-a.urgency(), a.Time.Compare(b.Time), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Rollout, b.Rollout), slices.Compare(a.Runtimes, b.Runtimes))
+		return cmp.Or(b.urgency()-a.urgency(), a.Time.Compare(b.Time), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Rollout+a.Field, b.Rollout+b.Field), slices.Compare(a.Runtimes, b.Runtimes))
 	})
 	return exceptions
 }
@@ -78,9 +104,9 @@ func (e Exception) urgency() int {
 	return 0
 }
 
-// Subjects are the Runtimes, or the rollout that is paused.
+// Subjects are the Runtimes, or the rollout if the exception is for that.
 func (e Exception) Subjects() []string {
-	if e.Kind == Paused {
+	if e.Runtimes == nil {
 		return []string{e.Rollout}
 	}
 	return e.Runtimes
@@ -91,6 +117,9 @@ func (e Exception) Words(now time.Time) string {
 	text := string(e.Kind)
 	if e.Kind == Skipped {
 		text += " in the rollout " + e.Rollout
+	}
+	if e.Kind == Kept {
+		text += " " + e.Field
 	}
 	if e.By != "" {
 		text += " by " + e.By
@@ -103,6 +132,9 @@ func (e Exception) Words(now time.Time) string {
 	}
 	if e.Overdue {
 		text += ", and overdue"
+	}
+	if e.Overridden {
+		text += ", and changed since by the Runtime's own update"
 	}
 	if e.Reason != "" {
 		text += ": " + e.Reason

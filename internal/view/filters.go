@@ -35,11 +35,7 @@ var Filters = []Filter{
 	{"cloud-account", "The binding of the cloud account in the garden", nil, func(l Listed, w string) bool { return equalsAny(w, l.CloudAccount) }},
 	{"seed", "The Seed that hosts the control plane", nil, func(l Listed, w string) bool { return equalsAny(w, l.Seed) }},
 	{"version", "A version of Kubernetes, also a pool's own, or of an image, or its beginning, such as 1.34", nil, func(l Listed, w string) bool {
-		w = strings.TrimPrefix(w, "v")
-		runs := func(version string) bool {
-			return version == w || strings.HasPrefix(version, w+".") || strings.HasPrefix(version, w+"-")
-		}
-		return runs(l.Kubernetes) || slices.ContainsFunc(l.PoolKubernetes, runs) || slices.ContainsFunc(l.Images, func(image kimv1.Image) bool { return runs(image.Version) })
+		return (&kimv1.ShootStatus{KubernetesVersion: l.Kubernetes, PoolKubernetesVersions: l.PoolKubernetes, Images: l.Images}).Runs(w)
 	}},
 	truthFilter("suspended", "Those that are suspended", func(l Listed) bool { return l.Suspended }),
 	truthFilter("protected", "Those that are protected from deletion", func(l Listed) bool { return l.Protected }),
@@ -85,6 +81,26 @@ func (q Query) Matches(rt *kimv1.Runtime) bool {
 	return !slices.ContainsFunc(Filters, func(f Filter) bool {
 		return len(q[f.Name]) > 0 && !slices.ContainsFunc(q[f.Name], func(wanted string) bool { return f.Matches(l, wanted) })
 	})
+}
+
+// LastingFilters are those that a RuntimeSelection has too.
+var LastingFilters = []string{"seed", "region", "provider", "version"}
+
+// Selection is what a rollout stores for the query. If a filter asks about a state that passes, that is the names of the Runtimes that match now.
+func (q Query) Selection(matching []kimv1.Runtime) *kimv1.RuntimeSelection {
+	if len(q) == 0 {
+		return nil
+	}
+	for name := range q {
+		if !slices.Contains(LastingFilters, name) {
+			return &kimv1.RuntimeSelection{Names: Names(matching)}
+		}
+	}
+	selection := &kimv1.RuntimeSelection{Seeds: q["seed"], Regions: q["region"], Versions: q["version"]}
+	for _, provider := range q["provider"] {
+		selection.Providers = append(selection.Providers, kimv1.ProviderType(strings.ToLower(provider)))
+	}
+	return selection
 }
 
 func texts[T ~string](values []T) (all []string) {

@@ -75,6 +75,8 @@ var byReason = map[string]template{
 	kimv1.ReasonMayBeOutdated:       say("Run %s. It shows how the Runtime differs from the garden's copy, and asks before it brings the Runtime forward.", Recover),
 	kimv1.ReasonUnhealthy:           say("Run %s to see whether others on its Seed or in its region are sick too, and %s for what has changed.", ListSick, History),
 	kimv1.ReasonRotatingCA:          nothingToDo(": %s follows the rotation of the certificate authorities.", Revoke),
+	kimv1.ReasonKeepInvalid:         say("Correct the annotation that the message names, or remove it with %s.", Unkeep),
+	kimv1.ReasonKeptFieldChanged:    say("Run %s to see what the update has changed. Keep the field again to accept that, or end the exception with %s.", History, Unkeep),
 	kimv1.ReasonShootLost:           say("Find out who deleted the Shoot. For a new, empty cluster, annotate the Runtime with " + kimv1.AnnotationRecreate + "=true."),
 }
 
@@ -181,7 +183,7 @@ func hasFailedOperation(rt *kimv1.Runtime) bool {
 func WaysOn(halted *kimv1.RuntimeRollout) Advice {
 	name := halted.Name
 	if halted.Summary().Reason == kimv1.ReasonTooManyFailures {
-		return Advise("Once they have recovered, run %s. To go on without them, run %s.", RecheckRollout.On(name), SkipFailed.On(name))
+		return Advise("Once they have recovered, run %s. To go on without them, run %s. To take the change back, run %s.", RecheckRollout.On(name), SkipFailed.On(name), UndoRollout.On(name))
 	}
-	return Advise("See %s. To go on, run %s. To give it up, run %s.", ShowRollout.On(name), ResumeRollout.On(name), DeleteRollout.On(name))
+	return Advise("See %s. To go on, run %s. To give it up, run %s.", ShowRollout.On(name), ResumeRollout.On(name), AbortRollout.On(name))
 }

@@ -74,6 +74,8 @@ type FleetFacts struct {
 	ShootsErr    error
 	Rollouts     []kimv1.RuntimeRollout
 	RolloutsErr  error
+	Calendars    []kimv1.RolloutCalendar
+	CalendarsErr error
 	Inventory    inventory.Inventory
 	InventoryErr error
 
@@ -85,7 +87,7 @@ func OverviewOf(f FleetFacts) *Overview {
 	o := summarise(f.Runtimes, f.Now)
 	o.Exceptions = ExceptionsOf(f.Runtimes, f.Rollouts, f.Now)
 	o.findOrphans(f.Runtimes, f.Shoots)
-	o.findConcerns(f.Runtimes, f.Rollouts, f.Inventory)
+	o.findConcerns(f.Runtimes, f.Rollouts, f.Inventory, CalendarsOf(f.Calendars, f.Runtimes, f.Inventory, f.Now).Overrun)
 	if f.KubeconfigsErr == nil {
 		o.findExpiring(f.Runtimes, f.Kubeconfigs)
 	}
@@ -97,6 +99,7 @@ func OverviewOf(f FleetFacts) *Overview {
 	note("Kubeconfigs were not checked", f.KubeconfigsErr)
 	note("Shoots without a Runtime were not looked for", f.ShootsErr)
 	note("Rollouts were not checked", f.RolloutsErr)
+	note("Calendars were not checked", f.CalendarsErr)
 	note("Versions were not checked", f.InventoryErr)
 	return o
 }

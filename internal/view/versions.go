@@ -2,7 +2,8 @@ package view
 
 import (
 	"cmp"
-	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -30,7 +31,9 @@ type VersionInUse struct {
 type Upgrade struct {
 	// Selector is empty for all Runtimes.
 	Selector string
-	Change   kimv1.RolloutChange
+	// Exclude names the Runtimes for which Gardener would refuse it.
+	Exclude []string
+	Change  kimv1.RolloutChange
 }
 
 // VersionsOf takes the Runtimes that a selector has matched.
@@ -48,18 +51,15 @@ func VersionsOf(offered inventory.Inventory, runtimes []kimv1.Runtime, selector 
 
 // advise narrows the rollout to this version in this CloudProfile, so that it changes nothing else.
 func (v *VersionInUse) advise(offered inventory.Inventory, selector string) {
-	var blockedIDs []string
+	var blocked []string
 	for _, rt := range v.Runtimes {
 		if obstacle := offered.Obstacle(v.Usage, rt.Status.Shoot); obstacle != "" {
 			v.Blocked.Add(obstacle, rt)
-			blockedIDs = append(blockedIDs, rt.ID())
+			blocked = append(blocked, rt.Name)
 		}
 	}
-	if len(blockedIDs) == len(v.Runtimes) {
+	if len(blocked) == len(v.Runtimes) {
 		return
-	}
-	if len(blockedIDs) > 0 {
-		selector = strings.TrimPrefix(fmt.Sprintf("%s,%s notin (%s)", selector, kimv1.LabelRuntimeID, strings.Join(blockedIDs, ",")), ",")
 	}
 	change := kimv1.RolloutChange{CloudProfile: v.CloudProfile, FromVersion: v.Version.Version}
 	switch v.Component {
@@ -70,14 +70,19 @@ func (v *VersionInUse) advise(offered inventory.Inventory, selector string) {
 	default:
 		change.ImageName, change.ImageVersion = v.Component, v.Next
 	}
-	v.Upgrade = &Upgrade{Selector: selector, Change: change}
+	v.Upgrade = &Upgrade{Selector: selector, Exclude: blocked, Change: change}
 }
 
 // ChangeOf puts a rollout's change in words.
 func ChangeOf(r *kimv1.RuntimeRollout) string {
 	var parts []string
 	change := r.Spec.Change
+	var mappings []string
+	for _, from := range slices.Sorted(maps.Keys(change.MachineTypes)) {
+		mappings = append(mappings, from+" to "+change.MachineTypes[from])
+	}
 	for _, part := range [][2]string{
+		{"undo of", change.Undo}, {"pending differences in", strings.Join(change.Fields, ", ")}, {"machine types", strings.Join(mappings, ", ")},
 		{"Kubernetes", change.KubernetesVersion}, {"pools' Kubernetes", change.PoolKubernetesVersion}, {cmp.Or(change.ImageName, "image"), change.ImageVersion},
 		{"from", change.FromVersion}, {"in", change.CloudProfile},
 	} {

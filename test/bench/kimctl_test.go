@@ -21,9 +21,16 @@ func (r *rig) kimctl(args ...string) *exec.Cmd {
 		"--kubeconfig", r.Path("kcp.kubeconfig"), "--gardener-kubeconfig", r.Path("garden.kubeconfig"), "--gardener-project-name", strings.TrimPrefix(landscape.ProjectNamespace, "garden-"))...)
 }
 
-// measureKimctl runs a command whose output must have the wanted text.
+// measureKimctl runs a command that lists the fleet, whose output must have the wanted text.
 func (r *rig) measureKimctl(name, wanted string, seconds float64) {
-	command := r.kimctl(name)
+	took, peak := r.runKimctl(Succeed(), wanted, name)
+	r.reportTime("kimctl "+name, took.Seconds(), seconds)
+	r.enforce("  peak memory", peak, "MiB", 300)
+}
+
+// runKimctl returns the time, and the peak of memory in MiB.
+func (r *rig) runKimctl(end OmegaMatcher, wanted string, args ...string) (time.Duration, float64) {
+	command := r.kimctl(args...)
 	var output strings.Builder
 	command.Stdout, command.Stderr = &output, &output
 	began, ended := time.Now(), make(chan error, 1)
@@ -40,10 +47,9 @@ func (r *rig) measureKimctl(name, wanted string, seconds float64) {
 		return ended
 	}).Should(Receive(&err))
 	took := time.Since(began)
-	r.Expect(err).NotTo(HaveOccurred(), "%s", &output)
+	r.Expect(err).To(end, "%s", &output)
 	r.Expect(output.String()).To(And(ContainSubstring(wanted), Not(ContainSubstring("Note:"))))
-	r.reportTime("kimctl "+name, took.Seconds(), seconds)
-	r.enforce("  peak memory", float64(peak)/(1<<20), "MiB", 300)
+	return took, float64(peak) / (1 << 20)
 }
 
 // fillHistory gives a Runtime the 20 operations and the 30 events that an old one has, one or two for each day.

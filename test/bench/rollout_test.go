@@ -1,6 +1,8 @@
 package bench_test
 
 import (
+	"encoding/json"
+	"errors"
 	"fmt"
 	"testing"
 	"time"
@@ -64,4 +66,29 @@ func BenchmarkRollout(b *testing.B) {
 	r.reportTime(fmt.Sprintf("  from a new Runtime to its Shoot meanwhile, worst of %d", newcomers), slowest.Seconds(), 2)
 	_, peak := r.usage(operator)
 	r.enforce("  peak memory", peak, "MiB", memoryLimit(count))
+}
+
+// measureLargeRollout previews a rollout over a loaded fleet, and lets one begin.
+func (r *rig) measureLargeRollout(count int) {
+	// Without a terminal, the command ends at its question.
+	took, peak := r.runKimctl(HaveOccurred(), "Expected end", "rollout", "--all", "--image-version=1877.10.0")
+	r.reportTime(fmt.Sprintf("The preview of a new image for %d Runtimes", count), took.Seconds(), 15)
+	r.report("  peak memory", peak, "MiB")
+	took, _ = r.runKimctl(Succeed(), "Nothing to roll out", "rollout", "--all")
+	r.reportTime("The preview of their pending differences", took.Seconds(), 15)
+
+	const atOnce = 100
+	rollout := &kimv1.RuntimeRollout{ObjectMeta: metav1.ObjectMeta{Namespace: kimv1.Namespace, Name: "bench"}, Spec: kimv1.RuntimeRolloutSpec{
+		Change: kimv1.RolloutChange{ImageVersion: "1877.10.0"}, MaintenanceWindows: kimv1.WindowsIgnore, Stages: []kimv1.RolloutStage{{Name: "all", MaxConcurrent: atOnce}},
+	}}
+	r.Expect(r.KCP.Create(r.b.Context(), rollout)).To(Succeed())
+	largest := 0
+	r.Eventually(func() (int64, error) {
+		getErr := r.KCP.Get(r.b.Context(), client.ObjectKeyFromObject(rollout), rollout)
+		text, err := json.Marshal(rollout.Status)
+		largest = max(largest, len(text))
+		return rollout.Status.Started, errors.Join(getErr, err)
+	}).WithPolling(200 * time.Millisecond).Should(BeNumerically(">=", atOnce))
+	r.enforce(fmt.Sprintf("The status of that rollout with %d at once, at its largest", atOnce), float64(largest)/(1<<10), "KiB", 64)
+	r.Expect(r.KCP.Delete(r.b.Context(), rollout)).To(Succeed())
 }

@@ -260,6 +260,7 @@ func (o *inProcess) awaitCaches() {
 		same(world.Garden, o.Garden.Cache, &gardener.ShootList{}, inProject)
 		same(world.KCP, o.KCP.Cache, &kimv1.GardenerClusterList{}, inKCP)
 		same(world.KCP, o.KCP.Cache, &kimv1.RuntimeRolloutList{}, inKCP)
+		same(world.KCP, o.KCP.Cache, &kimv1.RolloutCalendarList{}, inKCP)
 		same(world.KCP, o.KCP.Cache, &corev1.SecretList{}, inKCP, managed)
 		same(world.KCP, o.KCP.Cache, &corev1.ConfigMapList{}, inKCP)
 		for name := range same(world.KCP, o.KCP.Cache, &kimv1.RuntimeList{}, inKCP) {

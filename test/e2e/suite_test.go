@@ -83,7 +83,7 @@ func emptyFleet() {
 	for i := range runtimes.Items {
 		Expect(client.IgnoreNotFound(world.KCP.Patch(ctx, &runtimes.Items[i], merge(`{"metadata":{"finalizers":null}}`)))).To(Succeed())
 	}
-	for _, kind := range []client.Object{&kimv1.RuntimeRollout{}, &kimv1.Runtime{}, &kimv1.GardenerCluster{}, &corev1.Secret{}, &corev1.ConfigMap{}, &coordinationv1.Lease{}} {
+	for _, kind := range []client.Object{&kimv1.RuntimeRollout{}, &kimv1.RolloutCalendar{}, &kimv1.Runtime{}, &kimv1.GardenerCluster{}, &corev1.Secret{}, &corev1.ConfigMap{}, &coordinationv1.Lease{}} {
 		Expect(world.KCP.DeleteAllOf(ctx, kind, inKCP)).To(Succeed())
 	}
 	for _, live := range shoots() {

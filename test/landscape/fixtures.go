@@ -50,7 +50,7 @@ type cloud struct {
 }
 
 var clouds = []cloud{
-	{"aws", "aws", []string{"m6i.large", "m6i.xlarge", "m6i.2xlarge"}, []string{"gp3", "gp2"}, []region{
+	{"aws", "aws", []string{"m6i.large", "m6i.xlarge", "m6i.2xlarge", "m7i.large", "m7i.xlarge", "m7i.2xlarge"}, []string{"gp3", "gp2"}, []region{
 		lettered("eu-central-1", "aws-frankfurt", "", "a", "b", "c", "d").inEU(),
 		lettered("us-east-1", "aws-virginia", "", "a", "b", "c", "d"),
 		lettered("eu-west-2", "", "", "a", "b", "c"),

@@ -33,6 +33,9 @@ spec:
     - jsonPath: .status.waitingUntil
       name: Until
       type: string
+    - jsonPath: .spec.emergency
+      name: Emergency
+      type: string
     - jsonPath: .metadata.creationTimestamp
       name: Age
       type: date
@@ -65,8 +68,13 @@ spec:
             type: object
           spec:
             description: RuntimeRolloutSpec says what changes where, and how fast.
-              Only paused, maxFailures, approvals and recheck can be edited.
+              Only paused, aborted, emergency, maxFailures, approvals and recheck
+              can be edited.
             properties:
+              aborted:
+                description: Aborted ends the rollout for good. The updates under
+                  way go on, and nothing is undone.
+                type: boolean
               approvals:
                 description: Approvals names the stages that a person has allowed
                   to begin.
@@ -84,6 +92,16 @@ spec:
                       this CloudProfile. A NamespacedCloudProfile is written as NAMESPACE/NAME.
                     maxLength: 317
                     type: string
+                  fields:
+                    description: 'Fields limit that update to these fields of the
+                      Shoot: paths such as spec.maintenance.timeWindow, or short names
+                      such as login.'
+                    items:
+                      maxLength: 300
+                      type: string
+                    maxItems: 50
+                    minItems: 1
+                    type: array
                   fromVersion:
                     description: FromVersion narrows an upgrade to the Shoots and
                       pools that run exactly this version.
@@ -110,6 +128,15 @@ spec:
                     x-kubernetes-validations:
                     - message: must be a version of three numbers, such as 1.35.2
                       rule: self.matches(r'^(0|[1-9]\d{0,8})(\.(0|[1-9]\d{0,8})){2}([-+][0-9A-Za-z.+-]+)?$')
+                  machineTypes:
+                    additionalProperties:
+                      type: string
+                    description: 'MachineTypes gives each pool of a type on the left
+                      the type on the right. One * stands for the same text on both
+                      sides, as in "m6i.*": "m7i.*".'
+                    maxProperties: 100
+                    minProperties: 1
+                    type: object
                   pendingDifferences:
                     description: PendingDifferences forces an update of each Runtime
                       whose Shoot differs from it or from the configuration.
@@ -122,21 +149,167 @@ spec:
                     x-kubernetes-validations:
                     - message: must be a version of three numbers, such as 1.35.2
                       rule: self.matches(r'^(0|[1-9]\d{0,8})(\.(0|[1-9]\d{0,8})){2}([-+][0-9A-Za-z.+-]+)?$')
+                  undo:
+                    description: Undo names a rollout that is over. The images and
+                      the machine types that it has changed are put back.
+                    maxLength: 63
+                    minLength: 1
+                    type: string
                 type: object
                 x-kubernetes-validations:
                 - message: is immutable
                   rule: self == oldSelf
-                - message: set kubernetesVersion, poolKubernetesVersion, imageVersion
-                    or several of them, or else pendingDifferences alone
-                  rule: (has(self.kubernetesVersion) || has(self.poolKubernetesVersion)
-                    || has(self.imageVersion)) != (has(self.pendingDifferences) &&
-                    self.pendingDifferences)
+                - message: set kubernetesVersion, poolKubernetesVersion, imageVersion,
+                    machineTypes or several of them, or else pendingDifferences alone,
+                    or undo alone
+                  rule: '[has(self.kubernetesVersion) || has(self.poolKubernetesVersion)
+                    || has(self.imageVersion) || has(self.machineTypes), has(self.pendingDifferences)
+                    && self.pendingDifferences, has(self.undo)].exists_one(set, set)'
+                - message: fields needs pendingDifferences
+                  rule: '!has(self.fields) || has(self.pendingDifferences) && self.pendingDifferences'
+                - message: fromVersion narrows only an upgrade of versions; pick Runtimes
+                    by their version with spec.include
+                  rule: '!has(self.fromVersion) || !has(self.machineTypes) && !has(self.undo)'
+                - message: cloudProfile cannot be combined with undo
+                  rule: '!has(self.cloudProfile) || !has(self.undo)'
                 - message: imageName needs imageVersion
                   rule: '!has(self.imageName) || has(self.imageVersion)'
                 - message: fromVersion and cloudProfile narrow an upgrade, and cannot
                     be combined with pendingDifferences
                   rule: '!(has(self.fromVersion) || has(self.cloudProfile)) || !(has(self.pendingDifferences)
                     && self.pendingDifferences)'
+              emergency:
+                description: Emergency says why the rollout disregards the RolloutCalendars.
+                  Without it, they hold.
+                maxLength: 500
+                type: string
+                x-kubernetes-validations:
+                - message: must give a reason
+                  rule: self.trim() != ''
+              exclude:
+                description: Exclude takes out the Runtimes which match any of its
+                  lists.
+                minProperties: 1
+                properties:
+                  names:
+                    description: Names are those of Runtimes or of their Shoots, or
+                      runtime IDs.
+                    items:
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                    maxItems: 20000
+                    minItems: 1
+                    type: array
+                  providers:
+                    description: Providers are such as aws.
+                    items:
+                      description: ProviderType names a cloud.
+                      enum:
+                      - aws
+                      - azure
+                      - gcp
+                      - openstack
+                      - alicloud
+                      - gdch
+                      type: string
+                    maxItems: 20
+                    minItems: 1
+                    type: array
+                  regions:
+                    description: Regions are those of the workers.
+                    items:
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                    maxItems: 1000
+                    minItems: 1
+                    type: array
+                  seeds:
+                    description: Seeds host the control planes.
+                    items:
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                    maxItems: 1000
+                    minItems: 1
+                    type: array
+                  versions:
+                    description: Versions are running ones of Kubernetes, of a pool
+                      or of an image, or their beginnings, such as "1.34".
+                    items:
+                      maxLength: 64
+                      minLength: 1
+                      type: string
+                    maxItems: 100
+                    minItems: 1
+                    type: array
+                type: object
+                x-kubernetes-validations:
+                - message: is immutable
+                  rule: self == oldSelf
+              include:
+                description: Include narrows that to the Runtimes which match each
+                  of its lists.
+                minProperties: 1
+                properties:
+                  names:
+                    description: Names are those of Runtimes or of their Shoots, or
+                      runtime IDs.
+                    items:
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                    maxItems: 20000
+                    minItems: 1
+                    type: array
+                  providers:
+                    description: Providers are such as aws.
+                    items:
+                      description: ProviderType names a cloud.
+                      enum:
+                      - aws
+                      - azure
+                      - gcp
+                      - openstack
+                      - alicloud
+                      - gdch
+                      type: string
+                    maxItems: 20
+                    minItems: 1
+                    type: array
+                  regions:
+                    description: Regions are those of the workers.
+                    items:
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                    maxItems: 1000
+                    minItems: 1
+                    type: array
+                  seeds:
+                    description: Seeds host the control planes.
+                    items:
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                    maxItems: 1000
+                    minItems: 1
+                    type: array
+                  versions:
+                    description: Versions are running ones of Kubernetes, of a pool
+                      or of an image, or their beginnings, such as "1.34".
+                    items:
+                      maxLength: 64
+                      minLength: 1
+                      type: string
+                    maxItems: 100
+                    minItems: 1
+                    type: array
+                type: object
+                x-kubernetes-validations:
+                - message: is immutable
+                  rule: self == oldSelf
               maintenanceWindows:
                 default: Respect
                 description: MaintenanceWindows says whether an update starts only
@@ -333,6 +506,12 @@ spec:
             - stages
             type: object
             x-kubernetes-validations:
+            - message: include and exclude are immutable
+              rule: has(self.include) == has(oldSelf.include) && has(self.exclude)
+                == has(oldSelf.exclude)
+            - message: an aborted rollout stays so; make a new one
+              rule: '!has(oldSelf.aborted) || !oldSelf.aborted || has(self.aborted)
+                && self.aborted'
             - message: each approval must name a stage
               rule: '!has(self.approvals) || self.approvals.all(name, self.stages.exists(stage,
                 stage.name == name))'
@@ -495,6 +674,7 @@ spec:
                 - Paused
                 - Halted
                 - Completed
+                - Aborted
                 type: string
               problems:
                 description: Problems are the first 20 things that the check objects
@@ -662,11 +842,60 @@ spec:
                       description: Generation is the Runtime's, with the change.
                       format: int64
                       type: integer
+                    machines:
+                      description: Machines are the images and the machine types that
+                        the update changes, from which it can be undone.
+                      items:
+                        description: MachineChange is what an update does to the machines
+                          of one pool.
+                        properties:
+                          new:
+                            description: New is what it gets.
+                            properties:
+                              imageName:
+                                description: ImageName is absent if only the image's
+                                  version changes.
+                                type: string
+                              imageVersion:
+                                description: ImageVersion includes the flavour.
+                                type: string
+                              type:
+                                description: Type is the machine type.
+                                type: string
+                            type: object
+                          old:
+                            description: Old is what the Shoot had.
+                            properties:
+                              imageName:
+                                description: ImageName is absent if only the image's
+                                  version changes.
+                                type: string
+                              imageVersion:
+                                description: ImageVersion includes the flavour.
+                                type: string
+                              type:
+                                description: Type is the machine type.
+                                type: string
+                            type: object
+                          pool:
+                            description: Pool is its name.
+                            type: string
+                        required:
+                        - new
+                        - old
+                        - pool
+                        type: object
+                      type: array
+                    machinesRecorded:
+                      description: MachinesRecorded is false in the records of earlier
+                        releases, which lack those.
+                      type: boolean
                     message:
                       description: Message gives the cause of a failure or of a skip.
                       type: string
                     pools:
-                      description: Pools are those whose versions the update raises.
+                      description: Pools are those whose versions or machine types
+                        the update changes.
                       items:
                         type: string
                       type: array
@@ -718,13 +947,50 @@ spec:
                   type: object
                 type: array
               waitingUntil:
-                description: WaitingUntil is when the next window opens, or the soak
-                  ends.
+                description: WaitingUntil is when the next window or the calendar
+                  opens, or the soak ends.
                 format: date-time
                 maxItems: 0
                 minItems: 1
                 pattern: ^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d([.,]\d+)?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)$
                 type: string
+              withheld:
+                description: Withheld is what a rollout of pending differences leaves
+                  out, because it has seen the rollout of that halted.
+                items:
+                  description: WithheldChange holds the versions and the machine types
+                    of a halted rollout.
+                  properties:
+                    fields:
+                      description: Fields are left whatever their new value, since
+                        the halted rollout has applied their pending differences.
+                      items:
+                        type: string
+                      type: array
+                    imageName:
+                      description: ImageName is the image that ImageVersion is of.
+                      type: string
+                    imageVersion:
+                      description: ImageVersion has no flavour.
+                      type: string
+                    kubernetesVersions:
+                      description: KubernetesVersions are for the control plane or
+                        for pools.
+                      items:
+                        type: string
+                      type: array
+                    machineTypes:
+                      description: MachineTypes may have a *.
+                      items:
+                        type: string
+                      type: array
+                    rollout:
+                      description: Rollout is its name.
+                      type: string
+                  required:
+                  - rollout
+                  type: object
+                type: array
             type: object
         required:
         - spec

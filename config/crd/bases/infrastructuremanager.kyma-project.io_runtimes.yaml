@@ -2753,6 +2753,12 @@ spec:
                     message:
                       description: Message is Gardener's error, cut at 300 bytes.
                       type: string
+                    overrides:
+                      description: Overrides lists the kept fields that it has changed,
+                        because an edit of the Runtime asked for that.
+                      items:
+                        type: string
+                      type: array
                     reason:
                       description: Reason is what that user has given with --reason.
                       type: string
@@ -5856,6 +5862,12 @@ spec:
                     message:
                       description: Message is Gardener's error, cut at 300 bytes.
                       type: string
+                    overrides:
+                      description: Overrides lists the kept fields that it has changed,
+                        because an edit of the Runtime asked for that.
+                      items:
+                        type: string
+                      type: array
                     reason:
                       description: Reason is what that user has given with --reason.
                       type: string

@@ -32,6 +32,9 @@ func (r *Reconciler) Controller(ctx context.Context) (kube.Controller, error) {
 	return kube.Controller{Name: "rollout", Options: kube.ControllerOptions(1), Reconciler: r, Sources: []source.Source{
 		kube.OnChange(r.KCP.Cache, &kimv1.RuntimeRollout{}, r.rolloutChanged),
 		kube.OnChange(r.KCP.Cache, &kimv1.Runtime{}, func(_ context.Context, _ kube.Change[*kimv1.Runtime], queue kube.Queue) { r.fleetChanged(queue) }),
+		kube.OnChange(r.KCP.Cache, &kimv1.RolloutCalendar{}, func(_ context.Context, _ kube.Change[*kimv1.RolloutCalendar], queue kube.Queue) {
+			r.fleetChanged(queue)
+		}),
 		kube.OnChange(r.Garden.Cache, &gardener.Shoot{}, r.shootChanged),
 	}}, r.Garden.Cache.IndexField(ctx, &gardener.Shoot{}, byRollout, rolloutsOf)
 }

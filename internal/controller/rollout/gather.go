@@ -44,8 +44,7 @@ func (r *Reconciler) gather(ctx context.Context, stored *kimv1.RuntimeRollout, f
 		r.memories.Store(stored.Name, remembered)
 	}
 	p := &pass{
-		Reconciler: r, rollout: stored, change: rollout.Change{RolloutChange: stored.Spec.Change, Builder: r.Builder},
-		memory: remembered, gatherer: r.Facts.From(r.Garden.Cached()), judged: map[string]string{},
+		Reconciler: r, rollout: stored, memory: remembered, gatherer: r.Facts.From(r.Garden.Cached()), judged: map[string]string{},
 	}
 	if freshShoots != nil {
 		p.gatherer = r.Facts.From(freshShoots)
@@ -53,18 +52,21 @@ func (r *Reconciler) gather(ctx context.Context, stored *kimv1.RuntimeRollout, f
 	var rolloutsErr, profilesErr error
 	p.all, rolloutsErr = p.gatherer.Rollouts(ctx)
 	p.profiles, profilesErr = p.gatherer.CloudProfiles(ctx)
-	if err := errors.Join(rolloutsErr, profilesErr); err != nil {
+	calendars, calendarsErr := p.gatherer.Calendars(ctx)
+	if err := errors.Join(rolloutsErr, profilesErr, calendarsErr); err != nil {
 		return nil, err
 	}
-	p.facts = rollout.Facts{Configuration: p.change.Configuration(), FreshShoots: freshShoots != nil, Now: r.Clock.Now()}
+	p.change = rollout.ChangeOf(stored, p.all, r.Builder)
+	p.facts = rollout.Facts{Configuration: p.change.Configuration(), Withheld: p.change.Withheld, FreshShoots: freshShoots != nil, Now: r.Clock.Now()}
 	cidrs, err := p.gatherer.OperatorCIDRs(ctx)
 	if err != nil {
 		log.FromContext(ctx).Error(err, "Going by the last good list of the ACL ConfigMap, if there is one")
 	}
-	if basis := shoot.Hash([]any{stored.UID, cidrs, rollout.Offers(p.profiles, p.facts.Now)}); basis != p.memory.basis {
+	if basis := shoot.Hash([]any{stored.UID, cidrs, p.change.Withheld, rollout.Offers(p.profiles, p.facts.Now)}); basis != p.memory.basis {
 		*p.memory = memory{basis: basis, previews: map[types.UID]preview{}, attempts: map[types.UID]*attempt{}}
 	}
 	observer := rollout.NewObserver(stored, p.all, p.facts.Now)
+	p.facts.Problem = errors.Join(p.change.Problem(), observer.Respect(calendars))
 	if err := errors.Join(p.noteShoots(ctx, observer), p.observeFleet(ctx, observer), p.observeAbsent(ctx, observer)); err != nil {
 		return nil, err
 	}

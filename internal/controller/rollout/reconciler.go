@@ -16,6 +16,7 @@ import (
 )
 
 // +kubebuilder:rbac:groups=infrastructuremanager.kyma-project.io,namespace=kcp-system,resources=runtimerollouts,verbs=list;watch;patch
+// +kubebuilder:rbac:groups=infrastructuremanager.kyma-project.io,namespace=kcp-system,resources=rolloutcalendars,verbs=list;watch
 // +kubebuilder:rbac:groups=infrastructuremanager.kyma-project.io,namespace=kcp-system,resources=runtimerollouts/status,verbs=patch
 
 const (

@@ -88,8 +88,8 @@ func (p *pass) start(ctx context.Context, start rollout.Write) error {
 	known := p.memory.attemptFor(p.rollout, rt, live)
 	log.FromContext(ctx).Info("Starting an update", "runtime", rt.Name, "stage", start.Record.Stage)
 	err = kube.Edit(ctx, p.KCP.Client, rt, func() {
-		rollout.DropOldRecords(rt, p.all)
-		p.change.Apply(rt, live)
+		rollout.DropOldRecords(rt, p.all, start.Record)
+		p.change.Apply(in)
 		rollout.SetRecord(&rt.ObjectMeta, p.rollout.Name, start.Record)
 	})
 	switch {

@@ -27,7 +27,7 @@ func (p *pass) noteRequest(desired *gardener.Shoot, request string, cause kimv1.
 
 // notePlan is noteOperation for a creation or an update.
 func (p *pass) notePlan(plan shoot.Plan) {
-	operation := kimv1.Operation{Cause: p.causeOf(plan)}
+	operation := kimv1.Operation{Cause: p.causeOf(plan), Overrides: plan.Overrides}
 	switch operation.Cause {
 	case "":
 		return

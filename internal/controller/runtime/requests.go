@@ -33,6 +33,7 @@ func (p *pass) tidyAnnotations(ctx context.Context) error {
 		}
 		if !rt.Requested(kimv1.AnnotationForce) {
 			delete(rt.Annotations, kimv1.AnnotationForceConfiguration)
+			delete(rt.Annotations, kimv1.AnnotationForceLimits)
 		}
 		// A note that stayed would be taken for that of the next exception, if somebody made that by hand.
 		if !rt.Suspended() {

@@ -81,7 +81,7 @@ func (p *pass) carryOut(ctx context.Context, plan shoot.Plan) error {
 func (p *pass) closeForcedUpdate() {
 	if p.Force {
 		p.fulfilled = append(p.fulfilled, kimv1.AnnotationForce)
-		p.Builder.RecordSharedTenant(p.Input, p.records.Checkpoint, true)
+		p.Builder.RecordSharedTenant(p.Input, p.records.Checkpoint, shoot.ForcesSharedTenant(p.Runtime))
 	}
 }
 

@@ -1,0 +1,90 @@
+package view
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/rollout"
+)
+
+// The states of a member that no record has.
+const (
+	// MemberStarted had its update under way when the rollout was aborted, and MemberNotStarted had none.
+	MemberStarted    kimv1.RolloutState = "Started"
+	MemberNotStarted kimv1.RolloutState = "NotStarted"
+)
+
+// A Member is one Runtime of a rollout.
+type Member struct {
+	Account    string             `json:"globalAccount"`
+	Subaccount string             `json:"subaccount"`
+	Name       string             `json:"name"`
+	Shoot      string             `json:"shoot"`
+	Stage      string             `json:"stage,omitempty"`
+	State      kimv1.RolloutState `json:"state"`
+	// Start is when its update began. ExpectedStart is for one that waits, if the rollout goes on now and no approval is late.
+	Start         time.Time `json:"start,omitzero"`
+	ExpectedStart time.Time `json:"expectedStart,omitzero"`
+	// Message says why it has failed, is skipped, or waits.
+	Message string `json:"message,omitempty"`
+}
+
+// MembersOf sorts by account. It takes the forecast and the causes of skips by the Runtimes' names, or nil if those are not known.
+func MembersOf(r *kimv1.RuntimeRollout, runtimes []kimv1.Runtime, forecasts map[string]rollout.MemberForecast, leftOut map[string]string) []Member {
+	members, observer := []Member{}, rollout.NewObserver(r, nil, time.Time{})
+	for i := range runtimes {
+		rt, forecast := &runtimes[i], forecasts[runtimes[i].Name]
+		m := Member{
+			Account: rt.Labels[kimv1.LabelGlobalAccountID], Subaccount: rt.Labels[kimv1.LabelSubaccountID], Name: rt.Name, Shoot: rt.Spec.Shoot.Name,
+			Stage: forecast.Stage, State: kimv1.RolloutWaiting,
+		}
+		switch record := cmp.Or(forecast.Record, recordOf(r, rt)); {
+		case observer.SkipRequested(rt):
+			m.State, m.Message = kimv1.RolloutSkipped, "skipped on request"
+		case record != nil:
+			m.Stage, m.State, m.Start, m.Message = record.Stage, record.State, record.StartTime.UTC(), record.Message
+		case leftOut[rt.Name] != "":
+			m.State, m.Message = kimv1.RolloutSkipped, leftOut[rt.Name]
+		case forecasts == nil && rt.CreationTimestamp.After(r.CreationTimestamp.Time):
+			continue
+		case r.Status.Phase == kimv1.PhaseCompleted:
+			m.State = kimv1.RolloutSkipped
+		case r.Finished():
+			m.State = MemberNotStarted
+		default:
+			m.ExpectedStart, m.Message = forecast.Start.UTC().Truncate(time.Second), cmp.Or(waitsForPerson(r), forecast.Objection)
+		}
+		if r.Finished() && m.State == kimv1.RolloutUpdating {
+			m.State = MemberStarted
+		}
+		members = append(members, m)
+	}
+	slices.SortFunc(members, func(a, b Member) int {
+		return cmp.Or(cmp.Compare(a.Account, b.Account), cmp.Compare(a.Subaccount, b.Subaccount), cmp.Compare(a.Name, b.Name))
+	})
+	return members
+}
+
+func waitsForPerson(r *kimv1.RuntimeRollout) string {
+	if r.Status.Phase == kimv1.PhaseHalted || r.Spec.Paused || r.Summary().Reason == kimv1.ReasonApproval {
+		return "the rollout waits for a person, and the time assumes that it goes on now"
+	}
+	return ""
+}
+
+// recordOf asks the history too, since a later rollout removes the record.
+func recordOf(r *kimv1.RuntimeRollout, rt *kimv1.Runtime) *kimv1.RolloutRecord {
+	record, found := kimv1.RolloutRecords(rt)[r.Name]
+	if found && record.State != kimv1.RolloutWaiting && (record.UID == r.UID || slices.Contains(r.Status.EarlierUIDs, record.UID)) {
+		return &record
+	}
+	for _, operation := range slices.Backward(rt.Status.History) {
+		if !found && operation.Rollout == r.Name && !operation.StartTime.Before(&r.CreationTimestamp) {
+			states := map[string]kimv1.RolloutState{kimv1.ResultSucceeded: kimv1.RolloutDone, kimv1.ResultFailed: kimv1.RolloutFailed}
+			return &kimv1.RolloutRecord{State: cmp.Or(states[operation.Result], MemberStarted), StartTime: operation.StartTime, Message: operation.Message}
+		}
+	}
+	return nil
+}
