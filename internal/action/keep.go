@@ -40,6 +40,11 @@ func (c *Client) PlanKeep(ctx context.Context, chosen []kimv1.Runtime, names []s
 		}
 		fields = append(fields, parsed...)
 	}
+	for i := range chosen {
+		if _, err := shoot.Kept(&chosen[i]); err != nil {
+			return nil, errors.Join(fmt.Errorf("%s: %w", chosen[i].Name, err), c.refuse("correct it first, or remove it with %s", view.Unkeep.On(chosen[i].Name)))
+		}
+	}
 	if err := c.checkItems(ctx, chosen, fields); err != nil {
 		return nil, err
 	}

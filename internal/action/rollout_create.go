@@ -21,6 +21,7 @@ import (
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/answer"
+	"github.com/kyma-project/kim/internal/rollout"
 	"github.com/kyma-project/kim/internal/shoot"
 )
 
@@ -65,6 +66,9 @@ func (r *Rollout) AskGardener(ctx context.Context, sample int) error {
 		switch {
 		case err == nil:
 			unanswered = 0
+		case answer.Classify(err) == answer.Invalid && r.change.Undo != "" && in.Runtime.Status.State == kimv1.StateFailed:
+			unanswered = 0
+			r.Preview.Skipped.Add(rollout.CauseOwnUpdate+answer.WithoutName(err, in.Live.Name), in.Runtime)
 		case answer.Classify(err) == answer.Invalid:
 			unanswered = 0
 			r.Refusals.Add("Gardener refuses the change: "+answer.WithoutName(err, in.Live.Name), in.Runtime)

@@ -100,6 +100,8 @@ func (a *app) printChanges(s *term.Screen, d *view.Differences, wide bool) {
 			s.Write("  %s", term.Yellow.Of("(rolls nodes)"))
 		} else if c.DeletesPool {
 			s.Write("  %s", term.Red.Of("(pool deleted, with all its nodes)"))
+		} else if c.Derived {
+			s.Write("  %s", term.Faint.Of("(Gardener derives it anew from the machine type)"))
 		}
 		s.Line("")
 		printValues(s, linesOf(c.From), linesOf(c.To))
@@ -118,13 +120,13 @@ func (a *app) printSetByHand(s *term.Screen, c view.Change, wide bool) {
 		s.Line("  %s by %s, on %s", term.Yellow.Of("Set by hand in the garden"), who, someOf(c.SetByHand[who], wide))
 		all = append(all, c.SetByHand[who]...)
 	}
-	if len(all) == 0 || !c.Keepable() {
+	if len(all) == 0 || c.KeepAs() == "" {
 		return
 	}
 	if _, rest := few(all, 20, wide); rest != "" {
 		all = []string{"NAME..."}
 	}
-	s.Line("  To keep it: %s keep %s %s --reason '…'", a.name, strings.Join(all, " "), shellescape.Quote(c.Path))
+	s.Line("  To keep it: %s keep %s %s --reason '…'", a.name, strings.Join(all, " "), shellescape.Quote(c.KeepAs()))
 }
 
 func (a *app) printDifferences(s *term.Screen, d *view.Differences, wide bool) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/shoot"
 	"github.com/kyma-project/kim/internal/view"
 )
@@ -76,7 +77,7 @@ func (r *request) keep(ctx context.Context, names, fields []string) error {
 	if applied, err := r.apply(ctx, plan, len(names) == 0); !applied {
 		return err
 	}
-	return r.await(ctx, plan.Targets, plan.Done)
+	return r.await(ctx, view.Where(plan.Targets, (*kimv1.Runtime).Settled), plan.Done)
 }
 
 func (a *app) unkeepCommand() *cobra.Command {
@@ -125,5 +126,5 @@ func (r *request) unkeep(ctx context.Context, names, fields []string) error {
 	if applied, err := r.apply(ctx, plan, len(names) == 0); !applied {
 		return err
 	}
-	return r.await(ctx, plan.Targets, plan.Done)
+	return r.await(ctx, view.Where(plan.Targets, (*kimv1.Runtime).Settled), plan.Done)
 }

@@ -45,7 +45,7 @@ Exit code: 0 done, 2 a Runtime failed, 4 a Runtime timed out, 1 any other error.
 		},
 	}
 	r.bindCommon(command, true)
-	r.rolloutFlags.bindChange(command.Flags())
+	r.bindChange(command.Flags())
 	command.Flags().BoolVar(&r.all, "all", false, "Every Runtime")
 	command.Flags().VarP(&a.format, "output", "o", "yaml or json prints the RuntimeRollout, and creates nothing")
 	return command
@@ -53,7 +53,7 @@ Exit code: 0 done, 2 a Runtime failed, 4 a Runtime timed out, 1 any other error.
 
 // bindCommon binds the flags that an undo has too.
 func (r *rolloutRequest) bindCommon(command *cobra.Command, respectWindows bool) {
-	r.request.bind(command, 2*time.Hour)
+	r.bind(command, 2*time.Hour)
 	r.bindSettings(command.Flags(), respectWindows)
 	command.Flags().Lookup("timeout").Usage = "How long one Runtime may take to be Ready and healthy again; 0 is without end"
 	bindUpdateTime(command, &r.updateTakes)

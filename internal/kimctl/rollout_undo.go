@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/kyma-project/kim/internal/action"
 	"github.com/kyma-project/kim/internal/kimctl/term"
 	"github.com/kyma-project/kim/internal/rollout"
+	"github.com/kyma-project/kim/internal/view"
 )
 
 func (a *app) undoCommand() *cobra.Command {
@@ -44,51 +46,99 @@ func (r *rolloutRequest) runUndo(ctx context.Context, names []string) error {
 	if err != nil {
 		return err
 	}
-	lasting := r.showWhatStays(bad)
-	var plan *action.Rollout
-	if rollout.ChangesMachines(bad) {
-		plan, err = r.planUndo(ctx, names, r.preview)
+	if nothing := r.showWhatStays(bad); nothing != nil {
+		return errors.Join(r.abortFirst(ctx, bad), nothing)
 	}
-	// The abort is worth making also if the rest is refused.
+	inPart := len(names) > 0 || r.narrowed() || len(r.excludedNames)+len(r.excluded) > 0
+	plan, err := r.planUndo(ctx, names, r.preview)
+	switch {
+	case errors.Is(err, rollout.ErrNotReached) && inPart:
+		return fmt.Errorf("%s has reached none of these Runtimes; nothing was changed", bad.Name)
+	case errors.Is(err, rollout.ErrNotReached):
+		r.out.Line("It has reached no Runtime, so there is nothing to put back.")
+	case err != nil:
+		return errors.Join(err, fmt.Errorf("to end %s without an undo, run %s", bad.Name, r.quoted(view.AbortRollout.On(bad.Name))))
+	}
+	if !hasWork(plan) && bad.Finished() {
+		return errNotPutBack(plan)
+	}
+	if inPart {
+		r.showEndOfWithholding(bad)
+	}
 	if !bad.Finished() {
 		r.out.Line("The RuntimeRollout %s is aborted first, for good.", bad.Name)
 	}
-	if work := err == nil && plan != nil && (!plan.Empty() || plan.Running != nil); bad.Finished() && !work {
-		return errors.Join(err, lasting, errNotPutBack(plan))
+	if ok, err := r.proceed(ctx, true); !ok {
+		return err
 	}
-	if ok, confirmErr := r.proceed(ctx, true); !ok {
-		return errors.Join(err, confirmErr)
-	}
-	if !bad.Finished() {
-		if err := r.abortNow(ctx, bad); err != nil {
-			return err
-		}
-		// It may have reached more clusters while the question was open.
-		if err == nil && plan != nil && plan.Empty() {
-			plan, err = r.planUndo(ctx, names, r.client.PlanRollout)
-		}
-	}
-	if errors.Is(err, errRefused) {
-		err = fmt.Errorf("%s is aborted, and nothing was put back; leave the refused Runtimes out with --exclude", bad.Name)
-	}
-	if err == nil && plan != nil && (!plan.Empty() || plan.Running != nil) {
-		err = r.start(ctx, plan)
-	}
-	return errors.Join(err, lasting, errNotPutBack(plan))
+	return r.carryOutUndo(ctx, bad, names, plan)
 }
 
-// planUndo returns nil if the rollout has reached none of the Runtimes.
+func hasWork(plan *action.Rollout) bool {
+	return plan != nil && (!plan.Empty() || plan.Running != nil)
+}
+
+// abortFirst is for a rollout of which nothing can be put back. To stop it is still what the person wants.
+func (r *rolloutRequest) abortFirst(ctx context.Context, bad *kimv1.RuntimeRollout) error {
+	if bad.Finished() {
+		return nil
+	}
+	return r.abort(ctx, bad, nil)
+}
+
+func (r *rolloutRequest) carryOutUndo(ctx context.Context, bad *kimv1.RuntimeRollout, names []string, plan *action.Rollout) (err error) {
+	if !bad.Finished() {
+		err = r.abortNow(ctx, bad)
+	}
+	// It may have reached a cluster while the question was open.
+	if err == nil && !hasWork(plan) {
+		plan, err = r.planUndo(ctx, names, r.client.PlanRollout)
+	}
+	switch {
+	case errors.Is(err, rollout.ErrNotReached):
+		return nil
+	case err != nil:
+		return err
+	case !hasWork(plan):
+		return errNotPutBack(plan)
+	}
+	if err := r.start(ctx, plan); err != nil || !r.wait {
+		return errors.Join(err, errNotPutBack(plan))
+	}
+	return r.showWhatIsLeft(ctx, plan.Subject().Name)
+}
+
 func (r *rolloutRequest) planUndo(ctx context.Context, names []string, plan func(context.Context, action.RolloutOptions) (*action.Rollout, error)) (*action.Rollout, error) {
 	options, err := r.compose(ctx, names)
 	if err != nil {
 		return nil, err
 	}
 	planned, err := plan(ctx, options)
-	if errors.Is(err, rollout.ErrNotReached) {
-		r.out.Line("It has reached none of these Runtimes, so there is nothing to put back.")
-		return nil, nil
+	if err != nil {
+		return nil, err
 	}
-	return planned, err
+	return planned, nil
+}
+
+// showWhatIsLeft names the clusters that a completed undo has not healed, and fails for those that it has left out.
+func (r *rolloutRequest) showWhatIsLeft(ctx context.Context, name string) error {
+	undo, err := r.findRollout(ctx, name)
+	if err != nil {
+		return err
+	}
+	runtimes, _, err := r.lister.Brief(ctx, "")
+	sick := view.Where(runtimes, func(rt *kimv1.Runtime) bool {
+		return kimv1.RolloutRecords(rt)[name].UID == undo.UID && rt.Status.Shoot != nil && rt.Status.Shoot.Health.Sick()
+	})
+	if len(sick) > 0 {
+		r.out.Line("%s, as of the last report: %s", term.Red.Of("Still sick"), r.namesOf(sick))
+	}
+	for _, group := range undo.Status.LeftOut {
+		if !rollout.IsByChoice(group.Cause) {
+			err = errors.Join(err, fmt.Errorf("not put back on %s, such as %s: %s", view.Count(group.Count, "Runtime"), strings.Join(group.Examples, ", "), group.Cause))
+		}
+	}
+	return err
 }
 
 // showWhatStays returns an error for a rollout of which nothing can be put back.

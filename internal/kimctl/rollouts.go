@@ -108,13 +108,19 @@ func (r *request) pause(ctx context.Context, subject *kimv1.RuntimeRollout, _ []
 
 func (r *request) abort(ctx context.Context, subject *kimv1.RuntimeRollout, _ []string) error {
 	r.out.Line("Aborting %s (%s) for good. The updates under way go on, and nothing is undone.", subject.Name, view.ChangeOf(subject))
-	if subject.Status.Phase == kimv1.PhaseHalted && (rollout.ChangesMachines(subject) || rollout.ChangesKubernetes(subject)) {
-		r.out.Line("A later rollout of pending differences may then apply its change again. To take the change back instead, run %s.", r.quoted(view.UndoRollout.On(subject.Name)))
-	}
+	r.showEndOfWithholding(subject)
 	if ok, err := r.proceed(ctx, true); !ok {
 		return err
 	}
 	return r.abortNow(ctx, subject)
+}
+
+// showEndOfWithholding is for a request that ends a halt without taking the change back everywhere.
+func (r *request) showEndOfWithholding(subject *kimv1.RuntimeRollout) {
+	if subject.Status.Phase == kimv1.PhaseHalted && rollout.ChangesMachines(subject) {
+		r.out.Line("Once it is no longer halted, a rollout of pending differences brings its change back to a Shoot that was rolled back by hand. To prevent that, run %s for all its Runtimes.",
+			r.quoted(view.UndoRollout.On(subject.Name)))
+	}
 }
 
 func (r *request) abortNow(ctx context.Context, subject *kimv1.RuntimeRollout) error {
@@ -216,6 +222,7 @@ func (r *request) skip(ctx context.Context, subject *kimv1.RuntimeRollout, names
 	if err != nil {
 		return err
 	}
+	r.showEndOfWithholding(subject)
 	if applied, err := r.steer(ctx, plan); !applied {
 		return err
 	}

@@ -175,6 +175,10 @@ func (c Change) Assess(in shoot.Input, profiles []gardener.CloudProfile, now tim
 	} else if a.Effect.Behind {
 		plan, err := c.Plan(in)
 		a.Changes, desired, a.Err = plan.Changes, plan.Shoot, err
+		// A new version of Kubernetes drops some fields. While another update is owed, it may be that one which changes them.
+		if len(plan.Overrides) > 0 && in.Runtime.Settled() {
+			return Assessment{Effect: Effect{Left: causeKept, InAPool: a.Effect.InAPool}}
+		}
 	}
 	for _, change := range a.Changes {
 		a.Effect.Fields = append(a.Effect.Fields, itemName.ReplaceAllString(change.Path, "[*]"))

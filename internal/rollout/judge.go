@@ -94,6 +94,8 @@ func (d *decider) skipCause(s *stage, m *Member) string {
 		return m.Obstacle
 	case m.Attempt.Unwritable != "":
 		return m.Attempt.Unwritable
+	case m.undoing && m.failed && cmp.Or(m.Effect.Problem, m.Attempt.Refusal) != "":
+		return CauseOwnUpdate + cmp.Or(m.Effect.Problem, m.Attempt.Refusal)
 	case m.blocked() != "" && s.status.BlockedSince != nil && d.overdue(s.status.BlockedSince.Time):
 		return fmt.Sprintf("no update could start within %s: %s", d.spec.UpdateTimeout(), m.blocked())
 	case s.status.SoakEndTime != nil:
@@ -133,6 +135,8 @@ func (d *decider) duringUpdate(m *Member, record kimv1.RolloutRecord) kimv1.Roll
 	switch {
 	case missing == "":
 		return done(m, record)
+	case m.undoing && m.generation > record.Generation && m.Effect.Behind && !m.Effect.Asked && (m.ready || m.failed):
+		return withState(record, kimv1.RolloutWaiting, "") // KEB has written its image into a pool again.
 	case m.failed:
 		return failed(m, record, kimv1.ReasonUpdateFailed, m.summary)
 	case d.edited && m.ready && m.untouched(record):

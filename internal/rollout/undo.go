@@ -22,16 +22,18 @@ import (
 
 // The causes for which an undo leaves a cluster, or a part of it, as it is.
 const (
-	CauseNotRecorded  = "the old values were not recorded"
+	CauseNotRecorded = "the old values were not recorded"
+	// CauseOwnUpdate is followed by the refusal. An update that a Runtime has Failed on goes along with any other, and must not hold up the rest.
+	CauseOwnUpdate    = "it is Failed, and its next update is refused too: "
 	causeChangedSince = "an image or a machine type has changed again since the rollout"
 )
 
 // ErrNotReached says that there is nothing to undo on any of the selected Runtimes.
 var ErrNotReached = errors.New("no selected Runtime has a record of the rollout")
 
-// IsByChoice tells whether an undo leaves a cluster for what somebody has done to it on purpose.
+// IsByChoice tells whether an undo leaves a cluster because it needs nothing, or for what somebody has done to it on purpose.
 func IsByChoice(cause string) bool {
-	return cause == causeChangedSince || cause == causeKept || cause == causeDeleted || cause == causeSkipped
+	return cause == CauseNoNeed || strings.HasSuffix(cause, causeChangedSince) || strings.HasSuffix(cause, causeKept) || cause == causeDeleted || cause == causeSkipped
 }
 
 // ChangesMachines tells whether a rollout may have changed what an undo puts back.
@@ -54,6 +56,8 @@ func hasField(r *kimv1.RuntimeRollout, field shoot.Fields) bool {
 type traces struct {
 	reached, recorded bool
 	machines          []kimv1.MachineChange
+	// start is when its update began.
+	start metav1.Time
 }
 
 // tracesOn asks the records first. A later rollout removes those, and then the history may still know.
@@ -69,13 +73,13 @@ func (c Change) tracesOn(rt *kimv1.Runtime, live *gardener.Shoot) (t traces) {
 			continue
 		}
 		if record.MachinesRecorded {
-			return traces{reached: true, recorded: true, machines: record.Machines}
+			return traces{reached: true, recorded: true, machines: record.Machines, start: record.StartTime}
 		}
 		t.reached = true
 	}
 	for _, operation := range slices.Backward(rt.Status.Unpacked().History) {
 		if operation.Rollout == c.Undo && (t.reached || !operation.StartTime.Before(&undone.CreationTimestamp)) {
-			t.reached = true
+			t.reached, t.start = true, operation.StartTime
 			t.machines, t.recorded = machinesIn(operation)
 			break
 		}
@@ -121,6 +125,30 @@ func machinesIn(operation kimv1.Operation) (changes []kimv1.MachineChange, compl
 	return changes, true
 }
 
+// broughtAgain tells whether a pool's field has a value because somebody has chosen that since, after it had gone. KEB
+// writes an image with any update of a pool, so only a rollout or a new pool counts as the choice of an image.
+func (c Change) broughtAgain(rt *kimv1.Runtime, since metav1.Time, pool string, value kimv1.Machine) bool {
+	brings := func(change kimv1.MachineChange) bool {
+		return change.Pool == pool && (value.Type != "" && change.New.Type == value.Type || value.ImageVersion != "" && change.New.ImageVersion == value.ImageVersion)
+	}
+	for name, record := range kimv1.RolloutRecords(rt) {
+		if name != c.Undo && since.Before(&record.StartTime) && slices.ContainsFunc(record.Machines, brings) {
+			return true
+		}
+	}
+	for _, operation := range slices.Backward(rt.Status.Unpacked().History) {
+		if operation.Rollout == c.Undo || operation.StartTime.Before(&since) {
+			break
+		}
+		machines, _ := machinesIn(operation)
+		chosen := operation.Cause == kimv1.CauseRollout || value.Type != ""
+		if chosen && slices.ContainsFunc(machines, brings) || slices.Contains(strings.Split(operation.Changes, ", "), "spec.provider.workers["+pool+"]") {
+			return true
+		}
+	}
+	return false
+}
+
 // reversalOf also covers a Shoot that has its old value while the Runtime still asks for the new one, as after a
 // rollback in the garden. The next forced update would bring the new one again.
 func (c Change) reversalOf(rt *kimv1.Runtime, live *gardener.Shoot, kept shoot.Fields) (u upgrade) {
@@ -136,7 +164,7 @@ func (c Change) reversalOf(rt *kimv1.Runtime, live *gardener.Shoot, kept shoot.F
 		next := poolUpgrade{live: *pool}
 		if old, bad := change.Old.Type, change.New.Type; old != "" {
 			// A type that the customer has chosen since wins, even before the Shoot has it.
-			chosen := asked.Machine.Type != old && asked.Machine.Type != bad
+			chosen := asked.Machine.Type != old && asked.Machine.Type != bad || c.broughtAgain(rt, t.start, pool.Name, kimv1.Machine{Type: bad})
 			if u.putsBack(old, bad, pool.Machine.Type, asked.Machine.Type, chosen, kept.Overlap(shoot.MachineTypeField.OfPool(pool.Name))) {
 				next.machineType = old
 			}
@@ -146,7 +174,7 @@ func (c Change) reversalOf(rt *kimv1.Runtime, live *gardener.Shoot, kept shoot.F
 			bad := kimv1.Image{Name: cmp.Or(change.New.ImageName, running.Name), Version: change.New.ImageVersion}
 			named.Name = cmp.Or(named.Name, bad.Name)
 			text := func(image kimv1.Image) string { return image.Name + " " + image.Version }
-			chosen := above(named.Version, bad.Version) && named.Version != old.Version
+			chosen := shoot.Above(named.Version, bad.Version) && named.Version != old.Version || c.broughtAgain(rt, t.start, pool.Name, kimv1.Machine{ImageVersion: bad.Version})
 			if u.putsBack(text(old), text(bad), text(running), text(named), chosen, kept.Overlap(shoot.ImageField.OfPool(pool.Name))) {
 				next.imageName, next.image = old.Name, old.Version
 			}
@@ -200,7 +228,7 @@ func requestForce(rt *kimv1.Runtime, limits kimv1.ForceLimits) {
 func (e Effect) RaisedAgain(live *gardener.Shoot, profiles []gardener.CloudProfile) string {
 	for _, change := range e.Machines {
 		pool := shoot.PoolOf(live, change.Pool)
-		if pool == nil || !above(change.Old.ImageVersion, change.New.ImageVersion) {
+		if pool == nil || !shoot.Above(change.Old.ImageVersion, change.New.ImageVersion) {
 			continue
 		}
 		name := cmp.Or(change.New.ImageName, imageOf(pool.Machine).Name)

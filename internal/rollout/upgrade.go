@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
-	"github.com/Masterminds/semver/v3"
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"k8s.io/utils/ptr"
 
@@ -57,13 +57,6 @@ func (u upgrade) machines() (changes []kimv1.MachineChange) {
 	return changes
 }
 
-// above is false if either is no version.
-func above(wanted, live string) bool {
-	to, toErr := semver.NewVersion(wanted)
-	from, fromErr := semver.NewVersion(live)
-	return toErr == nil && fromErr == nil && to.GreaterThan(from)
-}
-
 func (c Change) upgradeOf(rt *kimv1.Runtime, live *gardener.Shoot) (u upgrade) {
 	kept, _ := shoot.Kept(rt) // No update starts while that fails.
 	if c.Undo != "" {
@@ -105,7 +98,9 @@ func (c Change) upgradeOf(rt *kimv1.Runtime, live *gardener.Shoot) (u upgrade) {
 
 // isInAPool tells whether a pool has reached a version or a machine type that the change has for pools.
 func (c Change) isInAPool(live *gardener.Shoot) bool {
-	reached := func(wanted, running string) bool { return wanted != "" && running != "" && !above(wanted, running) }
+	reached := func(wanted, running string) bool {
+		return wanted != "" && running != "" && !shoot.Above(wanted, running)
+	}
 	number, _ := shoot.SplitImageVersion(c.ImageVersion)
 	return slices.ContainsFunc(live.Spec.Provider.Workers, func(pool gardener.Worker) bool {
 		running := imageOf(pool.Machine)
@@ -120,7 +115,7 @@ func (c Change) startsFrom(running string) bool {
 
 // nextKubernetes is empty if the running version stays.
 func (c Change) nextKubernetes(wanted, running string) string {
-	if c.startsFrom(running) && above(wanted, running) {
+	if c.startsFrom(running) && shoot.Above(wanted, running) {
 		return wanted
 	}
 	return ""
@@ -131,7 +126,7 @@ func (c Change) nextImage(pool gardener.Worker) string {
 	running := imageOf(pool.Machine)
 	number, flavour := shoot.SplitImageVersion(c.ImageVersion)
 	liveNumber, liveFlavour := shoot.SplitImageVersion(running.Version)
-	if running.Name == c.image() && c.startsFrom(running.Version) && (flavour == "" || flavour == liveFlavour) && above(number, liveNumber) {
+	if running.Name == c.image() && c.startsFrom(running.Version) && (flavour == "" || flavour == liveFlavour) && shoot.Above(number, liveNumber) {
 		return number + liveFlavour
 	}
 	return ""
@@ -201,6 +196,10 @@ func (c Change) Unmatched(shoots []*gardener.Shoot) string {
 		if !slices.ContainsFunc(machineTypes, func(running string) bool { return fits(from, running) }) {
 			return "No selected Shoot has the machine type " + from
 		}
+	}
+	fields, _ := shoot.ParseFields(c.Fields...) // Validate reports that.
+	if fields.NameItems() && len(shoots) > 0 && !slices.ContainsFunc(shoots, func(live *gardener.Shoot) bool { return fields.CheckItems(live) == nil }) {
+		return "No selected Shoot has the pools and the extensions in " + strings.Join(c.Fields, ", ")
 	}
 	switch {
 	case c.CloudProfile != "" && !slices.Contains(profiles, c.CloudProfile):

@@ -85,6 +85,8 @@ type Input struct {
 	Applied Record
 	// Force applies every part.
 	Force bool
+	// Needed is a kept field that is applied too, since Gardener has refused the Runtime's update without it.
+	Needed Fields
 
 	// OperatorCIDRs are admitted by every ACL. The last is KCP's. They are nil while they are not known.
 	OperatorCIDRs []string

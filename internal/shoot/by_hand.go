@@ -74,7 +74,9 @@ func editorOfPool(in Input, field Field, change Change) string {
 			written = applied["machine/image"] == digest(encode(poolFields(pool)["machine/image"]))
 		}
 	}
-	if written {
+	// KEB writes an older version into a pool all the time, which changes no Shoot.
+	older := strings.HasSuffix(key, "/version") && !Above(strings.Trim(change.To, `"`), strings.Trim(change.From, `"`))
+	if written && !older {
 		return somebody
 	}
 	return ""

@@ -57,10 +57,18 @@ func ParseFields(names ...string) (fields Fields, err error) {
 			if err != nil {
 				return nil, fmt.Errorf("unknown field %.300q: %w. Name a path as diff shows it, or one of %s", name, err, strings.Join(ShortFieldNames(), ", "))
 			}
-			fields = append(fields, field)
+			fields = append(fields, field.whole())
 		}
 	}
 	return fields, nil
+}
+
+// whole takes a window's begin or end for the window, and an image's name or version for the image. One half of either is of no use.
+func (f Field) whole() Field {
+	if n := len(f); n > 2 && f[0].key == "spec" && (f[n-3].key == "maintenance" && f[n-2].key == "timeWindow" || f[n-3].key == "machine" && f[n-2].key == "image") {
+		return f[:n-1]
+	}
+	return f
 }
 
 // fieldsNamed is for names in our own code.

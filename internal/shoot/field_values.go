@@ -133,18 +133,17 @@ func (fields Fields) CheckItems(live *gardener.Shoot) error {
 		for i, s := range field {
 			object, _ := value.(tree)
 			value = object[s.key]
-			if s.item == "" || s.item == "*" {
+			if s.item == "*" {
+				break
+			} else if s.item == "" {
 				continue
 			}
 			items, names := namedItems(value)
 			n := slices.Index(names, s.item)
-			if n < 0 && i < len(field)-1 {
+			if n < 0 {
 				return fmt.Errorf("the Shoot has no %s, only %v", field[:i+1], names)
 			}
-			value = nil
-			if n >= 0 {
-				value = items[n]
-			}
+			value = items[n]
 		}
 	}
 	return nil

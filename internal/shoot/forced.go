@@ -98,6 +98,13 @@ func (b *build) applyLimits(unforced *gardener.Shoot, l limits) error {
 		}
 		b.shoot = spared
 	}
+	// One of a pool's two bounds may be left out, and the other not fit it.
+	for i, pool := range b.shoot.Spec.Provider.Workers {
+		if !l.none() && pool.Minimum > pool.Maximum && PoolOf(unforced, pool.Name) != nil {
+			before := PoolOf(unforced, pool.Name)
+			b.shoot.Spec.Provider.Workers[i].Minimum, b.shoot.Spec.Provider.Workers[i].Maximum = before.Minimum, before.Maximum
+		}
+	}
 	return nil
 }
 

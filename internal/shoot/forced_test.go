@@ -16,7 +16,7 @@ import (
 func TestTheNamesOfFields(t *testing.T) {
 	g := NewWithT(t)
 	for name, path := range map[string]string{
-		"image": "spec.provider.workers[*].machine.image", "maintenance-window": "spec.maintenance.timeWindow", " .Maintenance.timewindow ": "spec.maintenance.timeWindow",
+		"image": "spec.provider.workers[*].machine.image", "maintenance-window": "spec.maintenance.timeWindow", ".Maintenance.timewindow.end": "spec.maintenance.timeWindow",
 		"spec.provider.workers.maximum": "spec.provider.workers[*].maximum", "spec.provider.workers[a.b]": "spec.provider.workers[a.b]",
 		"metadata.labels.a.b/c": "metadata.labels.a.b/c", "spec.kubernetes.kubelet.featureGates.X": "spec.kubernetes.kubelet.featureGates.X",
 		"spec.provider.infrastructureConfig.networks.zones[a].workers": "spec.provider.infrastructureConfig.networks.zones[a].workers",

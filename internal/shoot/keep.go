@@ -12,7 +12,8 @@ import (
 
 // accessFields decide who can reach a cluster.
 var accessFields = fieldsNamed("login", "acl", "spec.extensions[shoot-oidc-service]", "spec.kubernetes.kubeAPIServer.structuredAuthorization",
-	"spec.provider.workersSettings", "spec.accessRestrictions")
+	"spec.kubernetes.kubeAPIServer.enableAnonymousAuthentication", "spec.kubernetes.kubeAPIServer.serviceAccountConfig",
+	"spec.extensions[shoot-networking-filter]", "spec.exposureClassName", "spec.provider.workersSettings", "spec.accessRestrictions")
 
 var errAccess = errors.New("bears on who can reach the cluster, and access can never be kept")
 
@@ -49,6 +50,18 @@ func readKept(rt *kimv1.Runtime) (kept Fields, ignored, err error) {
 		err = &Invalid{Reason: kimv1.ReasonKeepInvalid, Message: "the annotation " + kimv1.AnnotationKeep + ": " + err.Error()}
 	}
 	return kept, ignored, err
+}
+
+// KeptOneByOne returns each kept field, and then all of them together.
+func KeptOneByOne(rt *kimv1.Runtime) (choices []Fields) {
+	kept, _ := Kept(rt) // Those that can be read are enough here.
+	for _, field := range kept {
+		choices = append(choices, Fields{field})
+	}
+	if len(kept) > 1 {
+		choices = append(choices, kept)
+	}
+	return choices
 }
 
 // overridden lists the kept fields, by the names in the annotation, in which two versions of a Shoot differ.

@@ -62,7 +62,10 @@ func (b Builder) Plan(in Input) (Plan, error) {
 		}
 	}
 
-	if forced && !run.all {
+	if !forced {
+		limit.only = in.Needed
+	}
+	if !run.all && !limit.none() {
 		limited, err := b.force(in, run.shoot, limit)
 		if err != nil {
 			return Plan{}, err

@@ -27,6 +27,12 @@ func (change Change) DeletesPool() bool {
 	return match != nil && match[1] == "" && change.To == ""
 }
 
+// IsDerived tells whether a change only drops a value that Gardener then derives anew from the pool's machine type.
+func (change Change) IsDerived() bool {
+	match := poolPath.FindStringSubmatch(change.Path)
+	return match != nil && change.To == "" && derivedDefaults[strings.ReplaceAll(match[1], ".", "/")] == "machine/type"
+}
+
 // RollsNodes tells whether Gardener drains nodes for a change.
 func (change Change) RollsNodes() bool {
 	path, triggers := strings.TrimPrefix(change.Path, "spec."), append([]string{"kubernetes.version"}, kubeletTriggers...)

@@ -69,3 +69,10 @@ func requirementsOf(pool gardener.Worker) (requires []string) {
 	}
 	return requires
 }
+
+// Above is false if either is no version.
+func Above(wanted, live string) bool {
+	to, toErr := semver.NewVersion(wanted)
+	from, fromErr := semver.NewVersion(live)
+	return toErr == nil && fromErr == nil && to.GreaterThan(from)
+}

@@ -147,6 +147,10 @@ func (b *build) updatePool(live *gardener.Worker, asked gardener.Worker, hashes 
 	if err := json.Unmarshal(encode(pool), live); err != nil {
 		return err
 	}
+	// Somebody has set the other of the two in the garden, and Gardener would refuse the customer's update for that.
+	if live.Minimum > live.Maximum {
+		live.Minimum, live.Maximum = wanted.Minimum, wanted.Maximum
+	}
 	if !reflect.DeepEqual(kubelet, kubeletOf(*live)) {
 		b.inheritGates(*live)
 	}

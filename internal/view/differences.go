@@ -43,15 +43,19 @@ type Change struct {
 	To          json.RawMessage `json:"to,omitempty"`
 	RollsNodes  bool            `json:"rollsNodes"`
 	DeletesPool bool            `json:"deletesPool,omitempty"`
+	Derived     bool            `json:"derivedAnew,omitempty"`
 	Runtimes    []string        `json:"runtimes"`
 	// SetByHand has the Runtimes on which a person has set the old value in the garden, by that person's field manager.
 	SetByHand Causes `json:"setByHand,omitempty"`
 }
 
-// Keepable tells whether an exception can be made for the field.
-func (c Change) Keepable() bool {
-	_, err := shoot.ParseKept(c.Path)
-	return err == nil
+// KeepAs is the field for which an exception can be made, or empty.
+func (c Change) KeepAs() string {
+	fields, err := shoot.ParseKept(c.Path)
+	if err != nil {
+		return ""
+	}
+	return fields[0].String()
 }
 
 // Add takes the changes to one Runtime's Shoot.
@@ -75,7 +79,7 @@ func (d *Differences) Add(rt *kimv1.Runtime, changes []shoot.Change) {
 		key := [3]string{path, c.From, c.To}
 		if _, known := d.index[key]; !known {
 			d.index[key] = len(d.Changes)
-			d.Changes = append(d.Changes, Change{Path: path, From: json.RawMessage(c.From), To: json.RawMessage(c.To), RollsNodes: c.RollsNodes(), DeletesPool: c.DeletesPool()})
+			d.Changes = append(d.Changes, Change{Path: path, From: json.RawMessage(c.From), To: json.RawMessage(c.To), RollsNodes: c.RollsNodes(), DeletesPool: c.DeletesPool(), Derived: c.IsDerived()})
 		}
 		group := &d.Changes[d.index[key]]
 		group.Runtimes = append(group.Runtimes, rt.Name)

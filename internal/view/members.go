@@ -50,7 +50,7 @@ func MembersOf(r *kimv1.RuntimeRollout, runtimes []kimv1.Runtime, forecasts map[
 		case forecasts == nil && rt.CreationTimestamp.After(r.CreationTimestamp.Time):
 			continue
 		case r.Status.Phase == kimv1.PhaseCompleted:
-			m.State = kimv1.RolloutSkipped
+			m.State, m.Message = kimv1.RolloutSkipped, "it needed no change, or was left out"
 		case r.Finished():
 			m.State = MemberNotStarted
 		default:

@@ -131,7 +131,7 @@ func (p *pass) sendUnlessRefused(ctx context.Context, plan shoot.Plan) error {
 	write := shoot.Hash([]any{plan.Shoot.Spec, plan.Shoot.Labels, plan.Shoot.Annotations, shoot.State(plan.Shoot), p.Runtime.Generation, p.Runtime.Annotations})
 	if !known.appliesTo(write, p.Clock.Now()) {
 		*known = refusal{}
-		err := p.sendAll(ctx, plan)
+		err := p.sendWithNeededFields(ctx, plan)
 		_, final := errors.AsType[*shoot.Invalid](err)
 		_, stopped := errors.AsType[*status.Outcome](err)
 		switch meaning := answer.Classify(err); {
@@ -152,6 +152,27 @@ func (p *pass) sendUnlessRefused(ctx context.Context, plan shoot.Plan) error {
 	}
 	p.wakeAt(known.until)
 	return known.outcome
+}
+
+// sendWithNeededFields lets a customer's update win over a kept field. Only Gardener can tell that the update needs
+// one: it refuses the Shoot as long as that stays, and accepts it otherwise.
+func (p *pass) sendWithNeededFields(ctx context.Context, plan shoot.Plan) error {
+	refusal := p.sendAll(ctx, plan)
+	if answer.Classify(refusal) != answer.Invalid || p.Live == nil || p.Force || plan.Reload || p.Runtime.InRollout() {
+		return refusal
+	}
+	for _, needed := range shoot.KeptOneByOne(p.Runtime) {
+		in := p.Input
+		in.Needed = needed
+		wider, err := p.Builder.Plan(in)
+		if err != nil || wider.Shoot == nil || len(wider.Overrides) == len(plan.Overrides) {
+			continue
+		}
+		if err := p.sendAll(ctx, wider); answer.Classify(err) != answer.Invalid {
+			return err
+		}
+	}
+	return refusal
 }
 
 func (p *pass) sendAll(ctx context.Context, plan shoot.Plan) error {
