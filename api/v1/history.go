@@ -123,6 +123,8 @@ type HistoryEvent struct {
 	Changes string `json:"changes,omitempty"`
 	// Values has the old and the new value of those fields for which both are short and no secret.
 	Values []ValueChange `json:"values,omitempty"`
+	// Repair says that the operator has put back what somebody had changed inside the cluster.
+	Repair bool `json:"repair,omitempty"`
 	// Message says more, in up to 300 bytes.
 	Message string `json:"message,omitempty"`
 	// Author is who has brought it about.

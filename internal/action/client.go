@@ -26,6 +26,8 @@ type Client struct {
 	// KCP sees only the Runtimes' namespace, and Facts reads from it directly.
 	KCP   client.Client
 	Facts facts.Gatherer
+	// Lister reads a whole fleet from KCP.
+	Lister facts.Lister
 	// Garden and Builder are called when they are needed, since many requests work without them.
 	Garden  func(context.Context) (facts.Project, error)
 	Builder func(context.Context) (shoot.Builder, error)
@@ -88,17 +90,46 @@ type gathering struct {
 	runtimes []facts.Runtime
 }
 
+// A Fleet has all Runtimes. The rest of their facts may have been read beside them.
+type Fleet struct {
+	Runtimes []kimv1.Runtime
+	rest     func() (gathering, error)
+}
+
+// ListFleet reads the garden meanwhile if a preview is to follow, since each of these lists takes seconds.
+func (c *Client) ListFleet(ctx context.Context, forPreview bool) (fleet *Fleet, err error) {
+	fleet = &Fleet{rest: sync.OnceValues(func() (all gathering, err error) {
+		all.Gatherer, all.project, err = c.Gatherer(ctx, true)
+		if err == nil {
+			err = all.ReadAhead(ctx)
+		}
+		return all, err
+	})}
+	var ahead sync.WaitGroup
+	if forPreview {
+		ahead.Go(func() { _, _ = fleet.rest() }) // gatherAmong gets the result.
+	}
+	fleet.Runtimes, err = c.Lister.Whole(ctx)
+	ahead.Wait()
+	return fleet, err
+}
+
 func (c *Client) gather(ctx context.Context, runtimes []kimv1.Runtime) (gathering, error) {
 	return c.gatherAmong(ctx, runtimes, nil)
 }
 
-// gatherAmong also takes all Runtimes, or nil if they have not been listed.
-func (c *Client) gatherAmong(ctx context.Context, runtimes, fleet []kimv1.Runtime) (all gathering, err error) {
-	all.Gatherer, all.project, err = c.Gatherer(ctx, len(runtimes) > 1)
+// gatherAmong takes nil if the fleet has not been listed.
+func (c *Client) gatherAmong(ctx context.Context, runtimes []kimv1.Runtime, fleet *Fleet) (all gathering, err error) {
+	if fleet == nil {
+		all.Gatherer, all.project, err = c.Gatherer(ctx, len(runtimes) > 1)
+	} else {
+		all, err = fleet.rest()
+		err = errors.Join(err, all.KnowFleet(fleet.Runtimes))
+	}
 	if err != nil || len(runtimes) == 0 {
 		return all, err
 	}
-	if err := errors.Join(all.KnowFleet(fleet), c.checkFeatures(ctx, &all.Gatherer, &runtimes[0])); err != nil {
+	if err := c.checkFeatures(ctx, &all.Gatherer, &runtimes[0]); err != nil {
 		return all, err
 	}
 	for i := range runtimes {

@@ -32,8 +32,8 @@ type RolloutOptions struct {
 	// Runtimes are those that it selects. OneNamed says that a person has named the only one.
 	Runtimes []kimv1.Runtime
 	OneNamed bool
-	// Fleet has all Runtimes, or is nil if they have not been listed.
-	Fleet []kimv1.Runtime
+	// Fleet is nil if a person has named the Runtimes.
+	Fleet *Fleet
 	// Filtered says that filters have picked them, by a state that the change can alter.
 	Filtered bool
 	// UpdateTakes is how long one update is expected to take.
@@ -172,7 +172,7 @@ func (r *Rollout) assess(runtimes []facts.Runtime, profiles []gardener.CloudProf
 			for i := first; i < len(runtimes); i += count {
 				in := runtimes[i].Input
 				all[i] = assessment{r.change.Assess(in, profiles, r.Now), true}
-				whole := all[i].Changes
+				whole := shoot.MarkByHand(in, all[i].Changes)
 				if !r.change.PendingDifferences || len(whole) == 0 || !in.Runtime.Settled() {
 					continue
 				}
@@ -192,7 +192,11 @@ func (r *Rollout) addWarnings(ctx context.Context, subject *kimv1.RuntimeRollout
 	if err != nil {
 		return err
 	}
-	if unmatched := selected.Unmatched(r.options.Fleet); r.options.Fleet != nil && len(unmatched) > 0 {
+	var unmatched []string
+	if r.options.Fleet != nil {
+		unmatched = selected.Unmatched(r.options.Fleet.Runtimes)
+	}
+	if len(unmatched) > 0 {
 		r.Warnings = append(r.Warnings, kimv1.Shorten("No Runtime has "+strings.Join(unmatched, ", "), kimv1.MessageLimit))
 	}
 	if len(calendars) == 0 {
@@ -244,7 +248,7 @@ func (r *Rollout) addStart(m rollout.Member, in shoot.Input, a assessment) {
 		r.Delayed.Add(objection, in.Runtime)
 	}
 	r.starting = append(r.starting, in)
-	r.Preview.Add(in.Runtime, shoot.MarkByHand(in, a.Changes))
+	r.Preview.Add(in.Runtime, a.Changes)
 	var nodes NodeRange
 	for _, pool := range in.Live.Spec.Provider.Workers {
 		if slices.ContainsFunc(a.Changes, func(c shoot.Change) bool { return c.Drains(pool.Name) }) {

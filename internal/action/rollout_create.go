@@ -124,7 +124,7 @@ func (r *Rollout) Apply(ctx context.Context) error {
 // broken no longer matches a filter such as --state Ready, so that is the whole fleet.
 func (r *Rollout) reachedByAnEarlierRun() []kimv1.Runtime {
 	if r.options.Filtered {
-		return r.options.Fleet
+		return r.options.Fleet.Runtimes
 	}
 	return r.options.Runtimes
 }

@@ -13,7 +13,7 @@ import (
 
 // Members lists the Runtimes of a rollout. Without the garden, it cannot say which of them will be skipped, or when the others start.
 func (c *Client) Members(ctx context.Context, subject *kimv1.RuntimeRollout, updateTakes time.Duration) ([]view.Member, error) {
-	fleet, err := c.Facts.Runtimes(ctx, "")
+	fleet, err := c.ListFleet(ctx, !subject.Finished())
 	if err != nil {
 		return nil, err
 	}
@@ -23,7 +23,7 @@ func (c *Client) Members(ctx context.Context, subject *kimv1.RuntimeRollout, upd
 		return nil, err
 	}
 	change := rollout.ChangeOf(subject, r.all, shoot.Builder{Config: &config.Config{}})
-	runtimes := view.Where(InRollout(subject, fleet), func(rt *kimv1.Runtime) bool {
+	runtimes := view.Where(InRollout(subject, fleet.Runtimes), func(rt *kimv1.Runtime) bool {
 		_, recorded := kimv1.RolloutRecords(rt)[subject.Name]
 		return recorded || change.Concerns(rt, nil)
 	})

@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -34,10 +35,18 @@ func OfServers(ctx context.Context, kcp client.Client, namespace string, project
 	return New(kcpSnapshot, gardenSnapshot, builder, namespace), AddIndexes(ctx, kcpSnapshot, gardenSnapshot, builder.Features)
 }
 
+// ReadAhead has a Gatherer of OfServers list what it needs of a whole fleet, beside the Runtimes.
+func (g Gatherer) ReadAhead(ctx context.Context) error {
+	_, shootsErr := g.Shoot(ctx, "")
+	_, loginsErr := kube.Peek[corev1.ConfigMap](ctx, g.Garden, g.project(), "")
+	_, clustersErr := kube.Peek[kimv1.GardenerCluster](ctx, g.KCP, g.Namespace, "")
+	return cmp.Or(shootsErr, loginsErr, clustersErr)
+}
+
 // KnowFleet saves a Gatherer of OfServers from listing the Runtimes again.
 func (g Gatherer) KnowFleet(runtimes []kimv1.Runtime) error {
 	snapshot, isSnapshot := g.KCP.(*Snapshot)
-	if !isSnapshot || runtimes == nil {
+	if !isSnapshot {
 		return nil
 	}
 	objects := make([]any, len(runtimes))

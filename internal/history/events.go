@@ -21,13 +21,18 @@ func Add(events []kimv1.HistoryEvent, later ...kimv1.HistoryEvent) []kimv1.Histo
 	if len(later) == 0 {
 		return events
 	}
-	all, left := slices.Concat(events, later), map[kimv1.EventKind]int{}
+	// Something inside a cluster may undo each repair, and must not push out who was given access.
+	type group struct {
+		kind   kimv1.EventKind
+		repair bool
+	}
+	all, left := slices.Concat(events, later), map[group]int{}
 	for _, event := range all {
-		left[event.Kind]++
+		left[group{event.Kind, event.Repair}]++
 	}
 	return slices.DeleteFunc(all, func(event kimv1.HistoryEvent) bool {
-		left[event.Kind]--
-		return left[event.Kind] >= kimv1.MaxEventsOfAKind
+		left[group{event.Kind, event.Repair}]--
+		return left[group{event.Kind, event.Repair}] >= kimv1.MaxEventsOfAKind
 	})
 }
 

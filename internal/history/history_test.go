@@ -101,3 +101,11 @@ func TestAuthorsAreTheSameInTheCache(t *testing.T) {
 	g.Expect(history.AuthorOf(rt, kimv1.AnnotationRetry)).To(Equal(kimv1.Author{By: "ada", Reason: "INC-1"}))
 	g.Expect(history.AuthorOf(rt, kimv1.AnnotationForce)).To(BeZero())
 }
+
+func TestRepairsPushOutNobodyWhoWasGivenAccess(t *testing.T) {
+	events := []kimv1.HistoryEvent{{Kind: kimv1.EventAdministrators, New: "eve"}}
+	for range 100 {
+		events = history.Add(events, kimv1.HistoryEvent{Kind: kimv1.EventAdministrators, New: "ada", Repair: true})
+	}
+	NewWithT(t).Expect(events).To(And(HaveLen(1+kimv1.MaxEventsOfAKind), ContainElement(HaveField("New", "eve"))))
+}

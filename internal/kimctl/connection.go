@@ -74,7 +74,8 @@ func newClient(restConfig *rest.Config) (client.Client, *http.Client, error) {
 	restConfig.QPS, restConfig.Burst, restConfig.WarningHandler = 50, 300, rest.NoWarnings{}
 	scheme := runtime.NewScheme()
 	httpClient, err := rest.HTTPClientFor(restConfig)
-	if err := errors.Join(err, corev1.AddToScheme(scheme), appsv1.AddToScheme(scheme), authenticationv1.AddToScheme(scheme), kimv1.AddToScheme(scheme), gardener.AddToScheme(scheme)); err != nil {
+	if err := errors.Join(err, corev1.AddToScheme(scheme), appsv1.AddToScheme(scheme), authenticationv1.AddToScheme(scheme), kimv1.AddToScheme(scheme), gardener.AddToScheme(scheme),
+		apiutil.AddToProtobufScheme(gardener.AddToScheme)); err != nil {
 		return nil, nil, err
 	}
 	server, err := client.New(restConfig, client.Options{Scheme: scheme, HTTPClient: httpClient, FieldOwner: "kimctl"})
@@ -102,7 +103,7 @@ func (a *app) connect() error {
 		return err
 	}
 	kcp := client.NewNamespacedClient(server, a.namespace)
-	a.client = &action.Client{KCP: kcp, Facts: facts.New(kcp, nil, shoot.Builder{}, a.namespace), Garden: a.garden, Builder: a.builder, Spell: a.quoted, Warn: a.warn, Reason: a.reason}
+	a.client = &action.Client{KCP: kcp, Lister: a.lister, Facts: facts.New(kcp, nil, shoot.Builder{}, a.namespace), Garden: a.garden, Builder: a.builder, Spell: a.quoted, Warn: a.warn, Reason: a.reason}
 	return nil
 }
 

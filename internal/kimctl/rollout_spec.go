@@ -30,20 +30,25 @@ func (r *rolloutRequest) compose(ctx context.Context, args []string) (options ac
 	} else {
 		err = r.connect()
 	}
-	if err == nil && len(args) == 0 {
-		options.Fleet, err = r.client.Facts.Runtimes(ctx, "")
-	} else if err == nil {
-		options.Runtimes, err = r.chosen(ctx, args)
+	if err != nil {
+		return options, err
+	}
+	var named, fleet []kimv1.Runtime
+	if len(args) == 0 {
+		options.Fleet, err = r.client.ListFleet(ctx, !r.format.IsData())
+		fleet = options.Fleet.Runtimes
+	} else {
+		named, err = r.chosen(ctx, args)
 	}
 	if err == nil && r.file == "" {
-		options.Wanted, err = r.fromFlags(ctx, options.Runtimes, options.Fleet)
+		options.Wanted, err = r.fromFlags(ctx, named, fleet)
 	}
 	if err != nil {
 		return options, err
 	}
 	selected, err := rollout.SelectionOf(options.Wanted)
-	options.Runtimes = view.Where(slices.Concat(options.Runtimes, options.Fleet), selected.Matches)
-	if err == nil && len(options.Runtimes) == 0 && (len(options.Fleet) > 0 || !r.all) {
+	options.Runtimes = view.Where(slices.Concat(named, fleet), selected.Matches)
+	if err == nil && len(options.Runtimes) == 0 && (len(fleet) > 0 || !r.all) {
 		err = fmt.Errorf("no Runtime in %s matches %s", r.namespace, cmp.Or(rollout.Selector(options.Wanted).String(), "the selection"))
 	}
 	return options, err

@@ -2,6 +2,7 @@ package shoot
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -23,9 +24,7 @@ func PeoplesFields(entries []metav1.ManagedFieldsEntry) []metav1.ManagedFieldsEn
 // of those: the history is short, and Gardener has one field manager for a whole list, such as the pools.
 func MarkByHand(in Input, changes []Change) []Change {
 	for i, change := range changes {
-		if field, err := parseField(change.Path); err == nil {
-			changes[i].ByHand = cmp.Or(editorInHistory(&in.Runtime.Status, change), managerOf(in.Live.ManagedFields, field), editorOfPool(in, field, change))
-		}
+		changes[i].ByHand = cmp.Or(editorInHistory(&in.Runtime.Status, change), managerOf(in.Live.ManagedFields, change), editorOfPool(in, change))
 	}
 	return changes
 }
@@ -39,8 +38,12 @@ func editorInHistory(status *kimv1.RuntimeStatus, change Change) string {
 	return ""
 }
 
-func managerOf(entries []metav1.ManagedFieldsEntry, field Field) string {
+func managerOf(entries []metav1.ManagedFieldsEntry, change Change) string {
 	for _, entry := range PeoplesFields(entries) {
+		field, err := parseField(change.Path)
+		if err != nil {
+			return ""
+		}
 		owned := parse(entry.FieldsV1.GetRawBytes())
 		for _, s := range field {
 			owned, _ = owned["f:"+s.key].(tree)
@@ -56,28 +59,26 @@ func managerOf(entries []metav1.ManagedFieldsEntry, field Field) string {
 }
 
 // editorOfPool finds a pool that we have never written, and a field of one that no longer has the value which we wrote.
-func editorOfPool(in Input, field Field, change Change) string {
-	const poolStep = 2
-	if !poolPath.MatchString(change.Path) || field[poolStep].item == "" || in.Applied.Unknown || !WrittenFor(in.Live, in.Runtime) {
+func editorOfPool(in Input, change Change) string {
+	match := namedPoolPath.FindStringSubmatch(change.Path)
+	if match == nil || in.Applied.Unknown {
 		return ""
 	}
-	pools, name := in.Runtime.Spec.Shoot.Provider.Pools(), field[poolStep].item
+	name, key := match[1], strings.ReplaceAll(match[2], ".", "/")
 	applied := in.Applied.Pools[name]
-	if applied == nil && change.From != "" {
-		return somebody
-	}
-	key := strings.ReplaceAll(field[poolStep+1:].String(), ".", "/")
-	written := applied[key] == digest([]byte(change.To))
-	for _, pool := range pools {
+	byHand := applied == nil && change.From != "" || applied[key] == digest([]byte(change.To))
+	for _, pool := range slices.Concat(in.Runtime.Spec.Shoot.Provider.Workers, in.Runtime.Spec.Shoot.Provider.AdditionalWorkers) {
 		// An image's name and version have one hash.
-		if pool.Name == name && key == "machine/image/version" && string(encode(imageVersionOf(pool))) == change.To {
-			written = applied["machine/image"] == digest(encode(poolFields(pool)["machine/image"]))
+		image := pool.Machine.Image
+		if key == "machine/image/version" && cmp.Or(pool.Name, kimv1.DefaultWorkerName) == name && image != nil && string(encode(image.Version)) == change.To {
+			byHand = applied["machine/image"] == digest(encode(toTree(image)))
 		}
 	}
 	// KEB writes an older version into a pool all the time, which changes no Shoot.
-	older := strings.HasSuffix(key, "/version") && !Above(strings.Trim(change.To, `"`), strings.Trim(change.From, `"`))
-	if written && !older {
-		return somebody
+	if !byHand || strings.HasSuffix(key, "/version") && !Above(strings.Trim(change.To, `"`), strings.Trim(change.From, `"`)) || !WrittenFor(in.Live, in.Runtime) {
+		return ""
 	}
-	return ""
+	return somebody
 }
+
+var namedPoolPath = regexp.MustCompile(`^spec\.provider\.workers\[([^]]*)]\.?(.*)$`)

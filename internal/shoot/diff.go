@@ -48,9 +48,45 @@ func Diff(live, desired *gardener.Shoot) []Change {
 		d.value("metadata", "/metadata", toTree(live.ObjectMeta), toTree(desired.ObjectMeta))
 	}
 	if !reflect.DeepEqual(&live.Spec, &desired.Spec) {
-		d.value("spec", "/spec", toTree(live.Spec), toTree(desired.Spec))
+		from, to := withoutEqualParts(live.Spec, desired.Spec)
+		d.value("spec", "/spec", toTree(from), toTree(to))
 	}
 	return d.changes
+}
+
+// withoutEqualParts leaves less to turn into JSON, which takes most of the time of a fleet's preview.
+func withoutEqualParts(from, to gardener.ShootSpec) (gardener.ShootSpec, gardener.ShootSpec) {
+	sameName := func(a, b gardener.Worker) bool { return a.Name == b.Name }
+	a, b := slices.Clone(from.Provider.Workers), slices.Clone(to.Provider.Workers)
+	// Any other two lists may be one change as a whole.
+	if slices.EqualFunc(a, b, sameName) && len(distinct(poolNames(a))) == len(a) {
+		for i := range a {
+			name := a[i].Name
+			clearEqualFields(&a[i], &b[i])
+			a[i].Name, b[i].Name = name, name
+		}
+		from.Provider.Workers, to.Provider.Workers = a, b
+	}
+	clearEqualFields(&from.Provider, &to.Provider)
+	clearEqualFields(&from, &to)
+	return from, to
+}
+
+func poolNames(pools []gardener.Worker) (names []string) {
+	for _, pool := range pools {
+		names = append(names, pool.Name)
+	}
+	return names
+}
+
+func clearEqualFields[T any](a, b *T) {
+	first, second := reflect.ValueOf(a).Elem(), reflect.ValueOf(b).Elem()
+	for i := range first.NumField() {
+		if reflect.DeepEqual(first.Field(i).Addr().Interface(), second.Field(i).Addr().Interface()) {
+			first.Field(i).SetZero()
+			second.Field(i).SetZero()
+		}
+	}
 }
 
 // DiffOf compares two structs by their JSON. The paths of the changes begin with the given one.

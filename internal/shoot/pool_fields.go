@@ -19,7 +19,7 @@ func poolFields(pool gardener.Worker) tree {
 const maxPathBytes = 4 << 20
 
 // checkPaths takes the lengths of a pool's paths from a budget, without building them.
-func checkPaths(pool gardener.Worker, budget *int) error {
+func checkPaths(name string, pool tree, budget *int) error {
 	var walk func(length int, object tree)
 	walk = func(length int, object tree) {
 		for key, value := range object {
@@ -29,9 +29,9 @@ func checkPaths(pool gardener.Worker, budget *int) error {
 			}
 		}
 	}
-	walk(0, toTree(pool))
+	walk(0, pool)
 	if *budget < 0 {
-		return invalid("spec.shoot.provider: pool "+pool.Name, "the paths of the pools' fields take more than the limit of %d MiB; shorten the keys in providerConfig, or remove some", maxPathBytes>>20)
+		return invalid("spec.shoot.provider: pool "+name, "the paths of the pools' fields take more than the limit of %d MiB; shorten the keys in providerConfig, or remove some", maxPathBytes>>20)
 	}
 	return nil
 }

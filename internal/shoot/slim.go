@@ -20,7 +20,7 @@ const maxErrors = 20
 const maxHealthMessage = 500
 
 // Slim drops from a Shoot what no part and no controller reads, so that a fleet fits in memory. A
-// slimmed Shoot must never be written back; Patch is safe, since it names only what a part changed.
+// slimmed Shoot must never be written back; Patch is safe, since it names only what a part changed. The pools stay whole.
 func Slim(shoot *gardener.Shoot) {
 	shoot.ManagedFields, shoot.Finalizers = LatestManagers(shoot.ManagedFields), nil
 	delete(shoot.Annotations, corev1.LastAppliedConfigAnnotation)
@@ -108,7 +108,8 @@ func slimCondition(condition gardener.Condition) gardener.Condition {
 // checkSlimmed refuses a change to a field that Slim drops. The part has not seen what the field holds in
 // the garden, so its patch would wipe that.
 func checkSlimmed(live, desired *gardener.Shoot, changes []Change) error {
-	if len(changes) == 0 {
+	// Slim leaves the pools whole, and most changes are to those.
+	if !slices.ContainsFunc(changes, func(c Change) bool { return !poolPath.MatchString(c.Path) }) {
 		return nil
 	}
 	live, desired = live.DeepCopy(), desired.DeepCopy()

@@ -25,7 +25,7 @@ func parse(text []byte) tree {
 	var parsed tree
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.UseNumber()
-	if !json.Valid(text) || decoder.Decode(&parsed) != nil || parsed == nil {
+	if decoder.Decode(&parsed) != nil || parsed == nil || len(bytes.TrimSpace(text[decoder.InputOffset():])) > 0 {
 		return tree{}
 	}
 	return parsed

@@ -91,16 +91,17 @@ func (b *build) poolHashes() map[string]map[string]string {
 		pools, _ := b.askedPools() // The part reports the error, when it is applied.
 		budget := maxPathBytes
 		for _, pool := range pools {
-			b.oversized = cmp.Or(b.oversized, checkPaths(pool, &budget))
+			pool.Zones = slices.Sorted(slices.Values(pool.Zones))
+			content := toTree(pool)
+			b.oversized = cmp.Or(b.oversized, checkPaths(pool.Name, content, &budget))
 			if b.oversized != nil {
 				break
 			}
-			pool.Zones = slices.Sorted(slices.Values(pool.Zones))
 			if b.hashes[pool.Name] != nil {
 				pool.Name += " again" // A repeated name must count as a change, to be refused.
 			}
 			b.hashes[pool.Name] = map[string]string{}
-			for path, value := range poolFields(pool) {
+			for path, value := range flatten(content) {
 				b.hashes[pool.Name][path] = digest(encode(value))
 			}
 			delete(b.hashes[pool.Name], "name")
@@ -119,7 +120,8 @@ func (b *build) updatePool(live *gardener.Worker, asked gardener.Worker, hashes 
 	if !b.all && !b.Applied.Unknown && maps.Equal(applied, hashes) {
 		return nil
 	}
-	if err := checkPaths(*live, new(maxPathBytes)); err != nil {
+	pool := toTree(live)
+	if err := checkPaths(live.Name, pool, new(maxPathBytes)); err != nil {
 		return err
 	}
 	wanted := b.withDefaults(asked)
@@ -132,7 +134,7 @@ func (b *build) updatePool(live *gardener.Worker, asked gardener.Worker, hashes 
 	if b.all {
 		paths = slices.AppendSeq(paths, maps.Keys(fields))
 	}
-	pool, changed := toTree(live), false
+	before, changed := flatten(pool), false
 	for _, path := range slices.Compact(slices.Sorted(slices.Values(paths))) {
 		if b.all || b.Applied.Unknown || applied[path] != hashes[path] {
 			changed = setField(pool, path, fields) || changed
@@ -141,7 +143,7 @@ func (b *build) updatePool(live *gardener.Worker, asked gardener.Worker, hashes 
 	if !changed {
 		return nil
 	}
-	b.dropStaleDefaults(pool, poolFields(*live), fields)
+	b.dropStaleDefaults(pool, before, fields)
 	kubelet := kubeletOf(*live)
 	*live = gardener.Worker{}
 	if err := json.Unmarshal(encode(pool), live); err != nil {

@@ -155,6 +155,9 @@ func eventInWords(e kimv1.HistoryEvent) string {
 	}
 	switch e.Kind {
 	case kimv1.EventAdministrators, kimv1.EventLogins:
+		if e.Repair {
+			e.Message = "The operator has undone a change that was made inside the cluster"
+		}
 		return join(". ", labelled("Added", e.New), labelled("Removed", e.Old), labelled("Changed", changesInWords(e.Changes, e.Values)), e.Message)
 	case kimv1.EventHold:
 		return join(". ", labelled("No longer", e.Old), join(": ", e.New, e.Message))

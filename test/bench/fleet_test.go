@@ -73,7 +73,6 @@ func BenchmarkFleet(b *testing.B) {
 	r.report(fmt.Sprintf("Clusters resynced in %s of a settled fleet (an even share: %.0f)", window, float64(count)*window.Hours()), float64(resyncs), "")
 	r.enforce("  other requests to KCP and the garden", float64(others), "", 0)
 	r.measureStream(operator, fleet, customer)
-	r.measureLargeRollout(count)
 
 	operator.Kill()
 	r.measurePolicy(fleet[0])

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"crypto/tls"
 	"encoding/json"
-	"fmt"
 	"net/url"
 	"slices"
 	"strings"
@@ -30,13 +29,9 @@ import (
 // models is how many different Runtimes a loaded fleet is copied from.
 const models = 100
 
-// load makes a fleet whose Runtimes differ in their administrators too.
+// load makes a fleet whose Runtimes have the same administrators. They share one cluster, so with others each resync would have something to repair.
 func (r *rig) load(count int, address string) []*kimv1.Runtime {
-	originals := r.varied(min(count, models))
-	for i, rt := range originals {
-		rt.Spec.Security.Administrators = []string{fmt.Sprintf("admin-of-%d@example.org", i)}
-	}
-	return r.loadCopies(originals, count, address)
+	return r.loadCopies(r.varied(min(count, models)), count, address)
 }
 
 // loadCopies provisions some Runtimes, and copies all that they store straight into etcd, under other names of

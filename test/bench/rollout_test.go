@@ -68,8 +68,14 @@ func BenchmarkRollout(b *testing.B) {
 	r.enforce("  peak memory", peak, "MiB", memoryLimit(count))
 }
 
-// measureLargeRollout previews a rollout over a loaded fleet, and lets one begin.
-func (r *rig) measureLargeRollout(count int) {
+// BenchmarkPreview previews rollouts over a large fleet, and lets one begin.
+func BenchmarkPreview(b *testing.B) {
+	r, count := newRig(b, 2*time.Second), size("N", 10000)
+	r.MemoryFactor = max(1, float64(count)/10000)
+	r.load(count, "")
+	r.judged(r.startOperator(), r.serial)
+	r.report("Runtimes", float64(r.serial), "")
+
 	// Without a terminal, the command ends at its question.
 	took, peak := r.runKimctl(HaveOccurred(), "Expected end", "rollout", "--all", "--image-version=1877.10.0")
 	r.reportTime(fmt.Sprintf("The preview of a new image for %d Runtimes", count), took.Seconds(), 15)
@@ -90,5 +96,4 @@ func (r *rig) measureLargeRollout(count int) {
 		return rollout.Status.Started, errors.Join(getErr, err)
 	}).WithPolling(200 * time.Millisecond).Should(BeNumerically(">=", atOnce))
 	r.enforce(fmt.Sprintf("The status of that rollout with %d at once, at its largest", atOnce), float64(largest)/(1<<10), "KiB", 64)
-	r.Expect(r.KCP.Delete(r.b.Context(), rollout)).To(Succeed())
 }

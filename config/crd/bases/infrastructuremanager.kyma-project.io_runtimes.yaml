@@ -2691,6 +2691,10 @@ spec:
                     reason:
                       description: Reason is what that user has given with --reason.
                       type: string
+                    repair:
+                      description: Repair says that the operator has put back what
+                        somebody had changed inside the cluster.
+                      type: boolean
                     time:
                       description: Time is when the operator has done or seen it.
                       format: date-time
@@ -5800,6 +5804,10 @@ spec:
                     reason:
                       description: Reason is what that user has given with --reason.
                       type: string
+                    repair:
+                      description: Repair says that the operator has put back what
+                        somebody had changed inside the cluster.
+                      type: boolean
                     time:
                       description: Time is when the operator has done or seen it.
                       format: date-time

@@ -36,7 +36,7 @@ func (s situation) eventsOf(task Task, connection *cluster.Connection, next kimv
 	case event.Old+event.New+event.Changes == "":
 		return nil
 	case wasInPlace && record.Hash == task.Hash:
-		event.Message = "The operator has undone a change that was made inside the cluster"
+		event.Repair = true
 	default:
 		event.Author = history.AuthorOfAccess(s.rt, task.Event)
 	}
