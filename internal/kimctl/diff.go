@@ -96,11 +96,12 @@ func (a *app) printChanges(s *term.Screen, d *view.Differences, wide bool) {
 	widestFirst := func(a, b view.Change) int { return len(b.Runtimes) - len(a.Runtimes) }
 	for _, c := range slices.SortedStableFunc(slices.Values(d.Changes), widestFirst) {
 		s.Write("%s", term.Bold.Of(c.Path))
-		if c.RollsNodes {
+		switch {
+		case c.RollsNodes:
 			s.Write("  %s", term.Yellow.Of("(rolls nodes)"))
-		} else if c.DeletesPool {
+		case c.DeletesPool:
 			s.Write("  %s", term.Red.Of("(pool deleted, with all its nodes)"))
-		} else if c.Derived {
+		case c.Derived:
 			s.Write("  %s", term.Faint.Of("(Gardener derives it anew from the machine type)"))
 		}
 		s.Line("")
