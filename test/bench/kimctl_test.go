@@ -72,8 +72,9 @@ func (r *rig) fillHistory(rt *kimv1.Runtime) {
 		{Kind: kimv1.EventShootEdit, Changes: "spec.hibernation", Author: kimv1.Author{By: "kubectl-edit"}},
 	}
 	for len(rt.Status.Events) < 30 {
-		event := kinds[len(rt.Status.Events)%len(kinds)]
-		event.Time = metav1.NewTime(rt.Status.Events[0].Time.Add(-24 * time.Hour))
+		held := len(rt.Status.Events)
+		event := kinds[held%len(kinds)]
+		event.Time = metav1.NewTime(rt.CreationTimestamp.AddDate(0, 0, -1-held))
 		rt.Status.Events = append([]kimv1.HistoryEvent{event}, rt.Status.Events...)
 	}
 	r.Expect(kube.PatchStatus(r.b.Context(), r.KCP, rt, &rt.Status)).To(Succeed())
