@@ -91,7 +91,7 @@ var _ = Describe("kimctl", func() {
 		kimctl(0, "suspend", rt.Name)
 		update(rt, machine("m6i.xlarge"))
 		Eventually(current(rt)).Should(be(kimv1.StatePending, kimv1.ReasonSuspended))
-		Expect(kimctl(1, "diff", rt.Name)).To(HavePrefix("spec.provider.workers[cpu-worker-0].machine.architecture\n  - \"amd64\"\n\n" +
+		Expect(kimctl(1, "diff", rt.Name)).To(HavePrefix("spec.provider.workers[cpu-worker-0].machine.architecture  (Gardener derives it anew from the machine type)\n  - \"amd64\"\n\n" +
 			"spec.provider.workers[cpu-worker-0].machine.type  (rolls nodes)\n  - \"m6i.large\"\n  + \"m6i.xlarge\"\n"))
 		Expect(kimctl(1, "reconcile", rt.Name)).To(ContainSubstring("is suspended"))
 		Expect(kimctl(0, "resume", rt.Name, "--yes")).To(ContainSubstring("(rolls nodes)"))
