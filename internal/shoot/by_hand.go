@@ -2,7 +2,6 @@ package shoot
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -60,11 +59,11 @@ func managerOf(entries []metav1.ManagedFieldsEntry, change Change) string {
 
 // editorOfPool finds a pool that we have never written, and a field of one that no longer has the value which we wrote.
 func editorOfPool(in Input, change Change) string {
-	match := namedPoolPath.FindStringSubmatch(change.Path)
-	if match == nil || in.Applied.Unknown {
+	name, field, _ := change.inPools()
+	if name == "" || in.Applied.Unknown {
 		return ""
 	}
-	name, key := match[1], strings.ReplaceAll(match[2], ".", "/")
+	key := strings.ReplaceAll(field, ".", "/")
 	applied := in.Applied.Pools[name]
 	byHand := applied == nil && change.From != "" || applied[key] == digest([]byte(change.To))
 	for _, pool := range slices.Concat(in.Runtime.Spec.Shoot.Provider.Workers, in.Runtime.Spec.Shoot.Provider.AdditionalWorkers) {
@@ -80,5 +79,3 @@ func editorOfPool(in Input, change Change) string {
 	}
 	return somebody
 }
-
-var namedPoolPath = regexp.MustCompile(`^spec\.provider\.workers\[([^]]*)]\.?(.*)$`)

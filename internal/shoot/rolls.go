@@ -8,7 +8,16 @@ import (
 	"github.com/Masterminds/semver/v3"
 )
 
-var poolPath = regexp.MustCompile(`^spec\.provider\.workers(?:\[[^]]*]\.?(.*))?$`)
+var poolPath = regexp.MustCompile(`^spec\.provider\.workers(?:\[([^]]*)]\.?(.*))?$`)
+
+// inPools splits the path of a change to the pools. The field is empty for a whole pool, and the name too for the whole list.
+func (change Change) inPools() (name, field string, found bool) {
+	match := poolPath.FindStringSubmatch(change.Path)
+	if match == nil {
+		return "", "", false
+	}
+	return match[1], match[2], true
+}
 
 // The fields whose change replaces nodes, from "Rolling Update Triggers" in Gardener's documentation.
 // The provider decides which parts of providerConfig count, so all of them do here.
@@ -23,21 +32,21 @@ var (
 
 // DeletesPool tells whether a change removes a pool with all its nodes.
 func (change Change) DeletesPool() bool {
-	match := poolPath.FindStringSubmatch(change.Path)
-	return match != nil && match[1] == "" && change.To == ""
+	_, field, found := change.inPools()
+	return found && field == "" && change.To == ""
 }
 
 // IsDerived tells whether a change only drops a value that Gardener then derives anew from the pool's machine type.
 func (change Change) IsDerived() bool {
-	match := poolPath.FindStringSubmatch(change.Path)
-	return match != nil && change.To == "" && derivedDefaults[strings.ReplaceAll(match[1], ".", "/")] == "machine/type"
+	_, field, found := change.inPools()
+	return found && change.To == "" && derivedDefaults[strings.ReplaceAll(field, ".", "/")] == "machine/type"
 }
 
 // RollsNodes tells whether Gardener drains nodes for a change.
 func (change Change) RollsNodes() bool {
 	path, triggers := strings.TrimPrefix(change.Path, "spec."), append([]string{"kubernetes.version"}, kubeletTriggers...)
-	if match := poolPath.FindStringSubmatch(change.Path); match != nil {
-		path, triggers = match[1], poolTriggers
+	if _, field, found := change.inPools(); found {
+		path, triggers = field, poolTriggers
 		if path == "" {
 			return change.From != "" && change.To != "" // A pool that comes or goes leaves the nodes of the others alone.
 		}
