@@ -50,10 +50,11 @@ COMPANIONS := /internal/companions|/cmd/(weeder|claims|mizar)|/test/(weeder|clai
 LONG_SPECS := faults || install || large || recordings
 
 test: landscape $(BIN)/ginkgo ## Run the unit tests and the controller specs.
-	$(GO_OURS) test -timeout 30m $$(go list ./... | grep -vE '$(WITH_GARDENER)|$(COMPANIONS)|/test/(e2e|keb|monitoring|chart)')
+	$(GO_OURS) test -timeout 30m $$(go list ./... | grep -vE '$(WITH_GARDENER)|$(COMPANIONS)|/test/(e2e|keb|monitoring|chart|console|demo)')
+	$(GO_OURS) test -count=1 -timeout 30m ./test/console -ginkgo.label-filter='!browser && !chart'
 	$(E2E) --label-filter='!($(LONG_SPECS))' ./test/e2e
 
-test-all: test $(BIN)/helm $(BIN)/helm3 ## Also run a share of the fault sweep, the soaks, the recordings, the chart, the alert rules and the companions.
+test-all: test test-console $(BIN)/helm $(BIN)/helm3 ## Also run a share of the fault sweep, the soaks, the recordings, the chart, the alert rules, the console in a browser and the companions.
 	@command -v prometheus >/dev/null && command -v promtool >/dev/null || \
 		echo "Skipping the checks of the alert rules and the dashboard: prometheus and promtool are not on the PATH."
 	$(GO_OURS) test -timeout 30m ./test/keb ./test/monitoring ./test/chart $$(go list ./... | grep -E '$(COMPANIONS)' | grep -vE '$(WITH_GARDENER)')

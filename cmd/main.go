@@ -15,17 +15,18 @@ import (
 
 	"github.com/kyma-project/kim/internal/kube"
 	"github.com/kyma-project/kim/internal/operator"
+	"github.com/kyma-project/kim/internal/release"
 )
 
 // version is set by the linker.
-var version = "devel"
+var version string
 
 func main() {
 	flags := operator.DeclareFlags(flag.CommandLine)
 	printVersion := flag.Bool("version", false, "Print the version and exit.")
 	kube.Main(func(ctx context.Context) error {
 		if *printVersion {
-			_, err := fmt.Println("manager version", version)
+			_, err := fmt.Println("manager version", release.Version(version))
 			return err
 		}
 		return run(ctx, flags)
@@ -37,7 +38,7 @@ func run(ctx context.Context, flags *operator.Flags) error {
 		return err
 	}
 	o, err := operator.New(ctx, flags, operator.Environment{
-		Version: version, PodIP: os.Getenv("POD_IP"), KCP: ctrl.GetConfig, Clock: clock.RealClock{}, Logger: ctrl.Log, Metrics: ctrlmetrics.Registry,
+		Version: release.Version(version), PodIP: os.Getenv("POD_IP"), KCP: ctrl.GetConfig, Clock: clock.RealClock{}, Logger: ctrl.Log, Metrics: ctrlmetrics.Registry,
 	})
 	if err != nil {
 		return err

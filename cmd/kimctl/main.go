@@ -12,16 +12,17 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/kyma-project/kim/internal/kimctl"
+	"github.com/kyma-project/kim/internal/release"
 )
 
 // version is set by the linker.
-var version = "devel"
+var version string
 
 func main() {
 	log.SetLogger(logr.Discard())
 	klog.SetLogger(logr.Discard())
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	code := kimctl.Run(ctx, version, os.Args, os.Stdin, os.Stdout, os.Stderr)
+	code := kimctl.Run(ctx, release.Version(version), os.Args, os.Stdin, os.Stdout, os.Stderr)
 	stop()
 	os.Exit(code)
 }

@@ -10,10 +10,11 @@ import (
 
 	"github.com/kyma-project/kim/internal/companions/mizar/cni"
 	"github.com/kyma-project/kim/internal/kube"
+	"github.com/kyma-project/kim/internal/release"
 )
 
 // version is set by the build.
-var version = "devel"
+var version string
 
 // A role binds its flags, and returns what to run once they are parsed.
 type role struct {
@@ -40,7 +41,7 @@ func main() {
 		cni.Main()
 		return
 	case "version", "--version":
-		fmt.Println("mizar", version)
+		fmt.Println("mizar", release.Version(version))
 		return
 	case "help", "--help", "-h":
 		fmt.Print(usage())

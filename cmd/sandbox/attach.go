@@ -44,10 +44,14 @@ func isLoopback(host string) bool {
 // serve says that the sandbox is ready, and keeps it up until it is stopped, or KCP or the manager is gone.
 func (d *demo) serve(ctx context.Context, operator *landscape.Operator) error {
 	if d.readyFile != "" {
-		text, err := json.MarshalIndent(map[string]string{
-			"kcpKubeconfig": d.Path("kcp.kubeconfig"), "gardenKubeconfig": d.Path("garden.kubeconfig"), "config": d.Path("config/config.yaml"),
-			"managerLog": operator.LogPath, "metricsAddress": operator.MetricsAddress,
-		}, "", "  ")
+		ready := landscape.ReadyFile{
+			KCPKubeconfig: d.Path("kcp.kubeconfig"), GardenKubeconfig: d.Path("garden.kubeconfig"), Config: d.Path("config/config.yaml"),
+			ManagerLog: operator.LogPath, MetricsAddress: operator.MetricsAddress,
+		}
+		if d.console != nil {
+			ready.ConsoleURL = d.console.URL
+		}
+		text, err := json.MarshalIndent(ready, "", "  ")
 		// In one step, since the caller reads it as soon as it exists.
 		if err == nil {
 			err = os.WriteFile(d.readyFile+".new", text, 0o600)
@@ -61,5 +65,13 @@ func (d *demo) serve(ctx context.Context, operator *landscape.Operator) error {
 		defer func() { _ = os.Remove(d.readyFile) }()
 	}
 	fmt.Println("The sandbox is ready.")
+	if d.console != nil {
+		if err := d.bringUpFleet(ctx, operator); err != nil {
+			return err
+		}
+		if err := d.troubleFleet(ctx, operator); err != nil {
+			return err
+		}
+	}
 	return d.follow(ctx, operator, func(map[string]kimv1.State) bool { return false })
 }

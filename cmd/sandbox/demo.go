@@ -15,6 +15,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
@@ -37,10 +38,13 @@ type demo struct {
 	// shown holds the last line that was printed for each Runtime.
 	shown   map[string]string
 	scripts scripts
+	// console is nil in a sandbox that is attached to a test's API server. fleet is as it was last read.
+	console *landscape.Console
+	fleet   []kimv1.Runtime
 }
 
 func (d *demo) run(ctx context.Context) (err error) {
-	options := landscape.Options{Bin: d.bin, Script: d.scripts.of, ForKEB: true}
+	options := landscape.Options{Bin: d.bin, Script: d.scripts.of, ForKEB: true, Console: d.kcpKubeconfig == ""}
 	if d.gardenObjects != "" {
 		options.GardenObjects, err = landscape.ReadManifests(d.gardenObjects)
 		if err != nil {
@@ -106,8 +110,21 @@ func (d *demo) run(ctx context.Context) (err error) {
 	if err := errors.Join(d.showSeeds(ctx), d.prove(ctx, "demo-aws"), d.showTrouble(provisioning, operator)); err != nil || d.once {
 		return err
 	}
+	if err := d.startConsole(ctx); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, d.console.Stop()) }()
 	d.invite(operator)
 	return d.serve(ctx, operator)
+}
+
+// startConsole gives it only the role that it needs.
+func (d *demo) startConsole(ctx context.Context) error {
+	kubeconfig, err := d.Account(ctx, "console", "kim-viewer")
+	if err == nil {
+		d.console, err = d.StartConsole(ctx, kubeconfig, "--title", "demo")
+	}
+	return err
 }
 
 func asExpected(states map[string]kimv1.State) bool {
@@ -121,16 +138,18 @@ func asExpected(states map[string]kimv1.State) bool {
 
 // follow prints each change of a Runtime's state or reason until the states are as wanted.
 func (d *demo) follow(ctx context.Context, operator *landscape.Operator, wanted func(map[string]kimv1.State) bool) error {
-	for tick := time.Tick(200 * time.Millisecond); ; {
+	notInFleet, err := labels.Parse("!" + labelFleet)
+	if err != nil {
+		return err
+	}
+	for tick, fleetTick := time.Tick(200*time.Millisecond), time.Tick(2*time.Second); ; {
 		var runtimes kimv1.RuntimeList
-		if err := d.KCP.List(ctx, &runtimes); err != nil {
+		if err := d.KCP.List(ctx, &runtimes, client.MatchingLabelsSelector{Selector: notInFleet}); err != nil {
 			return err
 		}
 		lines, states := map[string]string{}, map[string]kimv1.State{}
 		for _, rt := range runtimes.Items {
-			if d.scripts.changed(&rt) {
-				d.Gardenlet.Wake(rt.Spec.Shoot.Name)
-			}
+			d.noticeScript(&rt)
 			if ready := meta.FindStatusCondition(rt.Status.Conditions, kimv1.ConditionReady); ready != nil {
 				states[rt.Name], lines[rt.Name] = rt.Status.State, fmt.Sprintf("%-11s %s: %s", rt.Status.State, ready.Reason, printable(ready.Message))
 				if lines[rt.Name] != d.shown[rt.Name] {
@@ -144,11 +163,21 @@ func (d *demo) follow(ctx context.Context, operator *landscape.Operator, wanted 
 		}
 		select {
 		case <-tick:
+		case <-fleetTick:
+			if err := d.readFleet(ctx); err != nil {
+				return err
+			}
 		case <-operator.Exited():
 			return fmt.Errorf("the manager ended:\n%s", operator.Log())
 		case <-ctx.Done():
 			return ctx.Err()
 		}
+	}
+}
+
+func (d *demo) noticeScript(rt *kimv1.Runtime) {
+	if d.scripts.changed(rt) {
+		d.Gardenlet.Wake(rt.Spec.Shoot.Name)
 	}
 }
 
@@ -202,13 +231,15 @@ func (d *demo) prove(ctx context.Context, runtimeID string) error {
 func (d *demo) invite(operator *landscape.Operator) {
 	bin, _ := filepath.Abs(d.bin) // The programs in it have been found by this path.
 	fmt.Printf(`
-Try this in another terminal:
+The console is at %s
+
+Try this in another terminal, or take the tour in docs/tour.md:
   export PATH=%s:$PATH
   export KUBECONFIG=%s GARDENER_KUBECONFIG=%s
-  kimctl get -o wide
+  kimctl status
   kimctl describe demo-gcp
   kimctl versions
-  kimctl rollout --all --kubernetes-version 1.34.5 --wave-size 2 --respect-maintenance-windows=false
+  kimctl rollout --account demo-account --kubernetes-version 1.34.5 --wave-size 2 --respect-maintenance-windows=false
   kimctl history demo-aws
   kubectl -n kcp-system get runtimes
   kubectl --kubeconfig $GARDENER_KUBECONFIG -n garden-kyma get shoots
@@ -219,5 +250,5 @@ Try this in another terminal:
 The manager logs to %s and serves http://%s/metrics.
 Ctrl-C stops everything.
 
-`, bin, d.Path("kcp.kubeconfig"), d.Path("garden.kubeconfig"), d.Path("cluster.kubeconfig"), operator.LogPath, operator.MetricsAddress)
+`, d.console.URL, bin, d.Path("kcp.kubeconfig"), d.Path("garden.kubeconfig"), d.Path("cluster.kubeconfig"), operator.LogPath, operator.MetricsAddress)
 }

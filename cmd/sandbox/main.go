@@ -38,7 +38,7 @@ func main() {
 // binFlag defaults to the sandbox's own directory.
 func binFlag(flags *flag.FlagSet, bin *string) {
 	self, _ := os.Executable()
-	flags.StringVar(bin, "bin", filepath.Dir(self), "Directory with sandbox, manager, etcd and kube-apiserver.")
+	flags.StringVar(bin, "bin", filepath.Dir(self), "Directory with sandbox, manager, kimctl, etcd and kube-apiserver.")
 }
 
 func runDemo(ctx context.Context, args []string) error {

@@ -46,8 +46,16 @@ type scripts struct {
 
 // of asks KCP each time, so that a test can set an annotation and rely on it with its next request.
 func (s *scripts) of(ctx context.Context, live *gardener.Shoot) landscape.Script {
+	kcp, rt := s.kcp.Load(), &kimv1.Runtime{}
+	if kcp == nil {
+		return landscape.Script{Delay: s.delay}
+	}
+	// Most Runtimes have their ID for a name, which spares the list.
+	if kcp.Get(ctx, client.ObjectKey{Namespace: kimv1.Namespace, Name: shoot.RuntimeID(live)}, rt) == nil && rt.Spec.Shoot.Name == live.Name {
+		return s.read(rt)
+	}
 	var runtimes kimv1.RuntimeList
-	if kcp := s.kcp.Load(); kcp != nil && kcp.List(ctx, &runtimes, client.InNamespace(kimv1.Namespace)) == nil {
+	if kcp.List(ctx, &runtimes, client.InNamespace(kimv1.Namespace)) == nil {
 		for i := range runtimes.Items {
 			if rt := &runtimes.Items[i]; rt.Spec.Shoot.Name == live.Name {
 				return s.read(rt)
@@ -59,6 +67,7 @@ func (s *scripts) of(ctx context.Context, live *gardener.Shoot) landscape.Script
 
 func (s *scripts) read(rt *kimv1.Runtime) landscape.Script {
 	script := landscape.Script{Delay: s.delay, Fail: gardener.ErrorCode(rt.Annotations[annotationFail]), OnlyOnVersion: rt.Annotations[annotationOnlyOnVersion]}
+	script.SharedCluster = rt.Labels[labelFleet] != ""
 	const duration, truth = "a duration such as 30s", "true or false"
 	err := errors.Join(
 		parse(rt, annotationDelay, duration, time.ParseDuration, &script.Delay),

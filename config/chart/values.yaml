@@ -36,6 +36,23 @@ metrics:
   # A Secret with tls.crt, tls.key and ca.crt, for the name kim-metrics.kcp-system.svc. Without it, the certificate is self-signed.
   certificateSecret: ""
 
+# 'kimctl console' for a team, as the Service kim-console. Each visitor needs a bearer token that may list Runtimes; see docs/console.md.
+console:
+  enabled: false
+  replicas: 1
+  # The landscape's name on each page.
+  title: KCP
+  # With this, each Runtime's page links to its Shoot in Gardener's dashboard.
+  gardenerDashboardURL: ""
+  # A Secret with tls.crt and tls.key, for the name kim-console.kcp-system.svc. Without it, the certificate is self-signed.
+  certificateSecret: ""
+  # Enough for 10,000 Runtimes.
+  resources:
+    requests: {cpu: 100m, memory: 320Mi}
+    limits: {memory: 512Mi}
+  podAnnotations: {}
+  podLabels: {}
+
 # The ServiceMonitor, the alert rules and the dashboard. They need the CRDs of the Prometheus Operator.
 monitoring: false
 # Labels for those three objects. kube-prometheus-stack takes only those that have {release: ITS-RELEASE}.

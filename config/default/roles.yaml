@@ -24,6 +24,11 @@ rules:
     resources: [configmaps]
     resourceNames: [kim-config, acl-ip-list, gardener-seeds-cache, kim-deletions, kim-inventory, kim-running-configuration]
     verbs: [get]
+  # The console follows these three, each by its name.
+  - apiGroups: [""]
+    resources: [configmaps]
+    resourceNames: [kim-deletions, kim-inventory, kim-running-configuration]
+    verbs: [list, watch]
 ---
 # Bind it beside kim-viewer. Deleting a Runtime deletes a customer's cluster, so that is left to KEB.
 apiVersion: rbac.authorization.k8s.io/v1

@@ -5,9 +5,6 @@ import (
 	"time"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
-	"github.com/kyma-project/kim/internal/config"
-	"github.com/kyma-project/kim/internal/rollout"
-	"github.com/kyma-project/kim/internal/shoot"
 	"github.com/kyma-project/kim/internal/view"
 )
 
@@ -22,11 +19,7 @@ func (c *Client) Members(ctx context.Context, subject *kimv1.RuntimeRollout, upd
 	if err != nil {
 		return nil, err
 	}
-	change := rollout.ChangeOf(subject, r.all, shoot.Builder{Config: &config.Config{}})
-	runtimes := view.Where(InRollout(subject, fleet.Runtimes), func(rt *kimv1.Runtime) bool {
-		_, recorded := kimv1.RolloutRecords(rt)[subject.Name]
-		return recorded || change.Concerns(rt, nil)
-	})
+	runtimes := view.ReachedBy(subject, r.all, fleet.Runtimes)
 	r.options = RolloutOptions{Wanted: subject, Runtimes: runtimes, Fleet: fleet, UpdateTakes: updateTakes}
 	if !subject.Finished() && len(runtimes) > 0 {
 		if err := r.forecast(ctx, subject); err != nil {

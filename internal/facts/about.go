@@ -3,7 +3,6 @@ package facts
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/gardener/gardener/pkg/api/core/v1beta1/helper"
@@ -21,6 +20,13 @@ import (
 
 // gardenPatience keeps a description quick when the garden is the problem.
 const gardenPatience = 10 * time.Second
+
+// What a description lacks after a failed read.
+const (
+	noteNoSeed         = "The Seed is shown by its name alone"
+	noteNoRollouts     = "Rollouts are left out"
+	noteNoSharedLogins = "The logins from the operator's configuration may be left out"
+)
 
 // Sources are those beside KCP that a person may have. A report goes on without them.
 type Sources struct {
@@ -42,28 +48,23 @@ func (s Sources) builderOrEmpty(ctx context.Context) (shoot.Builder, error) {
 func (g Gatherer) About(ctx context.Context, rt *kimv1.Runtime, sources Sources, now time.Time) view.RuntimeFacts {
 	found := lookInGarden(ctx, rt, sources)
 	about := view.RuntimeFacts{Runtime: rt, Shoot: found.shoot, MainLogins: mainLoginsIn(found.login), Now: now}
-	note := func(what string, err error) {
-		if err != nil {
-			about.Notes = append(about.Notes, what+": "+err.Error())
-		}
-	}
 	stored, err := g.Kubeconfig(ctx, rt)
 	if err == nil {
 		about.Kubeconfig = &stored
 	}
-	note("The kubeconfig's dates are left out", err)
-	note("Shown from the Runtime's status", found.shootErr)
-	note("The main login is shown as it was asked for", found.loginErr)
+	about.Note("The kubeconfig's dates are left out", err)
+	about.Note("Shown from the Runtime's status", found.shootErr)
+	about.Note("The main login is shown as it was asked for", found.loginErr)
 
 	about.Seed, err = g.hostOf(ctx, rt, found)
-	note("The Seed is shown by its name alone", err)
+	about.Note(noteNoSeed, err)
 
 	rollouts, err := g.Rollouts(ctx)
 	if err == nil {
 		about.Rollouts = append([]kimv1.RuntimeRollout{}, rollouts...)
 	}
-	note("Rollouts are left out", err)
-	note("The logins from the operator's configuration may be left out", addSharedLogins(ctx, &about, sources))
+	about.Note(noteNoRollouts, err)
+	about.Note(noteNoSharedLogins, addSharedLogins(ctx, &about, sources))
 	return about
 }
 
@@ -76,8 +77,8 @@ func (g Gatherer) hostOf(ctx context.Context, rt *kimv1.Runtime, found inGarden)
 		return nil, found.seedErr
 	}
 	offered, err := g.Inventory(ctx)
-	if i := slices.IndexFunc(offered.Seeds, func(s inventory.Seed) bool { return s.Name == rt.Status.Shoot.Seed }); i >= 0 {
-		return &offered.Seeds[i], nil
+	if host := offered.Seed(rt.Status.Shoot.Seed); host != nil {
+		return host, nil
 	}
 	return nil, errors.Join(found.seedErr, err)
 }

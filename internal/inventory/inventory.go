@@ -131,6 +131,14 @@ func Of(world seed.World, operatorVersion string) Inventory {
 	return inventory
 }
 
+// Seed is nil if the garden has none of this name.
+func (i Inventory) Seed(name string) *Seed {
+	if n := slices.IndexFunc(i.Seeds, func(s Seed) bool { return s.Name == name }); n >= 0 {
+		return &i.Seeds[n]
+	}
+	return nil
+}
+
 // Trouble says why no operation on the Seed's Shoots moves on. It is empty if they do.
 func (s Seed) Trouble() string {
 	switch {

@@ -3,6 +3,8 @@ package kimctl
 import (
 	"strings"
 
+	"al.essio.dev/pkg/shellescape"
+
 	"github.com/kyma-project/kim/internal/view"
 )
 
@@ -32,6 +34,8 @@ var commands = map[view.ActionKind]string{
 	view.ShowRollout:    "rollouts NAME",
 	view.WatchRollout:   "rollouts watch NAME",
 	view.ResumeRollout:  "rollouts resume NAME",
+	view.PauseRollout:   "rollouts pause NAME",
+	view.ApproveRollout: "rollouts approve NAME",
 	view.RecheckRollout: "rollouts recheck NAME",
 	view.AbortRollout:   "rollouts abort NAME",
 	view.UndoRollout:    "rollouts undo NAME",
@@ -44,6 +48,8 @@ var commands = map[view.ActionKind]string{
 	view.ShowWholeFleet:  "status -o wide",
 	view.ListSick:        "get --health sick",
 	view.ListFailed:      "get --state Failed",
+	view.ReleaseBrake:    "deletions release",
+	view.ShowHistory:     "history",
 	view.ListDeletions:   "deletions",
 	view.ListRollouts:    "rollouts",
 	view.ListCalendars:   "calendars",
@@ -55,7 +61,15 @@ var commands = map[view.ActionKind]string{
 
 // commandFor is the command line of an action.
 func (a *app) commandFor(action view.Action) string {
-	return a.name + " " + strings.Replace(commands[action.Kind], " NAME", strings.TrimSuffix(" "+action.Subject, " "), 1)
+	return commandOf(a.name, action)
+}
+
+func commandOf(program string, action view.Action) string {
+	subject := ""
+	if action.Subject != "" {
+		subject = " " + shellescape.Quote(action.Subject)
+	}
+	return program + " " + strings.Replace(commands[action.Kind], " NAME", subject, 1)
 }
 
 // quoted is commandFor within a sentence.

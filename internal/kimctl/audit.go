@@ -10,6 +10,7 @@ import (
 
 	"github.com/kyma-project/kim/internal/facts"
 	"github.com/kyma-project/kim/internal/kimctl/term"
+	"github.com/kyma-project/kim/internal/sheet"
 	"github.com/kyma-project/kim/internal/view"
 )
 
@@ -130,7 +131,7 @@ func printAuditSheet(s *term.Screen, report view.Audit, live bool, now time.Time
 		cells, list := auditCellsOf(c, now), func(items []string) string { return strings.Join(items, " | ") }
 		record := []string{c.Name, c.Shoot, c.Account, c.Subaccount, list(cells.administrators), list(cells.logins), list(cells.acl), cells.auditLog, cells.caSince, cells.caAge, list(cells.others)}
 		for i, cell := range record {
-			record[i] = term.AsText(cell)
+			record[i] = sheet.AsText(cell)
 		}
 		if err := s.Sheet(record[:len(header)]); err != nil {
 			return err

@@ -2,13 +2,11 @@ package kimctl
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
-	"github.com/kyma-project/kim/internal/deletion"
 	"github.com/kyma-project/kim/internal/kimctl/term"
 	"github.com/kyma-project/kim/internal/view"
 )
@@ -86,9 +84,8 @@ func (a *app) printBrake(s *term.Screen, d view.Deletions) {
 		s.Line("%s %s ago: %s. It holds deletions of every purpose until '%s deletions release'.",
 			term.Red.Of("The brake tripped"), view.Span(d.Brake.TrippedAt.Time, time.Now()), d.Brake.HoldsFor(), a.name)
 	case d.Limit == nil || *d.Limit > 0:
-		recent := d.Brake.Recent(time.Now())
-		production := slices.DeleteFunc(slices.Clone(recent), func(mark deletion.Mark) bool { return mark.NotProduction })
-		s.Line("The brake has not tripped, and has counted %s in the last hour, %s of production.", view.Count(len(recent), "deletion"), len(production))
+		recent, production := d.Counted(time.Now())
+		s.Line("The brake has not tripped, and has counted %s in the last hour, %s of production.", view.Count(recent, "deletion"), production)
 	}
 	switch {
 	case d.Limit == nil:

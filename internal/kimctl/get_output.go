@@ -2,13 +2,11 @@ package kimctl
 
 import (
 	"cmp"
-	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/kimctl/term"
+	"github.com/kyma-project/kim/internal/sheet"
 	"github.com/kyma-project/kim/internal/view"
 )
 
@@ -31,8 +29,8 @@ func (q *query) printList(list []view.Listed) (func(view.Listed) error, error) {
 			return nil
 		}
 	case f == "csv":
-		printOne = func(l view.Listed) error { return q.out.Sheet(recordOf(l)) }
-		if err := q.out.Sheet(csvHeader); err != nil {
+		printOne = func(l view.Listed) error { return q.out.Sheet(sheet.Runtime(l)) }
+		if err := q.out.Sheet(sheet.RuntimeHeader); err != nil {
 			return nil, err
 		}
 	default:
@@ -60,25 +58,11 @@ func printListed(s *term.Screen, list []view.Listed, wide bool, now time.Time) (
 
 func rowOf(l view.Listed, wide bool, now time.Time) []any {
 	const none = "<none>"
-	row := []any{l.Name, paintState(l.State), paintHealth(l.Health), l.Provider, l.Region, cmp.Or(l.Seed, none), cmp.Or(kubernetesOf(l), none), view.Span(l.Created, now)}
+	row := []any{l.Name, paintState(l.State), paintHealth(l.Health), l.Provider, l.Region, cmp.Or(l.Seed, none), cmp.Or(l.KubernetesVersions(), none), view.Span(l.Created, now)}
 	if wide {
-		row = append(row, cmp.Or(imagesOf(l), none), l.Shoot, cmp.Or(l.Plan, none), cmp.Or(l.Account, none), cmp.Or(l.Reason, none), l.Symptoms)
+		row = append(row, cmp.Or(l.ImageVersions(), none), l.Shoot, cmp.Or(l.Plan, none), cmp.Or(l.Account, none), cmp.Or(l.Reason, none), l.Symptoms)
 	}
 	return row
-}
-
-// kubernetesOf has the control plane's version first, and then the others that pools run.
-func kubernetesOf(l view.Listed) string {
-	others := slices.DeleteFunc(slices.Clone(l.PoolKubernetes), func(version string) bool { return version == l.Kubernetes })
-	return strings.Join(append([]string{l.Kubernetes}, others...), ",")
-}
-
-func imagesOf(l view.Listed) string {
-	var images []string
-	for _, image := range l.Images {
-		images = append(images, image.Name+":"+image.Version)
-	}
-	return strings.Join(images, ",")
 }
 
 func paintHealth(health kimv1.Health) term.Painted {
@@ -89,17 +73,4 @@ func paintHealth(health kimv1.Health) term.Painted {
 		return term.Red.Of(string(health))
 	}
 	return term.Yellow.Of(cmp.Or(string(health), "<none>"))
-}
-
-var csvHeader = strings.Fields("name state reason health customerError provider region seed kubernetesVersion images shoot plan globalAccount subaccount symptoms created")
-
-func recordOf(l view.Listed) []string {
-	record := []string{
-		l.Name, string(l.State), l.Reason, string(l.Health), "", l.Provider, l.Region, l.Seed, kubernetesOf(l), imagesOf(l), l.Shoot, l.Plan, l.Account, l.Subaccount, l.Symptoms,
-	}
-	for i, cell := range record {
-		record[i] = term.AsText(cell)
-	}
-	record[4] = strconv.FormatBool(l.CustomerError)
-	return append(record, l.Created.Format(time.RFC3339))
 }

@@ -10,6 +10,7 @@ import (
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/kimctl/term"
+	"github.com/kyma-project/kim/internal/sheet"
 	"github.com/kyma-project/kim/internal/view"
 )
 
@@ -41,19 +42,9 @@ func (a *app) showRollouts(ctx context.Context, args []string, updateTakes time.
 }
 
 func printMemberSheet(s *term.Screen, members []view.Member) error {
-	moment := func(t time.Time) string {
-		if t.IsZero() {
-			return ""
-		}
-		return t.Format(time.RFC3339)
-	}
-	err := s.Sheet(strings.Fields("globalAccount subaccount name shoot stage state start expectedStart message"))
+	err := s.Sheet(sheet.MemberHeader)
 	for _, m := range members {
-		record := []string{m.Account, m.Subaccount, m.Name, m.Shoot, m.Stage, string(m.State), moment(m.Start), moment(m.ExpectedStart), m.Message}
-		for i, cell := range record {
-			record[i] = term.AsText(cell)
-		}
-		err = cmp.Or(err, s.Sheet(record))
+		err = cmp.Or(err, s.Sheet(sheet.Member(m)))
 	}
 	return err
 }

@@ -115,7 +115,7 @@ NAME is a Runtime's ` + view.NameKinds + ".",
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Look:", []*cobra.Command{a.statusCommand(), a.getCommand(), a.describeCommand(), a.checkCommand(), a.historyCommand(), a.versionsCommand(), a.calendarsCommand(), a.auditCommand(), a.waitCommand(), a.seedsCommand(), a.kubeconfigCommand(), a.versionCommand(version)}},
+		{"Look:", []*cobra.Command{a.statusCommand(), a.consoleCommand(version), a.getCommand(), a.describeCommand(), a.checkCommand(), a.historyCommand(), a.versionsCommand(), a.calendarsCommand(), a.auditCommand(), a.waitCommand(), a.seedsCommand(), a.kubeconfigCommand(), a.versionCommand(version)}},
 		{"Preview:", []*cobra.Command{a.renderCommand(), a.diffCommand()}},
 		{"Act:", []*cobra.Command{a.rolloutCommand(), a.rolloutsCommand(), a.keepCommand(), a.unkeepCommand(), a.reconcileCommand(), a.suspendCommand(), a.resumeCommand(), a.rotateCommand(), a.retryCommand(), a.adoptCommand(), a.recoverCommand()}},
 		{"Guard against deletion:", []*cobra.Command{a.protectCommand(), a.unprotectCommand(), a.deletionsCommand(), a.rescueCommand()}},

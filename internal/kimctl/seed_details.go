@@ -21,8 +21,8 @@ func (a *app) findSeed(ctx context.Context, name string) (inventory.Seed, error)
 	if err != nil {
 		return inventory.Seed{}, err
 	}
-	if i := slices.IndexFunc(offered.Seeds, func(s inventory.Seed) bool { return strings.EqualFold(s.Name, name) }); i >= 0 {
-		return offered.Seeds[i], nil
+	if found := offered.Seed(strings.ToLower(name)); found != nil {
+		return *found, nil
 	}
 	return inventory.Seed{}, fmt.Errorf("no Seed has the name %q", name)
 }
@@ -49,25 +49,12 @@ func printSeed(s *term.Screen, d view.SeedDetails, wide bool) {
 			s.Line("  %s %s is %s", marks[view.StepFailed], condition, status)
 		}
 	}
-	switch ours := int64(len(d.Runtimes)); {
-	case d.Objection != "":
-		s.Line("Room: none, because it %s.", d.Objection)
-	case d.Capacity == nil:
-		s.Line("Room: it sets no limit.")
-	default:
-		s.Line("Room: at most %s of %s places, since other projects' Shoots are not counted.", max(0, *d.Capacity-ours), *d.Capacity)
-	}
+	s.Line("Room: %s.", d.Room())
 	if len(d.Taints) > 0 {
 		s.Line("Taints: %s", strings.Join(d.Taints, ", "))
 	}
-	sick, accounts := 0, map[string]bool{}
-	for _, l := range d.Runtimes {
-		accounts[l.Account] = true
-		if l.Health.Sick() {
-			sick++
-		}
-	}
-	s.Line("\n%s of %s, %s sick", view.Count(len(d.Runtimes), "Runtime"), view.Count(len(accounts), "global account"), sick)
+	sick, accounts := d.Hit()
+	s.Line("\n%s of %s, %s sick", view.Count(len(d.Runtimes), "Runtime"), view.Count(accounts, "global account"), sick)
 	if len(d.Runtimes) > 0 {
 		shown, rest := few(d.Runtimes, 20, wide)
 		printListed(s, shown, wide, time.Now())

@@ -85,16 +85,7 @@ func firstNames(all []string, wide bool) string {
 }
 
 func exceptionRow(e view.Exception, now time.Time, wide bool) []any {
-	what, age, until := string(e.Kind), "-", term.Painted{Text: "-"}
-	if e.Kind == view.Skipped {
-		what += " in " + e.Rollout
-	}
-	if e.Kind == view.Kept {
-		what += " " + e.Field
-	}
-	if e.Overridden {
-		what += ", overridden"
-	}
+	what, age, until := e.What(), "-", term.Painted{Text: "-"}
 	if len(e.Runtimes) > 1 {
 		what += fmt.Sprintf(" (%d)", len(e.Runtimes))
 	}

@@ -24,7 +24,7 @@ func (a *app) versionsCommand() *cobra.Command {
 		Short: "Show the versions in use, when Gardener will upgrade them by force, and how to get ahead of that",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			return a.versions(command.Context(), givenFlags(command))
+			return a.versions(command.Context(), programWithFlags(a.name, command))
 		},
 	}
 	a.bindFilters(command)
@@ -32,17 +32,18 @@ func (a *app) versionsCommand() *cobra.Command {
 	return command
 }
 
-// givenFlags are the global ones that a command was given. Without them, a command that it prints would go to another KCP.
-func givenFlags(command *cobra.Command) (words []string) {
+// programWithFlags adds the global flags that a command was given. Without them, a command that it prints would go to another KCP.
+func programWithFlags(program string, command *cobra.Command) string {
+	words := []string{program}
 	command.InheritedFlags().VisitAll(func(flag *pflag.Flag) {
 		if value := flag.Value.String(); flag.Changed && value != "" {
 			words = append(words, shellescape.Quote("--"+flag.Name+"="+value))
 		}
 	})
-	return words
+	return strings.Join(words, " ")
 }
 
-func (a *app) versions(ctx context.Context, flags []string) error {
+func (a *app) versions(ctx context.Context, program string) error {
 	if err := a.connect(); err != nil {
 		return err
 	}
@@ -55,7 +56,7 @@ func (a *app) versions(ctx context.Context, flags []string) error {
 		return err
 	}
 	runtimes = view.Where(runtimes, a.filters.Matches)
-	report := spellVersions(view.VersionsOf(offered, runtimes, a.selector, time.Now()), a.filters, strings.Join(append([]string{a.name}, flags...), " "))
+	report := spellVersions(view.VersionsOf(offered, runtimes, a.selector, time.Now()), a.filters, program)
 	calendars, err := a.client.Facts.Calendars(ctx)
 	if err != nil {
 		a.warn("the freezes were not compared with the forced upgrades: " + err.Error())
@@ -81,11 +82,15 @@ func spellVersions(versions view.Versions, filters view.Query, program string) v
 	for _, v := range versions.Versions {
 		spelled := versionInUse{VersionInUse: v}
 		if v.Upgrade != nil {
-			spelled.Command = program + " rollout " + shellescape.QuoteCommand(flagsOf(*v.Upgrade, filters))
+			spelled.Command = upgradeCommand(program, *v.Upgrade, filters)
 		}
 		report.Versions = append(report.Versions, spelled)
 	}
 	return report
+}
+
+func upgradeCommand(program string, upgrade view.Upgrade, filters view.Query) string {
+	return program + " rollout " + shellescape.QuoteCommand(flagsOf(upgrade, filters))
 }
 
 func flagsOf(upgrade view.Upgrade, filters view.Query) []string {
@@ -111,15 +116,7 @@ func flagsOf(upgrade view.Upgrade, filters view.Query) []string {
 }
 
 func (v versionInUse) expiry(now time.Time) term.Painted {
-	text := "never"
-	switch {
-	case v.Classification == "":
-		text = "not known"
-	case v.Classification == inventory.NotOffered || !v.Expiry.IsZero() && v.Expiry.Before(now):
-		text = "the next window"
-	case !v.Expiry.IsZero():
-		text = fmt.Sprintf("%s, in %s", v.Expiry.Format(time.DateOnly), view.Span(now, v.Expiry))
-	}
+	text := v.ForcedUpgrade(now)
 	if v.Due(now) {
 		return term.Red.Of(text)
 	}

@@ -14,7 +14,7 @@ import (
 )
 
 var (
-	rolloutIdle = prometheus.NewDesc(prefix+"rollout_idle_seconds", "How long each rollout has made no progress, not counting the wait for a window or a soak.",
+	rolloutIdle = prometheus.NewDesc(prefix+"rollout_idle_seconds", "How long each rollout has made no progress, not counting the wait for a window, a calendar or a soak.",
 		[]string{"rollout", "phase", "reason"}, nil)
 	rolloutRuntimes = prometheus.NewDesc(prefix+"rollout_runtimes", "The Runtimes in each stage of a rollout.", []string{"rollout", "stage", "state"}, nil)
 )

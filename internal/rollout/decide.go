@@ -256,7 +256,7 @@ func (d *decider) work(s, previous *stage) (v standing, open bool) {
 	}
 	if total := Total(d.Status.Stages); total.Done+total.Waiting == 0 && (d.missed || total.Failed > 0) {
 		return halted(kimv1.ReasonNothingUpdated, "No Runtime has been updated: %d failed, and %d still lack the change; status.leftOut says why. "+
-			"Remove the causes and resume the rollout, or delete it", total.Failed, d.Status.Lacking), true
+			"Remove the causes and resume the rollout, or abort it", total.Failed, d.Status.Lacking), true
 	}
 	return d.soak(s)
 }

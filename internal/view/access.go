@@ -10,6 +10,7 @@ import (
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"github.com/gardener/gardener/pkg/apis/utils/timewindow"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
@@ -157,6 +158,11 @@ func lastWrite(rt *kimv1.Runtime, field string) (last time.Time) {
 		}
 	}
 	return last
+}
+
+// LastWriteOf is one entry of managed fields that tells Access as much about a top-level field as all of the Runtime's do.
+func LastWriteOf(rt *kimv1.Runtime, field string) metav1.ManagedFieldsEntry {
+	return metav1.ManagedFieldsEntry{Time: new(metav1.NewTime(lastWrite(rt, field))), FieldsV1: metav1.NewFieldsV1(`{"f:` + field + `":{}}`)}
 }
 
 // logins has the main one as the garden has it, and the others as the Runtime asks for them. The cluster numbers those otherwise if the customer has taken a name.

@@ -55,10 +55,7 @@ func DeletionList(runtimes []kimv1.Runtime) []Deletion {
 		})
 	}
 	slices.SortStableFunc(list, func(a, b Deletion) int {
-		if a.Held != b.Held {
-			return map[bool]int{true: -1, false: 1}[a.Held]
-		}
-		return a.Since.Compare(b.Since)
+		return cmp.Or(rank(b.Held)-rank(a.Held), a.Since.Compare(b.Since))
 	})
 	return list
 }
@@ -71,4 +68,24 @@ func (d Deletions) Count(reasons ...string) (count int) {
 		}
 	}
 	return count
+}
+
+// Groups has the deleted Runtimes by their reasons, the held ones first.
+func (d Deletions) Groups() (groups []Group) {
+	for _, alike := range groupBy(d.Deletions, func(one Deletion) string { return one.Reason }) {
+		group := Group{ID: groupID(DeletionGroups, alike[0].Reason), Title: cmp.Or(alike[0].Reason, reasonNotSeen)}
+		for _, one := range alike {
+			group.Runtimes = append(group.Runtimes, one.Name)
+		}
+		groups = append(groups, group)
+	}
+	return groups
+}
+
+// Counted says how many deletions the brake has counted in the last hour, and how many of those were of production.
+func (d Deletions) Counted(now time.Time) (all, production int) {
+	for _, mark := range d.Brake.Recent(now) {
+		all, production = all+1, production+rank(!mark.NotProduction)
+	}
+	return all, production
 }

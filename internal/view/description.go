@@ -31,6 +31,13 @@ type RuntimeFacts struct {
 	Now   time.Time
 }
 
+// Note records what a failed read has left out. It does nothing without an error.
+func (f *RuntimeFacts) Note(what string, err error) {
+	if err != nil {
+		f.Notes = append(f.Notes, what+": "+err.Error())
+	}
+}
+
 // running is from the garden if that was read, since the operator may be down, or the old one.
 func (f RuntimeFacts) running() *kimv1.ShootStatus {
 	if f.Shoot == nil {

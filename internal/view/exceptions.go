@@ -92,16 +92,30 @@ func ExceptionsOf(runtimes []kimv1.Runtime, rollouts []kimv1.RuntimeRollout, now
 		exceptions = append(exceptions, Exception{Kind: key.kind, Rollout: key.rollout, Runtimes: runtimes, Field: key.field, Overridden: key.overridden, ExceptionNote: key.note, Overdue: overdue})
 	}
 	slices.SortFunc(exceptions, func(a, b Exception) int {
-		return cmp.Or(b.urgency()-a.urgency(), a.Time.Compare(b.Time), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Rollout+a.Field, b.Rollout+b.Field), slices.Compare(a.Runtimes, b.Runtimes))
+		return cmp.Or(rank(b.Overdue)-rank(a.Overdue), a.Time.Compare(b.Time), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Rollout+a.Field, b.Rollout+b.Field), slices.Compare(a.Runtimes, b.Runtimes))
 	})
 	return exceptions
 }
 
-func (e Exception) urgency() int {
-	if e.Overdue {
-		return 1
+// Group has the Runtimes for which the exception was made.
+func (e Exception) Group() Group {
+	id := groupID(ExceptionGroups, e.What(), e.By, e.Reason, e.Time.String(), e.Until.String())
+	return Group{ID: id, Title: join(": ", e.What(), e.Reason), Runtimes: e.Runtimes}
+}
+
+// What names the exception in a few words.
+func (e Exception) What() string {
+	what := string(e.Kind)
+	if e.Kind == Skipped {
+		what += " in " + e.Rollout
 	}
-	return 0
+	if e.Kind == Kept {
+		what += " " + e.Field
+	}
+	if e.Overridden {
+		what += ", overridden"
+	}
+	return what
 }
 
 // Subjects are the Runtimes, or the rollout if the exception is for that.

@@ -78,9 +78,11 @@ func (q Query) Matches(rt *kimv1.Runtime) bool {
 		return true
 	}
 	l := ListedOf(rt)
-	return !slices.ContainsFunc(Filters, func(f Filter) bool {
-		return len(q[f.Name]) > 0 && !slices.ContainsFunc(q[f.Name], func(wanted string) bool { return f.Matches(l, wanted) })
-	})
+	return !slices.ContainsFunc(Filters, func(f Filter) bool { return !q.passes(f, &l) })
+}
+
+func (q Query) passes(f Filter, l *Listed) bool {
+	return len(q[f.Name]) == 0 || slices.ContainsFunc(q[f.Name], func(wanted string) bool { return f.Matches(*l, wanted) })
 }
 
 // LastingFilters are those that a RuntimeSelection has too.

@@ -3,6 +3,7 @@ package view
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -42,7 +43,7 @@ type Listed struct {
 
 // ListedOf needs only the fields of a brief Runtime.
 func ListedOf(rt *kimv1.Runtime) Listed {
-	running := cmp.Or(rt.Status.Shoot, &kimv1.ShootStatus{})
+	running := runningOf(rt)
 	return Listed{
 		Name: rt.Name, State: StateOf(rt), Reason: rt.Summary().Reason, Health: running.Health, Symptoms: shoot.Symptoms(running), CustomerError: running.CustomerError,
 		Provider: string(rt.Spec.Shoot.Provider.Type), Region: rt.Spec.Shoot.Region, Seed: running.Seed,
@@ -51,6 +52,21 @@ func ListedOf(rt *kimv1.Runtime) Listed {
 		Reasons: reasonsOf(rt), Suspended: rt.Suspended(), Protected: rt.Protected(), OutOfSync: meta.IsStatusConditionFalse(rt.Status.Conditions, kimv1.ConditionShootInSync),
 		CloudAccount: rt.Spec.Shoot.SecretBindingName, Created: rt.CreationTimestamp.UTC(),
 	}
+}
+
+// KubernetesVersions has the control plane's version first, and then the others that pools run.
+func (l Listed) KubernetesVersions() string {
+	others := slices.DeleteFunc(slices.Clone(l.PoolKubernetes), func(version string) bool { return version == l.Kubernetes })
+	return strings.Join(append([]string{l.Kubernetes}, others...), ",")
+}
+
+// ImageVersions has each as NAME:VERSION.
+func (l Listed) ImageVersions() string {
+	var images []string
+	for _, image := range l.Images {
+		images = append(images, image.Name+":"+image.Version)
+	}
+	return strings.Join(images, ",")
 }
 
 func reasonsOf(rt *kimv1.Runtime) []string {
@@ -63,7 +79,7 @@ func reasonsOf(rt *kimv1.Runtime) []string {
 	if rt.Status.Shoot != nil && rt.Status.Shoot.Health.Sick() {
 		reasons = append(reasons, kimv1.ReasonUnhealthy)
 	}
-	for _, finding := range findingsIn(rt.Name, cmp.Or(rt.Status.Shoot, &kimv1.ShootStatus{}), rt.Status.ShootLastErrors) {
+	for _, finding := range findingsIn(rt.Name, runningOf(rt), rt.Status.ShootLastErrors) {
 		reasons = append(reasons, finding.Reason)
 	}
 	slices.Sort(reasons)
@@ -82,11 +98,14 @@ var Orders = map[string]func(a, b Listed) int{
 	"name": byText(func(l Listed) string { return l.Name }), "state": byText(func(l Listed) string { return string(l.State) }),
 	"provider": byText(func(l Listed) string { return l.Provider }), "region": byText(func(l Listed) string { return l.Region }),
 	"plan": byText(func(l Listed) string { return l.Plan }), "account": byText(func(l Listed) string { return l.Account }),
+	"shoot":   byText(func(l Listed) string { return l.Shoot }),
 	"seed":    byText(func(l Listed) string { return l.Seed }),
 	"version": func(a, b Listed) int { return inventory.Compare(a.Kubernetes, b.Kubernetes) },
 	"age":     func(a, b Listed) int { return a.Created.Compare(b.Created) },
-	"health": func(a, b Listed) int {
-		ranks := append(slices.Clone(kimv1.Healths), "")
-		return slices.Index(ranks, a.Health) - slices.Index(ranks, b.Health)
-	},
+	"health":  func(a, b Listed) int { return compareHealths(a.Health, b.Health) },
+}
+
+// compareHealths puts the sickest first, and last those that Gardener has not checked.
+func compareHealths(a, b kimv1.Health) int {
+	return cmp.Or(rank(a == "")-rank(b == ""), slices.Index(kimv1.Healths, a)-slices.Index(kimv1.Healths, b))
 }

@@ -6,7 +6,9 @@ import (
 	"time"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/config"
 	"github.com/kyma-project/kim/internal/rollout"
+	"github.com/kyma-project/kim/internal/shoot"
 )
 
 // The states of a member that no record has.
@@ -29,6 +31,28 @@ type Member struct {
 	ExpectedStart time.Time `json:"expectedStart,omitzero"`
 	// Message says why it has failed, is skipped, or waits.
 	Message string `json:"message,omitempty"`
+}
+
+// ReachedBy returns the Runtimes that a rollout is about. An undo is about those only that the other rollout has come to.
+func ReachedBy(r *kimv1.RuntimeRollout, all []kimv1.RuntimeRollout, runtimes []kimv1.Runtime) []kimv1.Runtime {
+	observer, change := rollout.NewObserver(r, nil, time.Time{}), rollout.ChangeOf(r, all, shoot.Builder{Config: &config.Config{}})
+	return Where(runtimes, func(rt *kimv1.Runtime) bool {
+		_, recorded := rt.Annotations[kimv1.AnnotationRolloutPrefix+r.Name]
+		return observer.Concerns(rt) && (recorded || change.Concerns(rt, nil))
+	})
+}
+
+// MembersByStatus is MembersOf for a reader without the garden. It takes the operator's configuration, or an empty one.
+func MembersByStatus(r *kimv1.RuntimeRollout, f FleetFacts, configuration *config.Config) []Member {
+	runtimes, change := ReachedBy(r, f.Rollouts, f.Runtimes), rollout.ChangeOf(r, f.Rollouts, shoot.Builder{Config: configuration})
+	leftOut := map[string]string{}
+	for i := range runtimes {
+		// The status of today says nothing about what a Runtime needed while an earlier rollout ran.
+		if rt := &runtimes[i]; !r.Finished() && !rt.CreationTimestamp.After(r.CreationTimestamp.Time) && change.NeedlessByStatus(rt) {
+			leftOut[rt.Name] = rollout.CauseNoNeed
+		}
+	}
+	return MembersOf(r, runtimes, nil, leftOut)
 }
 
 // MembersOf sorts by account. It takes the forecast and the causes of skips by the Runtimes' names, or nil if those are not known.

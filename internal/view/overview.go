@@ -66,7 +66,7 @@ type FleetFacts struct {
 	// Runtimes need only the fields of a brief Runtime.
 	Runtimes []kimv1.Runtime
 
-	// Kubeconfigs has what is known of each, by the name of its Secret.
+	// Kubeconfigs has what is known of each, by the name of its Secret. It is nil if nobody has looked.
 	Kubeconfigs    map[string]kubeconfig.Stored
 	KubeconfigsErr error
 	// Shoots need only their metadata.
@@ -88,7 +88,7 @@ func OverviewOf(f FleetFacts) *Overview {
 	o.Exceptions = ExceptionsOf(f.Runtimes, f.Rollouts, f.Now)
 	o.findOrphans(f.Runtimes, f.Shoots)
 	o.findConcerns(f.Runtimes, f.Rollouts, f.Inventory, CalendarsOf(f.Calendars, f.Runtimes, f.Inventory, f.Now).Overrun)
-	if f.KubeconfigsErr == nil {
+	if f.Kubeconfigs != nil && f.KubeconfigsErr == nil {
 		o.findExpiring(f.Runtimes, f.Kubeconfigs)
 	}
 	note := func(what string, err error) {

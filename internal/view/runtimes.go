@@ -1,4 +1,4 @@
-// Package view holds the reports that kimctl prints. Each is built from facts that come in as values. It is pure.
+// Package view holds the reports that kimctl prints and the console shows. Each is built from facts that come in as values. It is pure.
 package view
 
 import (
@@ -20,10 +20,11 @@ func equalsAny(wanted string, values ...string) bool {
 
 // Where returns the Runtimes for which something is true.
 func Where(runtimes []kimv1.Runtime, isTrue func(*kimv1.Runtime) bool) (matching []kimv1.Runtime) {
-	for i := range runtimes {
-		if isTrue(&runtimes[i]) {
-			matching = append(matching, runtimes[i])
-		}
+	// In two steps, since growing a list of ten thousand Runtimes would copy each of them several times.
+	found := those(pointersTo(runtimes), isTrue)
+	matching = slices.Grow(matching, len(found))
+	for _, rt := range found {
+		matching = append(matching, *rt)
 	}
 	return matching
 }

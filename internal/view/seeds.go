@@ -2,9 +2,11 @@ package view
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/inventory"
@@ -81,10 +83,31 @@ type SeedDetails struct {
 func SeedDetailsOf(host inventory.Seed, runtimes []kimv1.Runtime) SeedDetails {
 	details := SeedDetails{Seed: host, Runtimes: []Listed{}}
 	for i := range runtimes {
-		if l := ListedOf(&runtimes[i]); l.Seed == host.Name {
-			details.Runtimes = append(details.Runtimes, l)
+		if rt := &runtimes[i]; seedOf(rt) == host.Name {
+			details.Runtimes = append(details.Runtimes, ListedOf(rt))
 		}
 	}
 	slices.SortStableFunc(details.Runtimes, Orders["health"])
 	return details
+}
+
+// Room says how many more Shoots the Seed can host.
+func (d SeedDetails) Room() string {
+	switch {
+	case d.Objection != "":
+		return "none, because it " + d.Objection
+	case d.Capacity == nil:
+		return "it sets no limit"
+	}
+	return fmt.Sprintf("at most %d of %d places, since other projects' Shoots are not counted", max(0, *d.Capacity-int64(len(d.Runtimes))), *d.Capacity)
+}
+
+// Hit counts the sick clusters on the Seed, and the global accounts of all.
+func (d SeedDetails) Hit() (sick, accounts int) {
+	seen := sets.New[string]()
+	for _, l := range d.Runtimes {
+		seen.Insert(l.Account)
+		sick += rank(l.Health.Sick())
+	}
+	return sick, seen.Len()
 }

@@ -2,6 +2,7 @@ package view
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -25,6 +26,38 @@ type VersionInUse struct {
 	Upgrade *Upgrade `json:"-"`
 	// Blocked holds the Runtimes for which Gardener would refuse that upgrade, by the cause.
 	Blocked Causes `json:"blocked,omitempty"`
+}
+
+// Group has the Runtimes that run the version.
+func (v VersionInUse) Group() Group {
+	title := fmt.Sprintf("%s %s in %s", v.Component, v.Version.Version, v.CloudProfile)
+	return Group{ID: groupID(VersionGroups, title), Title: title, Runtimes: namesOf(v.Runtimes)}
+}
+
+// BlockedGroups has Blocked by its causes.
+func (v VersionInUse) BlockedGroups() (groups []Group) {
+	for _, cause := range slices.Sorted(maps.Keys(v.Blocked)) {
+		groups = append(groups, Group{ID: groupID(VersionGroups, v.CloudProfile, v.Component, v.Version.Version, cause), Title: "Cannot be upgraded yet: " + cause, Runtimes: v.Blocked[cause]})
+	}
+	return groups
+}
+
+// Expired tells whether Gardener upgrades each cluster in its next maintenance window.
+func (v VersionInUse) Expired(now time.Time) bool {
+	return v.Classification == inventory.NotOffered || !v.Expiry.IsZero() && v.Expiry.Before(now)
+}
+
+// ForcedUpgrade says when Gardener begins to upgrade the clusters by force.
+func (v VersionInUse) ForcedUpgrade(now time.Time) string {
+	switch {
+	case v.Classification == "":
+		return "not known"
+	case v.Expired(now):
+		return "the next window"
+	case v.Expiry.IsZero():
+		return "never"
+	}
+	return fmt.Sprintf("%s, in %s", v.Expiry.Format(time.DateOnly), Span(now, v.Expiry))
 }
 
 // An Upgrade is a rollout that is still to be made.

@@ -52,9 +52,9 @@ func BenchmarkFleet(b *testing.B) {
 	r.measureKimctl("history", "Administrators", 10)
 
 	const more = 300 // Enough for more than one garbage collection.
-	before, _ := r.usage(operator)
+	before, _ := r.usage(operator.Process)
 	r.lastOf(r.store(r.varied(more)), "Ready 1")
-	after, peak := r.usage(operator)
+	after, peak := r.usage(operator.Process)
 	r.report(fmt.Sprintf("CPU per provisioning, over %d more", more), (after-before).Seconds()*1000/more, "ms")
 	r.enforce("Peak memory, with start-up and scrapes", peak, "MiB", memoryLimit(count))
 
@@ -89,7 +89,7 @@ func (r *rig) judged(operator *landscape.Operator, count int) (moment time.Time)
 	const interval = 300 * time.Millisecond
 	var before time.Duration
 	r.Eventually(func() float64 {
-		cpu, _ := r.usage(operator)
+		cpu, _ := r.usage(operator.Process)
 		resting := cpu-before < interval/3
 		before, moment = cpu, time.Now()
 		if !resting {

@@ -43,7 +43,7 @@ func BenchmarkRecover(b *testing.B) {
 		return request.Resource == "clusterrolebindings" && request.Write()
 	}))), "", 0)
 	r.report("  garden requests per Runtime", float64(len(r.Traffic.Requests(toGarden)))/float64(count), "")
-	_, peak := r.usage(operator)
+	_, peak := r.usage(operator.Process)
 	r.enforce("  peak memory", peak, "MiB", memoryLimit(count))
 }
 

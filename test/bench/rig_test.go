@@ -57,7 +57,7 @@ func newRig(b *testing.B, gardenletTakes time.Duration) *rig {
 	r.SetDefaultEventuallyPollingInterval(5 * time.Millisecond)
 	var err error
 	r.Landscape, err = landscape.Start(b.Context(), landscape.Options{
-		Bin: landscape.RepositoryBin(), Intercept: true, GardenArgs: []string{"--reuse-keys", "--no-scheduler"},
+		Bin: landscape.RepositoryBin(), Intercept: true, Console: true, GardenArgs: []string{"--reuse-keys", "--no-scheduler"},
 		Script: func(_ context.Context, live *gardener.Shoot) landscape.Script {
 			_, streamed := r.streamed.Load(live.Name)
 			return landscape.Script{Delay: gardenletTakes, SharedCluster: true, Ignore: streamed}
@@ -193,8 +193,8 @@ func (r *rig) sum(metrics, series string) (sum float64) {
 }
 
 // usage reads the CPU time and the peak memory in MiB without a scrape, which would add to both. It needs Linux.
-func (r *rig) usage(operator *landscape.Operator) (cpu time.Duration, peakMiB float64) {
-	process, err := procfs.NewProc(operator.PID())
+func (r *rig) usage(program *landscape.Process) (cpu time.Duration, peakMiB float64) {
+	process, err := procfs.NewProc(program.PID())
 	r.Expect(err).NotTo(HaveOccurred())
 	stat, err := process.Stat()
 	r.Expect(err).NotTo(HaveOccurred())

@@ -64,7 +64,7 @@ func BenchmarkRollout(b *testing.B) {
 	r.enforce("  most dry runs for one Shoot", most(func(request landscape.Request) bool { return request.DryRun }), "", 1)
 	r.report("  KCP writes per Runtime", float64(len(r.Traffic.Requests(kcpWrite)))/float64(count), "")
 	r.reportTime(fmt.Sprintf("  from a new Runtime to its Shoot meanwhile, worst of %d", newcomers), slowest.Seconds(), 2)
-	_, peak := r.usage(operator)
+	_, peak := r.usage(operator.Process)
 	r.enforce("  peak memory", peak, "MiB", memoryLimit(count))
 }
 

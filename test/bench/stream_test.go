@@ -57,9 +57,9 @@ func (r *rig) measureStream(operator *landscape.Operator, fleet []*kimv1.Runtime
 	}
 
 	window := time.Duration(size("STREAM_SECONDS", 60)) * time.Second
-	before, _ := r.usage(operator)
+	before, _ := r.usage(operator.Process)
 	r.Consistently(operator.Exited(), window, time.Second).ShouldNot(BeClosed())
-	after, peak := r.usage(operator)
+	after, peak := r.usage(operator.Process)
 	r.report("Status events a second, from routine reconciles", float64(s.events.Load())/window.Seconds(), "")
 	r.report("  reconciles a second", float64(s.reconciles.Load())/window.Seconds(), "")
 	r.enforce("  writes to KCP", float64(len(r.Traffic.Requests(kcpWrite))), "", 0)

@@ -4,6 +4,7 @@ package chart_test
 import (
 	"bytes"
 	"encoding/json"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -103,6 +104,17 @@ func rulesIn(text []byte) map[string]rule {
 }
 
 var _ = DescribeTableSubtree("The chart", func(h helm) {
+	It("runs the console only on request, with the role kim-viewer alone", func() {
+		usual := h.render(chart, withConfig, "--set=crds=false")
+		with := h.render(chart, withConfig, "--set=crds=false,console.enabled=true,console.gardenerDashboardURL=https://dashboard.example.org", "--set-literal=console.title=live: \"$(EU)\"")
+		added := slices.DeleteFunc(slices.Collect(maps.Keys(with)), func(name string) bool { return usual[name] != nil })
+		Expect(added).To(ConsistOf("Deployment/kim-console", "Service/kim-console", "ServiceAccount/kim-console", "RoleBinding/kim-console"))
+		Expect(decode[appsv1.Deployment](with["Deployment/kim-console"]).Spec.Template.Spec.Containers[0].Args).To(Equal([]string{
+			"console", "--shared", "--listen=:8443", `--title=live: "$$(EU)"`, "--gardener-dashboard-url=https://dashboard.example.org",
+		}))
+		Expect(h.refusal(chart, withConfig, "--set=console.gardenerDashboardURL=dashboard.example.org")).To(ContainSubstring("gardenerDashboardURL"))
+	})
+
 	It("passes the linter, and renders each option", func() {
 		options := []string{withConfig, "--set=monitoring=true,metrics.certificateSecret=tls", "--set=extraArgs={--dedicated-audit-logging-enabled}"}
 		for _, flags := range [][]string{{withConfig}, options} {

@@ -26,6 +26,8 @@ import (
 type Options struct {
 	// OnlyKCP starts no garden, for a test that runs no operator.
 	OnlyKCP bool
+	// Console says that Bin has kimctl too, for StartConsole.
+	Console bool
 	// Bin is the directory with etcd, kube-apiserver, sandbox and manager.
 	Bin string
 	// KCP is a running API server to use instead of starting one. Stop leaves it, and what was put in it, alone.
@@ -74,7 +76,11 @@ func Start(ctx context.Context, options Options) (_ *Landscape, err error) {
 			err = errors.Join(err, l.Stop())
 		}
 	}()
-	l.launcher, err = NewLauncher(options.Bin, l.Dir)
+	programs := slices.Clone(servers)
+	if options.Console {
+		programs = append(programs, "kimctl")
+	}
+	l.launcher, err = NewLauncherFor(options.Bin, l.Dir, programs...)
 	if err != nil {
 		return nil, err
 	}
@@ -101,7 +107,7 @@ func Start(ctx context.Context, options Options) (_ *Landscape, err error) {
 		return nil, err
 	}
 	if options.OnlyKCP {
-		return l, nil
+		return l, l.admitOperator(ctx, KCP, l.KCP, kimv1.Namespace)
 	}
 	if err := l.startGardenlet(ctx); err != nil {
 		return nil, err
@@ -197,4 +203,15 @@ func RepositoryBin() string {
 		dir = filepath.Dir(dir)
 	}
 	return filepath.Join(dir, "bin")
+}
+
+// ReadyFile is what the sandbox writes to --ready-file.
+type ReadyFile struct {
+	KCPKubeconfig    string `json:"kcpKubeconfig"`
+	GardenKubeconfig string `json:"gardenKubeconfig"`
+	Config           string `json:"config"`
+	ManagerLog       string `json:"managerLog"`
+	MetricsAddress   string `json:"metricsAddress"`
+	// ConsoleURL is there in the demo only.
+	ConsoleURL string `json:"consoleURL,omitempty"`
 }

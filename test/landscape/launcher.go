@@ -29,9 +29,12 @@ if [ "$1" != --help ]; then (read -r _ <&3; kill -9 $$) >/dev/null 2>&1 & fi
 exec %s "$@" 3<&-
 `
 
+// servers are the programs that every landscape needs.
+var servers = []string{"etcd", "kube-apiserver", "sandbox", "manager"}
+
 // NewLauncher finds the landscape's programs in bin, and keeps its own files in dir.
 func NewLauncher(bin, dir string) (*Launcher, error) {
-	return NewLauncherFor(bin, dir, "etcd", "kube-apiserver", "sandbox", "manager")
+	return NewLauncherFor(bin, dir, servers...)
 }
 
 // NewLauncherFor is NewLauncher for other programs.

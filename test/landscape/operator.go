@@ -54,7 +54,7 @@ func (l *Landscape) admitOperator(ctx context.Context, target Target, server *Se
 		})
 		config = p.config()
 	}
-	return writeToken(ctx, l.OperatorKubeconfig(target), config, server, namespace)
+	return writeToken(ctx, l.OperatorKubeconfig(target), config, server, namespace, operatorAccount)
 }
 
 // RenewToken rewrites the operators' kubeconfig of KCP or the garden, with a new token of their service account.
@@ -64,9 +64,9 @@ func (l *Landscape) RenewToken(ctx context.Context, target Target) error {
 		return err
 	}
 	if target == KCP {
-		return writeToken(ctx, l.OperatorKubeconfig(KCP), current.Config, l.KCP, kimv1.Namespace)
+		return writeToken(ctx, l.OperatorKubeconfig(KCP), current.Config, l.KCP, kimv1.Namespace, operatorAccount)
 	}
-	return writeToken(ctx, l.OperatorKubeconfig(Garden), current.Config, l.Garden, ProjectNamespace)
+	return writeToken(ctx, l.OperatorKubeconfig(Garden), current.Config, l.Garden, ProjectNamespace, operatorAccount)
 }
 
 // RenewGardenToken is RenewToken for the garden.
@@ -74,9 +74,11 @@ func (l *Landscape) RenewGardenToken(ctx context.Context) error {
 	return l.RenewToken(ctx, Garden)
 }
 
-func writeToken(ctx context.Context, path string, config *rest.Config, server *Server, namespace string) error {
+const operatorAccount = "kim"
+
+func writeToken(ctx context.Context, path string, config *rest.Config, server *Server, namespace, account string) error {
 	token := &authenticationv1.TokenRequest{Spec: authenticationv1.TokenRequestSpec{ExpirationSeconds: new(int64(30 * 24 * 60 * 60))}}
-	if err := server.SubResource("token").Create(ctx, &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "kim"}}, token); err != nil {
+	if err := server.SubResource("token").Create(ctx, &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: account}}, token); err != nil {
 		return err
 	}
 	config.BearerToken = token.Status.Token

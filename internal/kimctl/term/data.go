@@ -1,6 +1,7 @@
 package term
 
 import (
+	"encoding/csv"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -78,4 +79,9 @@ var (
 
 func codeOf(character string) string {
 	return fmt.Sprintf(`\u%04x`, []rune(character)[0])
+}
+
+// Sheet prints one record of CSV. Pass each cell that is text through sheet.AsText.
+func (s *Screen) Sheet(record []string) error {
+	return csv.NewWriter(s.w).WriteAll([][]string{record})
 }

@@ -1,15 +1,12 @@
-package term
+// Package sheet makes the rows of CSV that kimctl prints and the console sends, such that a spreadsheet takes text for text.
+package sheet
 
 import (
-	"encoding/csv"
 	"regexp"
 	"strings"
-)
 
-// Sheet prints one record of CSV. Pass each cell that is text through AsText.
-func (s *Screen) Sheet(record []string) error {
-	return csv.NewWriter(s.w).WriteAll([][]string{record})
-}
+	"github.com/kyma-project/kim/internal/kimctl/term"
+)
 
 // reinterpreted matches what a spreadsheet would take for a formula, a number, a date or a truth value. A Shoot's name can be 1e23456.
 var reinterpreted = regexp.MustCompile(`(?i)^\s*([=+@'-]|(` + strings.Join([]string{
@@ -21,7 +18,7 @@ const month = `(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}`
 
 // AsText puts an apostrophe before such a cell.
 func AsText(cell string) string {
-	cell = Escape(cell)
+	cell = term.Escape(cell)
 	if reinterpreted.MatchString(cell) {
 		return "'" + cell
 	}
