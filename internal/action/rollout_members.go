@@ -19,7 +19,7 @@ func (c *Client) Members(ctx context.Context, subject *kimv1.RuntimeRollout, upd
 	if err != nil {
 		return nil, err
 	}
-	runtimes := view.ReachedBy(subject, r.all, fleet.Runtimes)
+	runtimes := view.Where(fleet.Runtimes, view.Reaches(subject, r.all))
 	r.options = RolloutOptions{Wanted: subject, Runtimes: runtimes, Fleet: fleet, UpdateTakes: updateTakes}
 	if !subject.Finished() && len(runtimes) > 0 {
 		if err := r.forecast(ctx, subject); err != nil {

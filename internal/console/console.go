@@ -6,6 +6,7 @@ import (
 	"html/template"
 	"net/http"
 	"net/url"
+	"sync"
 	"sync/atomic"
 
 	"github.com/kyma-project/kim/internal/facts"
@@ -47,6 +48,8 @@ type Console struct {
 	templates *template.Template
 	latest    atomic.Pointer[reports]
 	streams   atomic.Int32
+	// turn is held while a stream makes its view.
+	turn sync.Mutex
 }
 
 // New returns a console that shows the given facts until others are published.

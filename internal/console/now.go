@@ -52,7 +52,7 @@ func nowPage(r *reports, at address) (page, error) {
 		Total: overview.Total, Figures: figuresOf(r), Notes: overview.Notes,
 		Problems: firstOf(convert(r.problems(), lineOf), mostLines), Exceptions: firstOf(overview.Exceptions, mostLines),
 		Rollouts: firstOf(summariesOf(running), 5), RolloutsRead: r.RolloutsErr == nil,
-		Shift: shift, Shifts: at.choices(shiftParameter, shift, shifts), Latest: changes.Latest, Incomplete: len(changes.Incomplete),
+		Shift: shift, Shifts: at.choices(shiftParameter, shift, shifts), Latest: changes.Latest, Incomplete: changes.Incomplete,
 		Changes: firstOf(convert(changes.Groups, func(group view.Group) link {
 			return link{Text: group.Title, Count: len(group.Runtimes), Link: groupLink(group) + "&" + shiftParameter + "=" + shift}
 		}), mostLines),

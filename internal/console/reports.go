@@ -24,6 +24,8 @@ type reports struct {
 
 	// outdated is closed when there are newer facts.
 	outdated chan struct{}
+	// views are those that streams have sent, by address. They are guarded by Console.turn.
+	views map[string][]byte
 
 	overview func() *view.Overview
 	problems func() []view.Problem
@@ -37,7 +39,7 @@ type reports struct {
 }
 
 func newReports(f *facts.Watched) *reports {
-	r := &reports{Watched: f, outdated: make(chan struct{}), changes: map[string]func() view.Changes{}, members: map[string]func() []view.Member{}}
+	r := &reports{Watched: f, outdated: make(chan struct{}), views: map[string][]byte{}, changes: map[string]func() view.Changes{}, members: map[string]func() []view.Member{}}
 	r.overview = sync.OnceValue(func() *view.Overview { return view.OverviewOf(f.FleetFacts) })
 	r.versions = sync.OnceValue(func() view.Versions { return view.VersionsOf(f.Inventory, f.Runtimes, "", f.Now) })
 	r.problems = sync.OnceValue(func() []view.Problem { return view.ProblemsOf(f.FleetFacts, r.overview(), r.versions()) })
@@ -52,7 +54,7 @@ func newReports(f *facts.Watched) *reports {
 	for _, shift := range shifts {
 		length, _ := time.ParseDuration(shift) // Each of the shifts is a duration.
 		r.changes[shift] = sync.OnceValue(func() view.Changes {
-			return view.ChangesOf(view.TimelineOf(f.Runtimes, view.HistoryQuery{Since: f.Now.Add(-length)}, f.Now), latestChanges, f.Now)
+			return view.ChangesOf(f.Runtimes, f.Now.Add(-length), latestChanges, f.Now)
 		})
 	}
 	for i := range f.Rollouts {

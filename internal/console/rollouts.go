@@ -124,7 +124,7 @@ type rolloutData struct {
 	// States has a link for each that a member is in, after one for all members.
 	States  []link
 	Stage   link
-	Members []view.Member
+	Members []*view.Member
 	Pager   pager
 	Sheet   string
 	// Unreached says that some members have no record yet.
@@ -137,7 +137,7 @@ var memberStates = []kimv1.RolloutState{
 }
 
 // membersAt returns those of the stage that an address asks for, and those of them in its state.
-func membersAt(r *reports, at address) (inStage, chosen []view.Member, err error) {
+func membersAt(r *reports, at address) (inStage, chosen []*view.Member, err error) {
 	if r.RolloutsErr != nil {
 		return nil, nil, r.RolloutsErr
 	}
@@ -146,11 +146,16 @@ func membersAt(r *reports, at address) (inStage, chosen []view.Member, err error
 	}
 	wanted, err := at.choice(stateParameter, "", convert(memberStates, func(s kimv1.RolloutState) string { return string(s) }))
 	stage := at.query.Get(stageParameter)
-	inStage = slices.DeleteFunc(slices.Clone(r.members[at.name]()), func(m view.Member) bool { return stage != "" && m.Stage != stage })
+	members := r.members[at.name]()
+	for i := range members {
+		if stage == "" || members[i].Stage == stage {
+			inStage = append(inStage, &members[i])
+		}
+	}
 	for _, state := range memberStates {
-		for i := range inStage {
-			if inStage[i].State == state && (wanted == "" || wanted == string(state)) {
-				chosen = append(chosen, inStage[i])
+		for _, member := range inStage {
+			if member.State == state && (wanted == "" || wanted == string(state)) {
+				chosen = append(chosen, member)
 			}
 		}
 	}
@@ -170,8 +175,8 @@ func rolloutPage(r *reports, at address) (page, error) {
 		States: []link{{Text: "All", Count: len(inStage), Link: at.with(stateParameter).String() + "#members", Chosen: !at.query.Has(stateParameter)}},
 	}
 	counts := map[kimv1.RolloutState]int{}
-	for i := range inStage {
-		counts[inStage[i].State]++
+	for _, member := range inStage {
+		counts[member.State]++
 	}
 	for _, state := range memberStates {
 		if text := string(state); counts[state] > 0 {
@@ -191,5 +196,5 @@ func (rolloutData) MemberTone(state kimv1.RolloutState) tone {
 
 func memberSheet(r *reports, at address) (spreadsheet, error) {
 	_, chosen, err := membersAt(r, at)
-	return spreadsheet{"members", rowsOf(sheet.MemberHeader, chosen, sheet.Member)}, err
+	return spreadsheet{"members", rowsOf(sheet.MemberHeader, chosen, func(m *view.Member) []string { return sheet.Member(*m) })}, err
 }

@@ -70,7 +70,13 @@ func (c *Console) nextEvent(request *http.Request, build builder) (outdated <-ch
 	if err != nil {
 		return nil, "", nil
 	}
+	// All streams wake at once. Taking turns, they leave a core to whoever opens a page, and tabs at one address share the work.
+	c.turn.Lock()
+	defer c.turn.Unlock()
 	r := c.latest.Load()
+	if data, done := r.views[request.RequestURI]; done {
+		return r.outdated, "view", data
+	}
 	p := pageAt(r, request, build)
 	if p.redirect != "" {
 		return nil, "reload", nil
@@ -80,6 +86,7 @@ func (c *Console) nextEvent(request *http.Request, build builder) (outdated <-ch
 		c.Warn(err)
 		return nil, "", nil
 	}
+	r.views[request.RequestURI] = data
 	return r.outdated, "view", data
 }
 

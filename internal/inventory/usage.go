@@ -162,6 +162,9 @@ func (u Usage) distanceTo(version string) int {
 
 // Compare orders versions by their numbers, and all else as text.
 func Compare(a, b string) int {
+	if a == b {
+		return 0
+	}
 	first, firstErr := semver.NewVersion(a)
 	second, secondErr := semver.NewVersion(b)
 	if firstErr != nil || secondErr != nil {

@@ -14,8 +14,8 @@ type Changes struct {
 	Groups []Group
 	// Latest are the last few entries, the newest first.
 	Latest []Entry
-	// Incomplete is the timeline's.
-	Incomplete []string
+	// Incomplete counts the Runtimes that may have had more entries than their status keeps.
+	Incomplete int
 }
 
 var (
@@ -30,38 +30,75 @@ var (
 	}
 )
 
-// ChangesOf keeps a number of the timeline's latest entries.
-func ChangesOf(t Timeline, latest int, now time.Time) Changes {
-	names := map[string][]string{}
-	for _, o := range t.Operations {
-		title := cmp.Or(byCause[o.Cause], string(o.Cause))
-		if o.Cause == kimv1.CauseRollout {
-			title = "Updated by the rollout " + o.Rollout
+// ChangesOf is about the entries that a Timeline since the same time would have. It keeps a number of the latest.
+func ChangesOf(runtimes []kimv1.Runtime, since time.Time, latest int, now time.Time) (changes Changes) {
+	query, names := HistoryQuery{Since: since}, map[string][]string{}
+	var changed []lastChange
+	for i := range runtimes {
+		rt, last := &runtimes[i], time.Time{}
+		note := func(title string, at time.Time) {
+			if listed := names[title]; len(listed) == 0 || listed[len(listed)-1] != rt.Name {
+				names[title] = append(listed, rt.Name)
+			}
+			if at.After(last) {
+				last = at
+			}
 		}
-		if o.Result == kimv1.ResultFailed {
-			title = "An operation failed"
+		for _, o := range rt.Status.History {
+			if !reachOf(o, now).Before(since) {
+				note(operationTitle(o), o.StartTime.Time)
+			}
 		}
-		names[title] = append(names[title], o.Runtime)
+		for _, e := range rt.Status.Events {
+			if !e.Time.Time.Before(since) {
+				note(eventTitle(e), e.Time.Time)
+			}
+		}
+		if !last.IsZero() {
+			changed = append(changed, lastChange{rt, last})
+		}
+		if query.mayLack(&rt.Status) {
+			changes.Incomplete++
+		}
 	}
-	for _, e := range t.Events {
-		title := cmp.Or(byEventKind[e.Kind], string(e.Kind))
-		if e.Kind == kimv1.EventHealth {
-			title = "Health turned " + e.New
-		}
-		names[title] = append(names[title], e.Runtime)
-	}
-	changes := Changes{Incomplete: t.Incomplete}
 	for title, runtimes := range names {
-		slices.Sort(runtimes)
-		changes.Groups = append(changes.Groups, Group{ID: groupID(ChangeGroups, title), Title: title, Runtimes: slices.Compact(runtimes)})
+		changes.Groups = append(changes.Groups, Group{ID: groupID(ChangeGroups, title), Title: title, Runtimes: runtimes})
 	}
 	slices.SortFunc(changes.Groups, func(a, b Group) int { return cmp.Or(len(b.Runtimes)-len(a.Runtimes), cmp.Compare(a.Title, b.Title)) })
-
-	changes.Latest = lastOf(Timeline{Operations: lastOf(t.Operations, latest), Events: lastOf(t.Events, latest)}.Entries(now), latest)
-	slices.Reverse(changes.Latest)
+	changes.Latest = latestEntries(changed, query, latest, now)
 	return changes
 }
 
-func lastOf[T any](items []T, count int) []T {
-	return items[max(0, len(items)-count):]
+type lastChange struct {
+	rt *kimv1.Runtime
+	at time.Time
+}
+
+// latestEntries needs the timeline of only as many Runtimes as it returns entries.
+func latestEntries(changed []lastChange, query HistoryQuery, count int, now time.Time) []Entry {
+	slices.SortFunc(changed, func(a, b lastChange) int { return cmp.Or(b.at.Compare(a.at), cmp.Compare(a.rt.Name, b.rt.Name)) })
+	var runtimes []kimv1.Runtime
+	for _, one := range changed[:min(count, len(changed))] {
+		runtimes = append(runtimes, *one.rt)
+	}
+	entries := TimelineOf(runtimes, query, now).Entries(now)
+	slices.Reverse(entries)
+	return entries[:min(count, len(entries))]
+}
+
+func operationTitle(o kimv1.Operation) string {
+	switch {
+	case o.Result == kimv1.ResultFailed:
+		return "An operation failed"
+	case o.Cause == kimv1.CauseRollout:
+		return "Updated by the rollout " + o.Rollout
+	}
+	return cmp.Or(byCause[o.Cause], string(o.Cause))
+}
+
+func eventTitle(e kimv1.HistoryEvent) string {
+	if e.Kind == kimv1.EventHealth {
+		return "Health turned " + e.New
+	}
+	return cmp.Or(byEventKind[e.Kind], string(e.Kind))
 }

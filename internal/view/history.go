@@ -101,6 +101,9 @@ func (q HistoryQuery) mayLack(status *kimv1.RuntimeStatus) bool {
 	if len(operations) >= kimv1.MaxOperations && !operations[0].StartTime.Time.Before(q.Since) && slices.ContainsFunc(texts(kimv1.Causes), q.wants) {
 		return true
 	}
+	if len(status.Events) < kimv1.MaxEventsOfAKind {
+		return false
+	}
 	recent := map[kimv1.EventKind]int{}
 	for _, event := range status.Events {
 		if q.wants(string(event.Kind)) && !event.Time.Time.Before(q.Since) {

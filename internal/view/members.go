@@ -33,33 +33,41 @@ type Member struct {
 	Message string `json:"message,omitempty"`
 }
 
-// ReachedBy returns the Runtimes that a rollout is about. An undo is about those only that the other rollout has come to.
-func ReachedBy(r *kimv1.RuntimeRollout, all []kimv1.RuntimeRollout, runtimes []kimv1.Runtime) []kimv1.Runtime {
+// Reaches returns the test for the Runtimes that a rollout is about. An undo is about those only that the other rollout has come to.
+func Reaches(r *kimv1.RuntimeRollout, all []kimv1.RuntimeRollout) func(*kimv1.Runtime) bool {
 	observer, change := rollout.NewObserver(r, nil, time.Time{}), rollout.ChangeOf(r, all, shoot.Builder{Config: &config.Config{}})
-	return Where(runtimes, func(rt *kimv1.Runtime) bool {
-		_, recorded := rt.Annotations[kimv1.AnnotationRolloutPrefix+r.Name]
-		return observer.Concerns(rt) && (recorded || change.Concerns(rt, nil))
-	})
+	return func(rt *kimv1.Runtime) bool {
+		return observer.Concerns(rt) && (change.Concerns(rt, nil) || hasRecord(r, rt))
+	}
+}
+
+func hasRecord(r *kimv1.RuntimeRollout, rt *kimv1.Runtime) bool {
+	_, recorded := rt.Annotations[kimv1.AnnotationRolloutPrefix+r.Name]
+	return recorded
 }
 
 // MembersByStatus is MembersOf for a reader without the garden. It takes the operator's configuration, or an empty one.
 func MembersByStatus(r *kimv1.RuntimeRollout, f FleetFacts, configuration *config.Config) []Member {
-	runtimes, change := ReachedBy(r, f.Rollouts, f.Runtimes), rollout.ChangeOf(r, f.Rollouts, shoot.Builder{Config: configuration})
+	runtimes, change := those(pointersTo(f.Runtimes), Reaches(r, f.Rollouts)), rollout.ChangeOf(r, f.Rollouts, shoot.Builder{Config: configuration})
 	leftOut := map[string]string{}
-	for i := range runtimes {
+	for _, rt := range runtimes {
 		// The status of today says nothing about what a Runtime needed while an earlier rollout ran.
-		if rt := &runtimes[i]; !r.Finished() && !rt.CreationTimestamp.After(r.CreationTimestamp.Time) && change.NeedlessByStatus(rt) {
+		if !r.Finished() && !rt.CreationTimestamp.After(r.CreationTimestamp.Time) && !hasRecord(r, rt) && change.NeedlessByStatus(rt) {
 			leftOut[rt.Name] = rollout.CauseNoNeed
 		}
 	}
-	return MembersOf(r, runtimes, nil, leftOut)
+	return membersOf(r, runtimes, nil, leftOut)
 }
 
 // MembersOf sorts by account. It takes the forecast and the causes of skips by the Runtimes' names, or nil if those are not known.
 func MembersOf(r *kimv1.RuntimeRollout, runtimes []kimv1.Runtime, forecasts map[string]rollout.MemberForecast, leftOut map[string]string) []Member {
-	members, observer := []Member{}, rollout.NewObserver(r, nil, time.Time{})
-	for i := range runtimes {
-		rt, forecast := &runtimes[i], forecasts[runtimes[i].Name]
+	return membersOf(r, pointersTo(runtimes), forecasts, leftOut)
+}
+
+func membersOf(r *kimv1.RuntimeRollout, runtimes []*kimv1.Runtime, forecasts map[string]rollout.MemberForecast, leftOut map[string]string) []Member {
+	members, observer := make([]Member, 0, len(runtimes)), rollout.NewObserver(r, nil, time.Time{})
+	for _, rt := range runtimes {
+		forecast := forecasts[rt.Name]
 		m := Member{
 			Account: rt.Labels[kimv1.LabelGlobalAccountID], Subaccount: rt.Labels[kimv1.LabelSubaccountID], Name: rt.Name, Shoot: rt.Spec.Shoot.Name,
 			Stage: forecast.Stage, State: kimv1.RolloutWaiting,

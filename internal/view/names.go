@@ -13,12 +13,20 @@ const NameKinds = "name, Shoot name, technical ID, runtime ID, instance ID, suba
 
 // GoesBy tells whether a name from a ticket fits a Runtime.
 func GoesBy(rt *kimv1.Runtime, name string) bool {
+	return goingBy(name)(rt)
+}
+
+// goingBy reads the name once, for a search through a whole fleet.
+func goingBy(name string) func(*kimv1.Runtime) bool {
 	name = strings.ToLower(strings.TrimSpace(name))
-	if name == "" {
-		return false
+	var address hostAndPort
+	if strings.ContainsAny(name, ".:") {
+		address = addressOf(name)
 	}
-	return equalsAny(name, rt.Name, rt.Spec.Shoot.Name, rt.ID(), rt.Labels[kimv1.LabelInstanceID], rt.Labels[kimv1.LabelSubaccountID]) ||
-		hasTechnicalID(rt, name) || strings.ContainsAny(name, ".:") && hasAddress(rt, name)
+	return func(rt *kimv1.Runtime) bool {
+		return name != "" && (equalsAny(name, rt.Name, rt.Spec.Shoot.Name, rt.ID(), rt.Labels[kimv1.LabelInstanceID], rt.Labels[kimv1.LabelSubaccountID]) ||
+			hasTechnicalID(rt, name) || hasAddress(rt, address))
+	}
 }
 
 // hasTechnicalID takes any project until the status names one. With that, the ID of another landscape's cluster fits nothing.
@@ -29,14 +37,14 @@ func hasTechnicalID(rt *kimv1.Runtime, name string) bool {
 	return strings.HasPrefix(name, "shoot--") && strings.Count(name, "--") == 2 && strings.HasSuffix(name, "--"+rt.Spec.Shoot.Name)
 }
 
-// hasAddress takes a URL or a host, of the API server or of anything else in the cluster's domain.
-func hasAddress(rt *kimv1.Runtime, address string) bool {
-	running, wanted := rt.Status.Shoot, addressOf(address)
+// hasAddress takes that of the API server or of anything else in the cluster's domain.
+func hasAddress(rt *kimv1.Runtime, wanted hostAndPort) bool {
+	running := rt.Status.Shoot
 	if running == nil || wanted.host == "" {
 		return false
 	}
 	inDomain := running.Domain != "" && strings.HasSuffix("."+wanted.host, "."+running.Domain)
-	return inDomain || slices.ContainsFunc(running.APIServerURLs, func(server string) bool { return addressOf(server) == wanted })
+	return inDomain || slices.ContainsFunc(running.APIServerURLs, func(server string) bool { return strings.Contains(server, wanted.host) && addressOf(server) == wanted })
 }
 
 type hostAndPort struct{ host, port string }

@@ -24,9 +24,9 @@ func CleanName(pasted string) string {
 // Search returns the names of the Runtimes that a text from a ticket fits. Only if it is the whole name of nothing
 // does it count as a part of a Runtime's or a Shoot's name.
 func Search(runtimes []kimv1.Runtime, text string) (names []string, exact bool) {
-	fleet, text := pointersTo(runtimes), strings.ToLower(text)
+	fleet, text, goesBy := pointersTo(runtimes), strings.ToLower(text), goingBy(text)
 	fits := those(fleet, func(rt *kimv1.Runtime) bool {
-		return GoesBy(rt, text) || equalsAny(text, rt.Labels[kimv1.LabelGlobalAccountID], rt.Spec.Shoot.SecretBindingName) ||
+		return goesBy(rt) || equalsAny(text, rt.Labels[kimv1.LabelGlobalAccountID], rt.Spec.Shoot.SecretBindingName) ||
 			slices.ContainsFunc(rt.Spec.Security.Administrators, func(user string) bool { return strings.EqualFold(user, text) })
 	})
 	if len(fits) > 0 {

@@ -78,7 +78,7 @@ func BenchmarkConsole(b *testing.B) {
 	}
 }
 
-// stir gives the fleet an outage, deletions, and a rollout over all of it that has come to a third.
+// stir gives the fleet more Seeds and versions, outages, deletions, and a rollout over all of it that has come to a third.
 func (r *rig) stir(fleet []*kimv1.Runtime) {
 	ctx := r.b.Context()
 	everything := &kimv1.RuntimeRollout{ObjectMeta: metav1.ObjectMeta{Namespace: kimv1.Namespace, Name: "everything"}, Spec: kimv1.RuntimeRolloutSpec{
@@ -95,6 +95,9 @@ func (r *rig) stir(fleet []*kimv1.Runtime) {
 	for i, rt := range fleet[:done] {
 		patch := fmt.Appendf(nil, `{"metadata":{"annotations":{%q:%q}}}`, kimv1.AnnotationRolloutPrefix+everything.Name, record)
 		r.Expect(r.KCP.Patch(ctx, named(rt), client.RawPatch(types.MergePatchType, patch))).To(Succeed())
+		// The landscape has one Seed for each provider. A real one has many more, and the map a tile for each.
+		patch = fmt.Appendf(nil, `{"status":{"shoot":{"seed":"seed-%d","kubernetesVersion":%q}}}`, i%120, []string{"1.33.5", "1.33.8", "1.34.3", "1.34.5"}[i/120%4])
+		r.Expect(r.KCP.Status().Patch(ctx, named(rt), client.RawPatch(types.MergePatchType, patch))).To(Succeed())
 		switch {
 		case i%6 == 0:
 			r.Expect(r.setHealth(rt, kimv1.HealthUnhealthy)).To(Succeed())
