@@ -68,12 +68,19 @@ func (s *selection) keep(names []string, narrower link) {
 	s.narrowers = append(s.narrowers, narrower)
 }
 
-// filter takes several values with commas, as kimctl does.
+// split takes several values with commas, as kimctl does, unless a Runtime has the whole text for its value.
+func (s *selection) split(f view.Filter, values string) []string {
+	if strings.Contains(values, ",") && slices.ContainsFunc(s.rows, func(l *view.Listed) bool { return f.Matches(*l, values) }) {
+		return []string{values}
+	}
+	return strings.Split(values, ",")
+}
+
 func (s *selection) filter(at address) error {
 	s.filters = view.Query{}
 	for _, f := range view.Filters {
 		for _, values := range at.query[f.Name] {
-			for value := range strings.SplitSeq(values, ",") {
+			for _, value := range s.split(f, values) {
 				if err := s.filters.Add(f, value); err != nil {
 					return badAddress(fmt.Errorf("%s: %w", f.Name, err))
 				}

@@ -13,6 +13,8 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 
+	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/facts"
 	"github.com/kyma-project/kim/internal/kube"
 )
 
@@ -76,11 +78,27 @@ func failureOf(err error) *failure {
 	return f
 }
 
+// unknownFleet says why there is no fleet to show, or is nil. Where KIM runs, even an empty fleet has the operator's inventory.
+func (r *reports) unknownFleet() error {
+	switch {
+	case r.RuntimesErr != nil || len(r.Runtimes) > 0:
+		return r.RuntimesErr
+	case errors.Is(r.InventoryErr, facts.ErrNoInventory):
+		return &failure{
+			Status: http.StatusServiceUnavailable, Title: "KIM does not seem to run in this namespace",
+			Cause: "It has no Runtime, and no operator has published anything there. Is this the right context? The Runtimes are usually in " + kimv1.Namespace + ".",
+		}
+	case isFilling(r.InventoryErr):
+		return r.InventoryErr
+	}
+	return nil
+}
+
 // pageAt never shows a fleet that has not been read, since that would look like an empty one.
 func pageAt(r *reports, request *http.Request, build builder) page {
 	at, err := addressOf(request)
 	if err == nil {
-		err = r.RuntimesErr
+		err = r.unknownFleet()
 	}
 	var p page
 	if err == nil {

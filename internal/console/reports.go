@@ -42,7 +42,9 @@ func newReports(f *facts.Watched) *reports {
 	r := &reports{Watched: f, outdated: make(chan struct{}), views: map[string][]byte{}, changes: map[string]func() view.Changes{}, members: map[string]func() []view.Member{}}
 	r.overview = sync.OnceValue(func() *view.Overview { return view.OverviewOf(f.FleetFacts) })
 	r.versions = sync.OnceValue(func() view.Versions { return view.VersionsOf(f.Inventory, f.Runtimes, "", f.Now) })
-	r.problems = sync.OnceValue(func() []view.Problem { return view.ProblemsOf(f.FleetFacts, r.overview(), r.versions()) })
+	r.problems = sync.OnceValue(func() []view.Problem {
+		return view.ProblemsOf(f.FleetFacts, r.overview(), r.versions(), view.DeletionsOf(nil, f.Brake, f.BrakeErr).Brake)
+	})
 	r.tiles = sync.OnceValue(func() []view.Tile { return view.TilesOf(f.Runtimes, f.Inventory, f.Now) })
 	r.listed = sync.OnceValue(func() []*view.Listed {
 		listed := make([]*view.Listed, len(f.Runtimes))

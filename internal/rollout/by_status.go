@@ -1,6 +1,7 @@
 package rollout
 
 import (
+	"cmp"
 	"slices"
 
 	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
@@ -31,4 +32,14 @@ func (c Change) NeedlessByStatus(rt *kimv1.Runtime) bool {
 	return c.nextKubernetes(c.KubernetesVersion, running.KubernetesVersion) == "" &&
 		!slices.ContainsFunc(running.Images, lacksImage) && !slices.ContainsFunc(running.PoolKubernetesVersions, lacksPoolVersion) &&
 		!slices.ContainsFunc(provider.Workers, lacksMachineType) && !slices.ContainsFunc(provider.AdditionalWorkers, lacksMachineType)
+}
+
+// ObstacleByStatus is why the rollout leaves a Runtime out, as far as the Runtime itself shows that, or empty.
+func (o *Observer) ObstacleByStatus(rt *kimv1.Runtime) string {
+	running := rt.Status.Shoot
+	c := cluster{exists: running != nil || rt.Provisioned(), hibernated: running != nil && running.Hibernated}
+	if o.rollout.Spec.Change.Undo != "" {
+		return obstacleToAny(rt, c)
+	}
+	return cmp.Or(obstacleToAny(rt, c), o.obstacleToJudging(rt, c))
 }

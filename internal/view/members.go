@@ -49,11 +49,15 @@ func hasRecord(r *kimv1.RuntimeRollout, rt *kimv1.Runtime) bool {
 // MembersByStatus is MembersOf for a reader without the garden. It takes the operator's configuration, or an empty one.
 func MembersByStatus(r *kimv1.RuntimeRollout, f FleetFacts, configuration *config.Config) []Member {
 	runtimes, change := those(pointersTo(f.Runtimes), Reaches(r, f.Rollouts)), rollout.ChangeOf(r, f.Rollouts, shoot.Builder{Config: configuration})
-	leftOut := map[string]string{}
+	leftOut, observer := map[string]string{}, rollout.NewObserver(r, nil, f.Now)
 	for _, rt := range runtimes {
+		switch {
 		// The status of today says nothing about what a Runtime needed while an earlier rollout ran.
-		if !r.Finished() && !rt.CreationTimestamp.After(r.CreationTimestamp.Time) && !hasRecord(r, rt) && change.NeedlessByStatus(rt) {
+		case r.Finished() || rt.CreationTimestamp.After(r.CreationTimestamp.Time) || hasRecord(r, rt):
+		case change.NeedlessByStatus(rt):
 			leftOut[rt.Name] = rollout.CauseNoNeed
+		default:
+			leftOut[rt.Name] = observer.ObstacleByStatus(rt)
 		}
 	}
 	return membersOf(r, runtimes, nil, leftOut)

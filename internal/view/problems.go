@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/deletion"
 	"github.com/kyma-project/kim/internal/shoot"
 )
 
@@ -36,12 +37,14 @@ type problemFinder struct {
 }
 
 // ProblemsOf has the concerns of the fleet's overview, by cause instead of by symptom. The most urgent come first.
-func ProblemsOf(f FleetFacts, overview *Overview, versions Versions) []Problem {
+func ProblemsOf(f FleetFacts, overview *Overview, versions Versions, brake deletion.Brake) []Problem {
 	p := problemFinder{FleetFacts: f, fleet: pointersTo(f.Runtimes), inOutage: sets.New[string]()}
+	p.addHolds(brake)
 	for _, concern := range overview.Concerns {
 		named := sets.New(concern.Names...)
 		runtimes := those(p.fleet, func(rt *kimv1.Runtime) bool { return named.Has(rt.Name) })
 		switch {
+		case concern.Next.Kind == ListDeletions:
 		case concern.Next.Kind == ShowSeed:
 			p.addSeeds(concern.Names)
 		case concern.Next.Kind == ListSick:
@@ -75,6 +78,23 @@ func (p *problemFinder) add(title, detail string, urgent bool, runtimes []*kimv1
 	}
 	group := Group{ID: groupID(ProblemGroups, title), Title: title, Runtimes: namesOf(runtimes)}
 	p.problems = append(p.problems, Problem{Group: group, Detail: detail, Urgent: urgent, Next: next})
+}
+
+// addHolds has the brake even while it holds nothing, since it would hold KEB's next deletion.
+func (p *problemFinder) addHolds(brake deletion.Brake) {
+	for _, hold := range []struct{ reason, title string }{
+		{kimv1.ReasonDeletionHeld, "The deletion brake has tripped"},
+		{kimv1.ReasonDeletionProtected, "A protected Runtime was deleted"},
+		{kimv1.ReasonDeletionUnconfirmed, "A deletion waits for a confirmation"},
+	} {
+		held := those(p.fleet, func(rt *kimv1.Runtime) bool { return rt.DeletionHold() == hold.reason })
+		switch {
+		case hold.reason == kimv1.ReasonDeletionHeld && brake.TrippedAt != nil:
+			p.add(hold.title, "It holds every deletion, because "+brake.HoldsFor()+".", true, held, Action{Kind: ListDeletions})
+		case len(held) > 0:
+			p.add(hold.title, "The deletion is held, and the cluster goes on running until a person decides.", true, held, Action{Kind: ListDeletions})
+		}
+	}
 }
 
 func (p *problemFinder) addOutage(title, detail string, hit []*kimv1.Runtime, next Action) {
@@ -206,7 +226,7 @@ func (p *problemFinder) addAsItIs(concern Concern, runtimes []*kimv1.Runtime) {
 		runtimes = nil
 	}
 	others := sets.List(sets.New(concern.Names...).Delete(namesOf(runtimes)...))
-	urgent := concern.Next.Kind == ListDeletions || concern.Next.Kind == PreviewRecovery || concern.Next.Subject == kimv1.ReasonAccessNotRevoked
+	urgent := concern.Next.Kind == PreviewRecovery || concern.Next.Subject == kimv1.ReasonAccessNotRevoked
 	detail := strings.Join(others, ", ")
 	if urgent && len(runtimes) > 0 {
 		detail = example(runtimes, func(rt *kimv1.Runtime) string { return rt.Summary().Message })

@@ -9,6 +9,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
+	"github.com/kyma-project/kim/internal/deletion"
 	"github.com/kyma-project/kim/internal/inventory"
 	"github.com/kyma-project/kim/internal/view"
 )
@@ -57,7 +58,7 @@ func TestAnOutageIsOneProblem(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			f := view.FleetFacts{Runtimes: fleetOf(test.crowds...), Inventory: inventory.Inventory{Seeds: []inventory.Seed{{Name: "down"}}}, Now: now}
 			var got []string
-			for _, problem := range view.ProblemsOf(f, view.OverviewOf(f), view.Versions{}) {
+			for _, problem := range view.ProblemsOf(f, view.OverviewOf(f), view.Versions{}, deletion.Brake{}) {
 				got = append(got, fmt.Sprint(problem.Title, " ", len(problem.Runtimes)))
 			}
 			NewWithT(t).Expect(got).To(Equal(test.want))

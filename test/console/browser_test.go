@@ -49,6 +49,8 @@ var _ = Describe("In a browser", Label("browser"), Ordered, ContinueOnFailure, f
 		first, err = browser.Start(ctx)
 		Expect(err).NotTo(HaveOccurred())
 		DeferCleanup(first.Close)
+		storeGarden(world.KCP)
+		DeferCleanup(emptyKCP)
 		s = open("--gardener-dashboard-url=https://dashboard.example.org", "--gardener-project-name=kyma")
 	})
 
@@ -67,8 +69,6 @@ var _ = Describe("In a browser", Label("browser"), Ordered, ContinueOnFailure, f
 
 	It("has no page with a fault that axe finds, for an empty fleet or for an error", func() {
 		Expect(value("location.href")()).To(Equal(s.base+"/"), "the token is taken out of the address")
-		DeferCleanup(emptyKCP)
-		storeGarden()
 		Eventually(s.getting("/versions")).Should(HaveField("Status", http.StatusOK))
 		for _, name := range strings.Fields("now fleet map versions rollouts deletions") {
 			inspect("empty-"+name, s.base+pages[name])
@@ -81,6 +81,7 @@ var _ = Describe("In a browser", Label("browser"), Ordered, ContinueOnFailure, f
 
 	Context("with a fleet", Ordered, func() {
 		BeforeAll(func() {
+			emptyKCP()
 			storeFleet()
 			Eventually(s.getting("/deletions")).Should(say("#brake", "The brake tripped"))
 		})
@@ -98,7 +99,7 @@ var _ = Describe("In a browser", Label("browser"), Ordered, ContinueOnFailure, f
 			}), chromedp.KeyEvent("/"), chromedp.KeyEvent("https://api.no-quota-1.kyma.example.org\r"))
 			Eventually(text("#next h2")).Should(Equal("Blocked at Shoot: GardenerErr"))
 			do(chromedp.Click(css("#next .advice .copy")))
-			Eventually(value("await navigator.clipboard.readText()")).Should(Equal("kimctl --kubeconfig=" + viewer + " retry no-quota-1"))
+			Eventually(value("await navigator.clipboard.readText()")).Should(Equal("kimctl --gardener-project-name=kyma --kubeconfig=" + viewer + " retry no-quota-1"))
 		})
 
 		It("goes from an outage to who is hit, also without the script", func() {

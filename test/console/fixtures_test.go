@@ -102,14 +102,14 @@ func setHealth(name string, health kimv1.Health) {
 	Expect(world.KCP.Status().Patch(ctx, &kimv1.Runtime{ObjectMeta: inKCP(name)}, merge(fmt.Sprintf(`{"status":{"shoot":{"health":%q}}}`, health)))).To(Succeed())
 }
 
-func storeConfigMap(name string, data map[string]string, err error) {
+func storeConfigMap(kcp *landscape.Server, name string, data map[string]string, err error) {
 	GinkgoHelper()
 	Expect(err).NotTo(HaveOccurred())
-	Expect(world.KCP.Create(ctx, &corev1.ConfigMap{ObjectMeta: inKCP(name), Data: data})).To(Succeed())
+	Expect(kcp.Create(ctx, &corev1.ConfigMap{ObjectMeta: inKCP(name), Data: data})).To(Succeed())
 }
 
 // storeGarden is what the operator says about the garden: one Seed is down, and Kubernetes 1.34.3 has 20 days left.
-func storeGarden() {
+func storeGarden(kcp *landscape.Server) {
 	seed := func(name, region string, gardenlet gardener.ConditionStatus) inventory.Seed {
 		return inventory.Seed{Name: name, Provider: "aws", Region: region, Conditions: map[gardener.ConditionType]gardener.ConditionStatus{gardener.GardenletReady: gardenlet}}
 	}
@@ -122,18 +122,18 @@ func storeGarden() {
 			inventory.Kubernetes: {offer("1.34.3", new(ago(-20*24*time.Hour-time.Hour))), offer("1.34.5", nil)}, "gardenlinux": {offer("1877.8.0", nil)},
 		}},
 	}.Data()
-	storeConfigMap(inventory.ConfigMapName, data, err)
+	storeConfigMap(kcp, inventory.ConfigMapName, data, err)
 }
 
-// storeFleet has 72 Runtimes, with something for each page.
+// storeFleet has 73 Runtimes, with something for each page.
 func storeFleet() {
 	DeferCleanup(emptyKCP)
-	storeGarden()
+	storeGarden(world.KCP)
 	for i := range 50 {
 		store(fmt.Sprintf("well-%02d", i))
 	}
 	store("4f3c1a52-8d7e-4b0a-9c61-2e5f7a9b0d13", func(rt *kimv1.Runtime) {
-		rt.Spec.Shoot.Name, rt.Labels[kimv1.LabelGlobalAccountID], rt.Spec.Shoot.SecretBindingName = "1e23456", "9a0b7c6d-1e2f-4a3b-8c4d-5e6f7a8b9c0d", "=1+1"
+		rt.Spec.Shoot.Name, rt.Labels[kimv1.LabelGlobalAccountID], rt.Spec.Shoot.SecretBindingName = "1e23456", "9a0b7c6d-1e2f-4a3b-8c4d-5e6f7a8b9c0d", "=1+1,x"
 	})
 	for i := range 5 {
 		store(fmt.Sprint("us-", i), on("virginia", "us-east-1"), func(rt *kimv1.Runtime) { rt.Status.Shoot.Health = kimv1.HealthUnknown })
@@ -165,7 +165,7 @@ func storeSick() {
 	})
 }
 
-// storeRollout has one that soaks its first stage, in which one Runtime has failed. Its fifth member needs no change.
+// storeRollout has one that soaks its first stage, in which one Runtime has failed. One member needs no change, and one is suspended.
 func storeRollout() {
 	inRing := func(version string) func(*kimv1.Runtime) {
 		return func(rt *kimv1.Runtime) { rt.Labels["ring"], rt.Status.Shoot.KubernetesVersion = "early", version }
@@ -173,6 +173,7 @@ func storeRollout() {
 	for name, version := range map[string]string{"ring-done": "1.34.5", "ring-bad": "1.34.5", "ring-a": "1.34.3", "ring-b": "1.34.3", "ring-new": "1.34.5"} {
 		store(name, inRing(version))
 	}
+	store("ring-still", inRing("1.34.3"), annotated(kimv1.AnnotationSuspend, "true"))
 	r := &kimv1.RuntimeRollout{ObjectMeta: inKCP("upgrade"), Spec: kimv1.RuntimeRolloutSpec{
 		Selector: metav1.LabelSelector{MatchLabels: map[string]string{"ring": "early"}}, Change: kimv1.RolloutChange{KubernetesVersion: "1.34.5"}, MaxFailures: 1,
 		Stages: []kimv1.RolloutStage{{Name: "canary", Limit: new(intstr.FromInt32(2))}, {Name: "rest", Approval: true}},
@@ -181,7 +182,7 @@ func storeRollout() {
 	r.Status = kimv1.RuntimeRolloutStatus{
 		Phase: kimv1.PhaseWaiting, Stage: "canary", WaitingUntil: new(ago(-10*time.Hour - 30*time.Minute)),
 		Conditions: []metav1.Condition{{Type: kimv1.ConditionReady, Status: metav1.ConditionFalse, Reason: kimv1.ReasonSoak, Message: "The stage canary soaks", LastTransitionTime: ago(0)}},
-		Stages:     []kimv1.RolloutStageStatus{{Name: "canary", Done: 1, Failed: 1}, {Name: "rest", Waiting: 2, Skipped: 1}},
+		Stages:     []kimv1.RolloutStageStatus{{Name: "canary", Done: 1, Failed: 1}, {Name: "rest", Waiting: 2, Skipped: 2}},
 		Failures:   []kimv1.RolloutFailure{{Runtime: "ring-bad", Stage: "canary", Reason: kimv1.ReasonUnhealthy, Message: hostile}},
 	}
 	Expect(world.KCP.Status().Update(ctx, r)).To(Succeed())
@@ -202,7 +203,7 @@ func storeDeletions() {
 		Expect(world.KCP.Delete(ctx, rt)).To(Succeed())
 	}
 	data, err := deletion.Brake{TrippedAt: new(ago(10 * time.Hour)), Cause: "21 production Runtimes were deleted within an hour"}.Data(20)
-	storeConfigMap(deletion.ConfigMapName, data, err)
+	storeConfigMap(world.KCP, deletion.ConfigMapName, data, err)
 }
 
 func emptyKCP() {

@@ -29,10 +29,10 @@ var _ = Describe("The pages", Ordered, ContinueOnFailure, func() {
 	It("has one line for each cause that needs a person, and for an outage too", func() {
 		now := s.get("/")
 		Expect(now.texts("#problems li > a")).To(Equal([]string{
-			"Held deletion", "The Seed virginia is unavailable", "Most clusters on the Seed tokyo are sick", "Sick: EveryNodeReady is false",
+			"The deletion brake has tripped", "The Seed virginia is unavailable", "Most clusters on the Seed tokyo are sick", "Sick: EveryNodeReady is false",
 			"Failed: ERR_INFRA_QUOTA_EXCEEDED", "Gardener will upgrade Kubernetes 1.34.3 by force",
 		}))
-		Expect(now.texts("#problems li > a + span")).To(Equal([]string{"held", "5 Runtimes", "4 Runtimes", "sick", "2 Runtimes", "2 Runtimes"}))
+		Expect(now.texts("#problems li > a + span")).To(Equal([]string{"held", "5 Runtimes", "4 Runtimes", "sick", "2 Runtimes", "3 Runtimes"}))
 		Expect(now).To(And(
 			say("#problems li", "virginia", command("seeds --seed virginia")),
 			say("#exceptions li", "Suspended", "2 Runtimes", "A go-live", "sre@example.org"),
@@ -66,8 +66,8 @@ var _ = Describe("The pages", Ordered, ContinueOnFailure, func() {
 	It("filters, sorts and pages the fleet by its address alone", func() {
 		first := s.get("/fleet")
 		Expect(first.texts("tbody th")).To(HaveLen(50))
-		Expect(s.get(first.link("#next")).texts("tbody th")).To(HaveLen(22))
-		Expect(s.get("/fleet?page=99").texts("tbody th")).To(HaveLen(22))
+		Expect(s.get(first.link("#next")).texts("tbody th")).To(HaveLen(23))
+		Expect(s.get("/fleet?page=99").texts("tbody th")).To(HaveLen(23))
 		sick := s.get("/fleet?health=SICK&seed=tokyo,frankfurt&sort=-name")
 		Expect(sick.texts("tbody th")).To(Equal([]string{"sick", "jp-3", "jp-2", "jp-1", "jp-0"}))
 		Expect(sick.texts("#facet-seed li")).To(Equal([]string{"virginia 5", "tokyo 4", "frankfurt 1"}))
@@ -98,6 +98,11 @@ var _ = Describe("The pages", Ordered, ContinueOnFailure, func() {
 		Entry(nil, "`instance-sick`", "/runtimes/sick"),
 		Entry(nil, "sub-sick", "/runtimes/sick"),
 		Entry(nil, "Owner@example.org", "/runtimes/sick"),
+		Entry(nil, "https://dashboard.example.org/namespace/garden-kyma/shoots/c-sick/", "/runtimes/sick"),
+		Entry(nil, "Shoot: c-sick, please", "/runtimes/sick"),
+		Entry(nil, "kubeconfig-sick", "/runtimes/sick"),
+		Entry(nil, "shoot--kyma--c-sick-cpu-worker-0-z1-5d9c7-abcde", "/runtimes/sick"),
+		Entry(nil, "c-sick c-held", "/fleet?q=c-sick+c-held"),
 		Entry(nil, "demo-account", "/fleet?q=demo-account"),
 		Entry(nil, "4f3c1a52", "/fleet?q=4f3c1a52"),
 		Entry(nil, "Virginia", "/seeds/virginia"),
@@ -124,17 +129,17 @@ var _ = Describe("The pages", Ordered, ContinueOnFailure, func() {
 
 	It("draws the fleet by region and Seed, and opens a Seed to who is hit", func() {
 		byHealth := s.get("/map")
-		Expect(byHealth.texts(".tiles h3")).To(Equal([]string{"ap-northeast-1 4", "eu-central-1 63", "us-east-1 5"}))
-		Expect(byHealth.texts(".tiles li:nth-child(2) .key a")).To(Equal([]string{"1 Unhealthy", "62 Healthy"}))
+		Expect(byHealth.texts(".tiles h3")).To(Equal([]string{"ap-northeast-1 4", "eu-central-1 64", "us-east-1 5"}))
+		Expect(byHealth.texts(".tiles li:nth-child(2) .key a")).To(Equal([]string{"1 Unhealthy", "63 Healthy"}))
 		Expect(byHealth.find(".tiles li:nth-child(2) path").Map(func(_ int, path *goquery.Selection) string { return path.AttrOr("d", "") })).
-			To(Equal([]string{"M0 5h10", "M10 5h190M0 15h200M0 25h200M0 35h30"}))
-		Expect(s.get("/map?by=version").texts(".key a.warn")).To(Equal([]string{"2 on 1.34.3"}))
+			To(Equal([]string{"M0 5h10", "M10 5h190M0 15h200M0 25h200M0 35h40"}))
+		Expect(s.get("/map?by=version").texts(".key a.warn")).To(Equal([]string{"3 on 1.34.3"}))
 		Expect(s.get(byHealth.link(`.tiles li.bad a[href^="/seeds/"]`))).To(say("#hit", "its gardenlet is not ready", "5 Runtimes", "1 global account", "5 are sick"))
 	})
 
 	It("gives each forced upgrade its date, its clusters and kimctl's own command", func() {
 		line := command("rollout --all --cloud-profile aws --from-version 1.34.3 --kubernetes-version 1.34.5")
-		Expect(s.get("/versions").texts("#forced li")).To(ConsistOf(MatchRegexp(`^Kubernetes 1.34.3 in aws.*2 Runtimes.*, in 20d ` + regexp.QuoteMeta(line) + `$`)))
+		Expect(s.get("/versions").texts("#forced li")).To(ConsistOf(MatchRegexp(`^Kubernetes 1.34.3 in aws.*3 Runtimes.*, in 20d ` + regexp.QuoteMeta(line) + `$`)))
 		_, printed := run("versions", "--kubeconfig", viewer)
 		Expect(printed).To(ContainSubstring(line))
 	})
@@ -145,7 +150,7 @@ var _ = Describe("The pages", Ordered, ContinueOnFailure, func() {
 			say(".stages li", "canary", "1 done", "1 failed", "soaks", "the wait ends in 10h"),
 			say(".stages li", "rest", "2 waiting", "Waits for the stage canary, and then for an approval"),
 			say("#failures", "ring-bad", "Unhealthy")))
-		for state, names := range map[string][]string{"done": {"ring-done"}, "failed": {"ring-bad"}, "waiting": {"ring-a", "ring-b"}, "skipped": {"ring-new"}} {
+		for state, names := range map[string][]string{"done": {"ring-done"}, "failed": {"ring-bad"}, "waiting": {"ring-a", "ring-b"}, "skipped": {"ring-new", "ring-still"}} {
 			Expect(s.get(rollout.link(".stages a."+state)).texts("#members tbody th")).To(Equal(names), state)
 		}
 		Expect(s.get(rollout.link("#csv")).Body).To(And(HavePrefix("globalAccount,"), ContainSubstring("ring-new,c-ring-new,,Skipped,,,needs no change\n")))
@@ -166,7 +171,7 @@ var _ = Describe("The pages", Ordered, ContinueOnFailure, func() {
 			Expect(page.Body).NotTo(ContainSubstring("\u202e"), path)
 		}
 		Expect(s.get("/runtimes/sick")).To(And(say("#health", "<img id=injected"), say("#access", "<b id=injected>@example.org")))
-		Expect(s.get(s.get("/runtimes/1e23456").link(`#names a:contains("=1+1")`)).texts("h1")).To(ConsistOf("1 Runtime"))
+		Expect(s.get(s.get("/runtimes/1e23456").link(`#names a:contains("=1+1,x")`)).texts("h1")).To(ConsistOf("1 Runtime"))
 		Expect(s.get("/fleet.csv").Body).To(ContainSubstring(",'1e23456,"))
 
 		stream := s.stream("/runtimes/sick")

@@ -58,6 +58,10 @@ var _ = Describe("A console in trouble", func() {
 		expectOnEveryPage(launch(kubeconfigFor("https://"+address)).enter(), "KCP cannot be read", "connection refused")
 	})
 
+	It("does not take a wrong namespace for an empty fleet", func() {
+		expectOnEveryPage(launch(world.Path("kcp.kubeconfig"), "-n", "wrong").enter(), "does not seem to run in this namespace", "usually in kcp-system")
+	})
+
 	It("says that it lacks the role, and goes on when it gets that", func() {
 		s := launch(account("newcomer")).enter()
 		expectOnEveryPage(s, "lacks a right", "kim-viewer", `cannot list resource "runtimes"`)
@@ -127,6 +131,7 @@ var _ = Describe("A console in trouble", func() {
 		restored, err := landscape.Start(ctx, landscape.Options{Bin: landscape.RepositoryBin(), OnlyKCP: true})
 		Expect(err).NotTo(HaveOccurred())
 		DeferCleanup(restored.Stop)
+		storeGarden(restored.KCP)
 		// The first KCP must be further on than the second will get.
 		for i := range 300 {
 			Expect(world.KCP.Create(ctx, &corev1.ConfigMap{ObjectMeta: inKCP(fmt.Sprint("filler-", i))})).To(Succeed())

@@ -76,7 +76,7 @@ var _ = Describe("The demo", Ordered, ContinueOnFailure, func() {
 		Expect(tab.Do(chromedp.Navigate(running.ConsoleURL))).To(Succeed())
 		base, _, _ := strings.Cut(running.ConsoleURL, "/?")
 		for path, shown := range map[string]string{
-			"/": `205\s+Runtimes.*Held deletion.*The Seed aws-virginia is unavailable\s+22 Runtimes.*go-live.*azure-1-34-5`, "/fleet": `205 Runtimes.*fleet-001`,
+			"/": `205\s+Runtimes.*A protected Runtime was deleted.*The Seed aws-virginia is unavailable\s+22 Runtimes.*go-live.*azure-1-34-5`, "/fleet": `205 Runtimes.*fleet-001`,
 			"/runtimes/demo-no-seed": `Blocked at Seed: SeedNotFound.*the shared tenant`, "/map": `aws-virginia\s+Unavailable\s+22 Unknown`, "/seeds/aws-virginia": `22 are sick`,
 			"/versions": `--cloud-profile aws --from-version 1.34.3`, "/rollouts/azure-1-34-5": `canary\s+3 done.*early\s+3 updating.*Waiting 18\s+Skipped 32`, "/deletions": `fleet-013.*Held: DeletionProtected`,
 		} {

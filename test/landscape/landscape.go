@@ -107,7 +107,7 @@ func Start(ctx context.Context, options Options) (_ *Landscape, err error) {
 		return nil, err
 	}
 	if options.OnlyKCP {
-		return l, l.admitOperator(ctx, KCP, l.KCP, kimv1.Namespace)
+		return l, errors.Join(l.KCP.WriteKubeconfig(l.Path("kcp.kubeconfig")), l.admitOperator(ctx, KCP, l.KCP, kimv1.Namespace))
 	}
 	if err := l.startGardenlet(ctx); err != nil {
 		return nil, err
