@@ -14,6 +14,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/rest"
@@ -104,7 +105,7 @@ func (f *operatorFlags) newOperator(group string, options manager.Options) (*ope
 	}
 	options.Scheme = runtime.NewScheme()
 	api.AddToScheme(options.Scheme)
-	if err := corev1.AddToScheme(options.Scheme); err != nil {
+	if err := errors.Join(corev1.AddToScheme(options.Scheme), discoveryv1.AddToScheme(options.Scheme)); err != nil {
 		return nil, err
 	}
 	options.Metrics, options.HealthProbeBindAddress = metricsserver.Options{BindAddress: f.metricsAddress}, f.probeAddress

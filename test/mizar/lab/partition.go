@@ -16,11 +16,15 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
+	"sigs.k8s.io/controller-runtime/pkg/envtest"
 
 	"github.com/kyma-project/kim/config"
 	"github.com/kyma-project/kim/internal/companions/mizar/api"
 	"github.com/kyma-project/kim/test/landscape"
 )
+
+// ServiceRange is that of every partition. It lies outside the tenants' VPCs.
+const ServiceRange = "10.96.0.0/16"
 
 // Partition is an administrator's client of one API server.
 type Partition struct {
@@ -37,7 +41,7 @@ type Partition struct {
 }
 
 func (l *Lab) startPartition(name string) (*Partition, error) {
-	server, err := l.launcher.StartServer(nil)
+	server, err := l.launcher.StartServer(func(s *envtest.APIServer) { s.Configure().Set("service-cluster-ip-range", ServiceRange) })
 	if err != nil {
 		return nil, fmt.Errorf("starting the API server of %s: %w", name, err)
 	}

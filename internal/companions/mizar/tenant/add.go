@@ -15,7 +15,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/cluster"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
-	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
 	"github.com/kyma-project/kim/internal/companions/mizar/api"
 	"github.com/kyma-project/kim/internal/companions/mizar/daemonapi"
@@ -101,7 +100,7 @@ func (o Operator) AddToManager(ctx context.Context, mgr manager.Manager, partiti
 		return err
 	}
 
-	mgr.GetWebhookServer().Register("/pods", &admission.Webhook{Handler: podAdmission{o.VPC, objects, admission.NewDecoder(mgr.GetScheme())}})
+	o.addWebhooks(mgr, objects)
 	w := watches{pods, objects}
 	addresses := &podReconciler{
 		vpc: o.VPC, partition: identity, pods: pods, directPods: mgr.GetAPIReader(), mizar: mizar, events: mgr.GetEventRecorder("mizar-tenant-operator"),
