@@ -19,6 +19,7 @@ spec:
       containers:
         - name: claims
           image: kim-claims:latest
+          imagePullPolicy: IfNotPresent
           args:
             - --pool-namespace=$(NAMESPACE)
             - --leader-elect

@@ -25,6 +25,7 @@ spec:
       containers:
         - name: manager
           image: kim:latest
+          imagePullPolicy: IfNotPresent
           args: [--max-deletions-per-hour=20]
           env:
             # Go's own limit follows this one.

@@ -23,6 +23,7 @@ spec:
       containers:
         - name: weeder
           image: kim-weeder:latest
+          imagePullPolicy: IfNotPresent
           args:
             - --config-file=/etc/weeder/config.yaml
             - --enable-leader-election

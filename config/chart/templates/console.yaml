@@ -55,6 +55,7 @@ spec:
       containers:
         - name: console
           image: {{ toJson .Values.image }}
+          imagePullPolicy: IfNotPresent
           command: [/kimctl]
           args:
             - console
