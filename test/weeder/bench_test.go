@@ -32,8 +32,8 @@ func BenchmarkSeed(b *testing.B) {
 	for n := range planes {
 		filling.Go(func() error {
 			p := plane(host.NewNamespace(ctx))
-			p.slice(etcd, "", ready)
-			p.slice(apiServer, "", ready)
+			p.slice(etcd, "", unready)
+			p.slice(apiServer, "", unready)
 			for i := range podsEach {
 				p.pod(fmt.Sprint("component-", i), "component", lifeSize)
 			}
@@ -46,6 +46,10 @@ func BenchmarkSeed(b *testing.B) {
 	Expect(host.Get(ctx, client.ObjectKey{Namespace: string(planes[0]), Name: "component-0"}, &sample)).To(Succeed())
 
 	weeder := launch(b, "1h").AwaitReady()
+	for _, p := range planes {
+		p.slice(etcd, "", ready)
+		p.slice(apiServer, "", ready)
+	}
 	Eventually(weeder.Metric(etcdWindows)).Should(BeEquivalentTo(namespaces))
 	var delays []time.Duration
 	// Outages come no faster than the default rate limit allows deletions.

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -62,6 +63,18 @@ func (p plane) slice(service, suffix string, ready ...*bool) *discoveryv1.Endpoi
 		return nil
 	})).Error().NotTo(HaveOccurred())
 	return slice
+}
+
+// serve makes a pod that started at the given time ready just now, as the only endpoint of etcd.
+func (p plane) serve(pod *corev1.Pod, started time.Time) {
+	now := metav1.Now()
+	pod.Status.StartTime = &metav1.Time{Time: started}
+	pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionTrue, LastTransitionTime: now}}
+	Expect(host.Status().Update(ctx, pod)).To(Succeed())
+	slice := p.slice(etcd, "", ready)
+	slice.Annotations = map[string]string{corev1.EndpointsLastChangeTriggerTime: now.UTC().Format(time.RFC3339)}
+	slice.Endpoints[0].TargetRef = &corev1.ObjectReference{Kind: "Pod", Namespace: pod.Namespace, Name: pod.Name, UID: pod.UID}
+	Expect(host.Update(ctx, slice)).To(Succeed())
 }
 
 // pod makes a running pod of the control plane, with an owner of its own.

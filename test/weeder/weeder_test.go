@@ -2,6 +2,7 @@ package weeder_test
 
 import (
 	"net/url"
+	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -48,16 +49,19 @@ var _ = Describe("The weeder", func() {
 		crash(p.pod("unmatched", "scheduler"))
 		crash(p.pod("ownerless", "apiserver", func(pod *corev1.Pod) { pod.OwnerReferences = nil }))
 		Expect(host.Delete(ctx, crash(p.pod("terminating", "apiserver", func(pod *corev1.Pod) { pod.Finalizers = []string{"example.com/hold"} })))).To(Succeed())
+		crash(p.pod("job", "apiserver", func(pod *corev1.Pod) {
+			pod.OwnerReferences[0].APIVersion, pod.OwnerReferences[0].Kind, pod.Spec.RestartPolicy = "batch/v1", "Job", corev1.RestartPolicyOnFailure
+		}))
 		pulling := p.pod("pulling", "apiserver")
 		pulling.Status.ContainerStatuses = waitingIn("main", "ImagePullBackOff")
 		Expect(host.Status().Update(ctx, pulling)).To(Succeed())
 		elsewhere := newPlane()
 		crash(elsewhere.pod("crashing", "apiserver"))
 		elsewhere.slice("unconfigured", "", ready)
-		Consistently(p.pods).Should(HaveLen(7))
+		Consistently(p.pods).Should(HaveLen(8))
 
 		p.slice(etcd, "", ready)
-		spared := ConsistOf("healthy", "unmatched", "ownerless", "terminating", "pulling")
+		spared := ConsistOf("healthy", "unmatched", "ownerless", "terminating", "job", "pulling")
 		Eventually(p.pods).Should(spared)
 		Consistently(p.pods).Should(spared)
 		Expect(elsewhere.pods()).To(ConsistOf("crashing"))
@@ -67,7 +71,7 @@ var _ = Describe("The weeder", func() {
 
 		By("giving each Service its own dependants")
 		p.slice(apiServer, "", ready)
-		Eventually(p.pods).Should(ConsistOf("healthy", "ownerless", "terminating", "pulling"))
+		Eventually(p.pods).Should(ConsistOf("healthy", "ownerless", "terminating", "job", "pulling"))
 		weeder.Stop()
 	})
 
@@ -86,13 +90,35 @@ var _ = Describe("The weeder", func() {
 		}),
 	)
 
-	It("opens a window for a Service that is ready at the start, and deletes a pod that crashes later in it", func() {
-		p.slice(etcd, "", ready)
-		crash(p.pod("early", "apiserver"))
-		late := p.pod("late", "apiserver")
-		start("5m")
-		Eventually(p.pods).Should(ConsistOf("late"))
+	It("deletes nothing at its start, unless a Service has provably just recovered", func() {
+		// A rolling update has just given this Service a new pod, and its slices come in both orders.
+		p.serve(p.pod("etcd", "main"), time.Now().Add(-time.Minute))
+		p.slice(apiServer, "-a", unready)
+		p.slice(apiServer, "-b", ready)
+		p.slice(apiServer, "-c", unready)
+		crash(p.pod("api", "apiserver"))
+		crash(p.pod("scheduler", "scheduler"))
+
+		recovered := newPlane()
+		recovered.serve(recovered.pod("etcd", "main"), time.Now().Add(-time.Hour))
+		crash(recovered.pod("early", "apiserver"))
+		late := recovered.pod("late", "apiserver")
+
+		weeder := start("5m")
+		Eventually(recovered.pods).Should(ConsistOf("etcd", "late"))
 		crash(late)
+		Eventually(recovered.pods).Should(ConsistOf("etcd"))
+		Expect(p.pods()).To(ConsistOf("etcd", "api", "scheduler"))
+		Expect(weeder.Metric(etcdWindows)()).To(BeEquivalentTo(1))
+	})
+
+	It("deletes the dependants when a partial outage ends", func() {
+		p.slice(etcd, "", ready, ready, ready)
+		crash(p.pod("api", "apiserver"))
+		start("5m")
+		p.slice(etcd, "", ready, unready, unready)
+		Consistently(p.pods).Should(ConsistOf("api"))
+		p.slice(etcd, "", ready, ready, ready)
 		Eventually(p.pods).Should(BeEmpty())
 	})
 
@@ -191,6 +217,8 @@ var _ = Describe("The weeder", func() {
 		Eventually(p.pods).Should(BeEmpty())
 
 		standby := start("5m", election...)
+		p.slice(etcd, "", unready)
+		p.slice(etcd, "", ready)
 		crash(p.pod("second", "apiserver"))
 		Eventually(leader.Metric(etcdDeletions)).Should(BeEquivalentTo(2))
 		Expect(standby.Metric(etcdDeletions)()).To(BeZero())

@@ -1,4 +1,4 @@
-// Package weeder deletes the crash-looping dependants of a Service that has just become ready, so that
+// Package weeder deletes the crash-looping dependants of a Service that has just recovered, so that
 // they restart without waiting for the kubelet's back-off.
 package weeder
 
@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
@@ -52,11 +53,12 @@ func (w Weeder) AddToManager(ctx context.Context, mgr manager.Manager) error {
 	// Asked for now, so that the readiness probe waits for them.
 	_, slicesErr := mgr.GetCache().GetInformer(ctx, &discoveryv1.EndpointSlice{})
 	_, podsErr := mgr.GetCache().GetInformer(ctx, &corev1.Pod{})
-	if err := errors.Join(slicesErr, podsErr, r.registerMetrics()); err != nil {
+	sliceWatch := &probedSource{Source: kube.OnChange(mgr.GetCache(), &discoveryv1.EndpointSlice{}, r.sliceChanged)}
+	if err := errors.Join(slicesErr, podsErr, r.registerMetrics(), mgr.AddReadyzCheck("endpointslices", sliceWatch.check)); err != nil {
 		return err
 	}
 	return builder.ControllerManagedBy(mgr).Named("weeder").WithOptions(kube.ControllerOptions(w.Workers)).
-		WatchesRawSource(kube.OnChange(mgr.GetCache(), &discoveryv1.EndpointSlice{}, r.sliceChanged)).
+		WatchesRawSource(sliceWatch).
 		WatchesRawSource(kube.OnChange(mgr.GetCache(), &corev1.Pod{}, podChanged)).
 		Complete(r)
 }
@@ -76,20 +78,32 @@ func (r *reconciler) registerMetrics() error {
 }
 
 // sliceChanged follows readiness here and not in a pass, since the queue would merge a short outage and its end into no change.
-func (r *reconciler) sliceChanged(_ context.Context, c kube.Change[*discoveryv1.EndpointSlice], queue kube.Queue) {
-	service := func(slice *discoveryv1.EndpointSlice) types.NamespacedName {
-		return types.NamespacedName{Namespace: slice.Namespace, Name: slice.Labels[discoveryv1.LabelServiceName]}
+func (r *reconciler) sliceChanged(ctx context.Context, c kube.Change[*discoveryv1.EndpointSlice], queue kube.Queue) {
+	if c.Initial {
+		r.sliceFound(ctx, c.After, queue)
+		return
 	}
-	observe := func(slice *discoveryv1.EndpointSlice, ready bool) {
-		if r.windows.observe(service(slice), slice.Name, ready, time.Now()) {
+	observe := func(slice *discoveryv1.EndpointSlice, count endpoints) {
+		if r.windows.observe(serviceOf(slice), slice.Name, count, time.Now()) {
 			queue.Add(passOver(slice.Namespace))
 		}
 	}
-	if c.Before != nil && (c.After == nil || service(c.Before) != service(c.After)) {
-		observe(c.Before, false)
+	if c.Before != nil && (c.After == nil || serviceOf(c.Before) != serviceOf(c.After)) {
+		observe(c.Before, endpoints{})
 	}
 	if c.After != nil {
-		observe(c.After, serving(c.After))
+		observe(c.After, countEndpoints(c.After))
+	}
+}
+
+// sliceFound handles a slice that was there at the start.
+func (r *reconciler) sliceFound(ctx context.Context, slice *discoveryv1.EndpointSlice, queue kube.Queue) {
+	var pods corev1.PodList
+	if err := r.client.List(ctx, &pods, client.InNamespace(slice.Namespace), client.UnsafeDisableDeepCopy); err != nil {
+		log.FromContext(ctx).Error(err, "Cannot tell whether a Service has just recovered", "service", serviceOf(slice))
+	}
+	if r.windows.observeAtStart(serviceOf(slice), slice.Name, countEndpoints(slice), pastRecovery(slice, pods.Items), time.Now()) {
+		queue.Add(passOver(slice.Namespace))
 	}
 }
 

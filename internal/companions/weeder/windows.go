@@ -11,15 +11,15 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 )
 
-// windows knows which Services have just become ready, and decides which pods go. It takes the time as a value.
+// windows knows which Services have just recovered, and decides which pods go. It takes the time as a value.
 type windows struct {
 	config Config
 	// firstPause is the time between the deletion of a pod and that of its replacement. It doubles each round.
 	firstPause time.Duration
 
 	mutex sync.Mutex
-	// ready has the EndpointSlices with a ready endpoint, for each Service that has any.
-	ready map[types.NamespacedName]sets.Set[string]
+	// slices has the EndpointSlices that have endpoints, by Service and name.
+	slices map[types.NamespacedName]map[string]endpoints
 	// open has an entry for each namespace with a window.
 	open map[string]*namespaceWindows
 }
@@ -38,34 +38,69 @@ type round struct {
 }
 
 func newWindows(config Config, firstPause time.Duration) *windows {
-	return &windows{config: config, firstPause: firstPause, ready: map[types.NamespacedName]sets.Set[string]{}, open: map[string]*namespaceWindows{}}
+	return &windows{config: config, firstPause: firstPause, slices: map[types.NamespacedName]map[string]endpoints{}, open: map[string]*namespaceWindows{}}
 }
 
-// observe takes in the state of one EndpointSlice, and says whether the Service's readiness changed with it.
-func (w *windows) observe(service types.NamespacedName, slice string, ready bool, now time.Time) bool {
+// observe takes in a change of one EndpointSlice, and says whether a window opened or ended with it.
+func (w *windows) observe(service types.NamespacedName, slice string, count endpoints, now time.Time) bool {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	known, wasReady := w.ready[service]
-	switch {
-	case ready && wasReady:
-		known.Insert(slice)
-	case ready:
-		w.ready[service] = sets.New(slice)
-		if w.open[service.Namespace] == nil {
-			w.open[service.Namespace] = &namespaceWindows{ends: map[string]time.Time{}}
-		}
-		here := w.open[service.Namespace]
-		// After another outage, replacements have a new reason to crash.
-		here.ends[service.Name], here.rounds = now.Add(w.config.WatchDuration), map[types.UID]round{}
+	before := w.total(service)
+	w.store(service, slice, count)
+	after := w.total(service)
+	if after.recoveredFrom(before) {
+		w.begin(service, now)
 		return true
-	case wasReady && known.Delete(slice).Len() == 0:
-		delete(w.ready, service)
-		if here := w.open[service.Namespace]; here != nil {
-			delete(here.ends, service.Name)
-		}
+	}
+	if here := w.open[service.Namespace]; here != nil && before.ready > 0 && after.ready == 0 {
+		delete(here.ends, service.Name)
 		return true
 	}
 	return false
+}
+
+// observeAtStart takes in an EndpointSlice that was there before the weeder. It opens only what is left of
+// the window of a past recovery, and says whether it did.
+func (w *windows) observeAtStart(service types.NamespacedName, slice string, count endpoints, recovered, now time.Time) bool {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	w.store(service, slice, count)
+	// A time in the future comes from a wrong clock, and proves nothing.
+	if recovered.After(now) || !now.Before(recovered.Add(w.config.WatchDuration)) {
+		return false
+	}
+	w.begin(service, recovered)
+	return true
+}
+
+func (w *windows) store(service types.NamespacedName, slice string, count endpoints) {
+	if w.slices[service] == nil {
+		w.slices[service] = map[string]endpoints{}
+	}
+	w.slices[service][slice] = count
+	if count == (endpoints{}) {
+		delete(w.slices[service], slice)
+	}
+	if len(w.slices[service]) == 0 {
+		delete(w.slices, service)
+	}
+}
+
+func (w *windows) total(service types.NamespacedName) (sum endpoints) {
+	for _, count := range w.slices[service] {
+		sum.ready += count.ready
+		sum.unready += count.unready
+	}
+	return sum
+}
+
+func (w *windows) begin(service types.NamespacedName, recovered time.Time) {
+	if w.open[service.Namespace] == nil {
+		w.open[service.Namespace] = &namespaceWindows{ends: map[string]time.Time{}}
+	}
+	here := w.open[service.Namespace]
+	// After another outage, replacements have a new reason to crash.
+	here.ends[service.Name], here.rounds = recovered.Add(w.config.WatchDuration), map[types.UID]round{}
 }
 
 // sweep forgets the windows of a namespace that have ended. It returns the time until the next one ends, or 0 if none is open.

@@ -15,6 +15,8 @@ import (
 var (
 	etcd = types.NamespacedName{Namespace: "plane", Name: "etcd"}
 	dns  = types.NamespacedName{Namespace: "plane", Name: "dns"}
+
+	up, down = endpoints{ready: 1}, endpoints{unready: 1}
 )
 
 func at(second int) time.Time { return time.Unix(1e9+int64(second), 0) }
@@ -26,7 +28,8 @@ func fiveMinutes() *windows {
 
 func crashing(uid int) *corev1.Pod {
 	return &corev1.Pod{
-		ObjectMeta: metav1.ObjectMeta{Namespace: "plane", UID: types.UID(fmt.Sprint(uid)), Labels: labels.Set{"role": "api"}, OwnerReferences: []metav1.OwnerReference{{UID: "api"}}},
+		ObjectMeta: metav1.ObjectMeta{Namespace: "plane", UID: types.UID(fmt.Sprint(uid)), Labels: labels.Set{"role": "api"}, OwnerReferences: []metav1.OwnerReference{{UID: "api", Controller: new(true)}}},
+		Spec:       corev1.PodSpec{RestartPolicy: corev1.RestartPolicyAlways},
 		Status:     corev1.PodStatus{ContainerStatuses: []corev1.ContainerStatus{{State: corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "CrashLoopBackOff"}}}}},
 	}
 }
@@ -34,25 +37,25 @@ func crashing(uid int) *corev1.Pod {
 func TestAPodThatAlwaysCrashesIsDeletedEverMoreRarely(t *testing.T) {
 	type change struct {
 		service types.NamespacedName
-		ready   bool
+		count   endpoints
 	}
 	for name, c := range map[string]struct {
 		changes map[int][]change
 		want    []int
 	}{
-		"one window":       {map[int][]change{0: {{etcd, true}}}, []int{0, 30, 90, 210}},
-		"two Services":     {map[int][]change{0: {{etcd, true}, {dns, true}}}, []int{0, 30, 90, 210}},
-		"ready once more":  {map[int][]change{0: {{etcd, true}}, 200: {{etcd, true}}}, []int{0, 30, 90, 210}},
-		"unready again":    {map[int][]change{0: {{etcd, true}}, 60: {{etcd, false}}}, []int{0, 30}},
-		"a second outage":  {map[int][]change{0: {{etcd, true}}, 100: {{etcd, false}, {etcd, true}}}, []int{0, 30, 90, 100, 130, 190, 310}},
-		"never made ready": {map[int][]change{0: {{etcd, false}}}, nil},
+		"one window":       {map[int][]change{0: {{etcd, up}}}, []int{0, 30, 90, 210}},
+		"two Services":     {map[int][]change{0: {{etcd, up}, {dns, up}}}, []int{0, 30, 90, 210}},
+		"ready once more":  {map[int][]change{0: {{etcd, up}}, 200: {{etcd, up}}}, []int{0, 30, 90, 210}},
+		"unready again":    {map[int][]change{0: {{etcd, up}}, 60: {{etcd, down}}}, []int{0, 30}},
+		"a second outage":  {map[int][]change{0: {{etcd, up}}, 100: {{etcd, down}, {etcd, up}}}, []int{0, 30, 90, 100, 130, 190, 310}},
+		"never made ready": {map[int][]change{0: {{etcd, down}}}, nil},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := fiveMinutes()
 			var deletions []int
 			for second := range 1000 {
 				for _, change := range c.changes[second] {
-					w.observe(change.service, "slice", change.ready, at(second))
+					w.observe(change.service, "slice", change.count, at(second))
 				}
 				if service, _ := w.judge(crashing(len(deletions)), nil, at(second)); service != "" {
 					deletions = append(deletions, second)
@@ -65,7 +68,7 @@ func TestAPodThatAlwaysCrashesIsDeletedEverMoreRarely(t *testing.T) {
 
 func TestAReplicaThatCrashesLaterIsNoReplacement(t *testing.T) {
 	g, w := NewWithT(t), fiveMinutes()
-	w.observe(etcd, "slice", true, at(0))
+	w.observe(etcd, "slice", up, at(0))
 	replicas := []corev1.Pod{*crashing(1), *crashing(2)}
 	replicas[1].Status = corev1.PodStatus{}
 	g.Expect(w.judge(&replicas[0], replicas, at(0))).To(Equal("etcd"))
@@ -76,17 +79,17 @@ func TestAReplicaThatCrashesLaterIsNoReplacement(t *testing.T) {
 
 func TestNothingIsKeptOfAWindowThatHasEnded(t *testing.T) {
 	g, w := NewWithT(t), fiveMinutes()
-	w.observe(etcd, "a", true, at(0))
-	w.observe(etcd, "b", true, at(10))
-	w.observe(dns, "a", true, at(60))
-	g.Expect(w.observe(etcd, "a", false, at(70))).To(BeFalse(), "another slice is still ready")
+	w.observe(etcd, "a", up, at(0))
+	w.observe(etcd, "b", up, at(10))
+	w.observe(dns, "a", up, at(60))
+	g.Expect(w.observe(etcd, "a", endpoints{}, at(70))).To(BeFalse(), "another slice is still ready")
 
 	g.Expect(w.sweep("plane", at(100))).To(Equal(200 * time.Second))
 	g.Expect(w.sweep("plane", at(300))).To(Equal(time.Minute))
 	g.Expect(w.sweep("plane", at(360))).To(BeZero())
 	g.Expect(w.open).To(BeEmpty())
 
-	w.observe(etcd, "b", false, at(400))
-	w.observe(dns, "a", false, at(400))
-	g.Expect(w.ready).To(BeEmpty())
+	w.observe(etcd, "b", endpoints{}, at(400))
+	w.observe(dns, "a", endpoints{}, at(400))
+	g.Expect(w.slices).To(BeEmpty())
 }
