@@ -24,6 +24,7 @@ func main() {
 }
 
 func run(ctx context.Context, f *flags) error {
+	f.complete()
 	if err := f.validate(flag.CommandLine); err != nil {
 		return err
 	}

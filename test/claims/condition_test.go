@@ -45,13 +45,12 @@ var _ = Describe("The condition", func() {
 		expectSecond(run)
 	})
 
-	It("is held back until Tekton has set Succeeded, while claims and Events are not", func() {
+	It("is held back while the run has no Succeeded, and Events are not", func() {
 		start()
-		create("v1", "ConfigMap", string(t), "run", fields{"data": keys{"a": "spec: {clusterPoolName: new}"}})
-		run := t.unseenRunOf("run", "run", fields{})
-		Eventually(t.events).Should(ContainElement(HavePrefix("Warning UnknownPool")))
-		createPool("new", nil)
-		fulfil(awaitClaims(1)[0])
+		run := t.run("run", keys{"a": small})
+		claim := awaitClaims(1)[0]
+		setConditions(run, "")
+		fulfil(claim)
 		Eventually(t.events).Should(ContainElement(HavePrefix("Normal Ready")))
 		Expect(conditions(run)).To(BeEmpty())
 
@@ -119,6 +118,7 @@ var _ = It("A record of the first format is read whole, and its run carries on",
 	Expect(claims()).To(HaveExactElements(
 		HaveField("GetUID()", held.GetUID()),
 		HaveField("Object", HaveKeyWithValue("spec", fields{"clusterPoolName": "large", "lifetime": "3h0m0s"}))))
-	Expect(records()[0].Object["data"]).To(Equal(fields{"claims": strings.Replace(entries, `"3h0m0s"`, `"3h0m0s","made":true`, 1)}))
+	progress := strings.NewReplacer(`"3h0m0s"`, `"3h0m0s","made":true`, `"capped":true,"made":true`, `"capped":true,"made":true,"delivered":true`)
+	Expect(records()[0].Object["data"]).To(Equal(fields{"claims": progress.Replace(entries)}))
 	expectSecond(run)
 })

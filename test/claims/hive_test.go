@@ -7,6 +7,32 @@ import (
 	. "github.com/onsi/gomega"
 )
 
+const noClusters = `{"type":"Pending","status":"True","reason":"NoClusters","message":"No clusters in pool are ready to be claimed"}`
+
+var _ = It("A run that waits is told Hive's reason, and when its pool is deleted", func() {
+	pool := createPool("passing", nil)
+	start()
+	run := newTenant().run("run", keys{"a": "spec: {clusterPoolName: passing}"})
+	claim := awaitClaims(1)[0]
+	setConditions(claim, noClusters)
+	waiting := say("Unknown", "Waiting", "a: waiting for a cluster of pool passing (Hive says NoClusters: No clusters in pool are ready to be claimed)")
+	Eventually(conditionOf(run)).Should(waiting)
+
+	patch(pool, `{"metadata":{"finalizers":["hive.openshift.io/clusters"]}}`)
+	Expect(host.Delete(ctx, pool)).To(Succeed())
+	expectProblem(run, "UnknownPool", "a: ClusterPool passing was deleted while the claim waited")
+	patch(pool, `{"metadata":{"finalizers":null}}`)
+	pool = createPool("passing", nil)
+	Eventually(conditionOf(run)).Should(waiting)
+	Expect(host.Delete(ctx, pool)).To(Succeed())
+	Eventually(conditionOf(run)).Should(HaveKeyWithValue("reason", "UnknownPool"))
+
+	By("needing no pool once it has a cluster")
+	assign(claim, time.Now(), "False")
+	setConditions(claim, `{"type":"Pending","status":"False","reason":"ClusterClaimed"},{"type":"ClusterRunning","status":"False","reason":"Resuming"}`)
+	Eventually(conditionOf(run)).Should(say("Unknown", "Waiting", "a: waiting for the cluster to run (Hive says Resuming)"))
+})
+
 var _ = Describe("A cluster that Hive deletes", func() {
 	var (
 		t                   tenant

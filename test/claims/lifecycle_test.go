@@ -6,9 +6,14 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
+
+// noRateLimit lets the record of a finished run go at once.
+const noRateLimit = "--claim-period=1ns"
 
 var _ = Describe("A run", func() {
 	var t tenant
@@ -75,6 +80,7 @@ var _ = Describe("A run", func() {
 		Expect(awaitClaims(1)[0].Object["spec"]).To(HaveKeyWithValue("lifetime", "3h0m0s"))
 
 		By("noticing the Pipeline's annotation, which leaves the generation alone")
+		setConditions(plain, running)
 		patch(plain, `{"metadata":{"annotations":{%q:"finished"}}}`, annotation)
 		Expect(plain.GetGeneration()).To(BeEquivalentTo(1))
 		awaitClaims(2)
@@ -82,14 +88,14 @@ var _ = Describe("A run", func() {
 
 	for _, down := range []bool{false, true} {
 		DescribeTable(fmt.Sprintf("loses its claim and Secret (controller down: %t) when", down), func(end func(run, claim object), reason string) {
-			controller := start()
+			controller := start(noRateLimit)
 			run, claim := t.served()
 			if down {
 				controller.Kill()
 			}
 			end(run, claim)
 			if down {
-				start()
+				start(noRateLimit)
 			}
 			Eventually(claims).Should(BeEmpty())
 			Eventually(t.secrets).Should(BeEmpty())
@@ -124,6 +130,32 @@ var _ = Describe("A run", func() {
 		expectProblem(run, "Expired", "lifetime of 2s")
 		Expect(claims()).To(BeEmpty())
 		Expect(t.secrets()).To(BeEmpty())
+	})
+
+	It("keeps a delivered claim after the waiting time, whatever happens to the Secrets", func() {
+		controller := start()
+		run, claim := t.served()
+		controller.Stop()
+		Expect(host.Update(ctx, &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Namespace: string(t), Name: "run-a"}})).To(Succeed())
+		controller = start("--max-wait=1ns")
+		expectProblem(run, "NameTaken", "Secret run-a")
+
+		By("losing Hive's own Secret for a while")
+		cluster := claim.Object["spec"].(fields)["namespace"].(string)
+		Expect(host.Delete(ctx, list("v1", "Secret", cluster)[0])).To(Succeed())
+		Expect(host.Delete(ctx, list("v1", "Secret", string(t))[0])).To(Succeed())
+		setConditions(run, running)
+		Eventually(conditionOf(run)).Should(say("Unknown", "Waiting", "waiting for the cluster's kubeconfig"))
+		create("v1", "Secret", cluster, "admin", fields{"stringData": keys{"kubeconfig": "renewed"}})
+		setConditions(run, running)
+		Eventually(t.secrets).Should(Equal(keys{"run-a": "renewed"}))
+		Expect(claims()).To(ConsistOf(HaveField("GetUID()", claim.GetUID())))
+
+		By("starting the waiting time again when Hive takes the cluster back")
+		patch(claim, `{"spec":{"namespace":null}}`)
+		expectProblem(run, "TimedOut", "no cluster of pool small")
+		Expect(records()[0].Object["data"]).To(HaveKeyWithValue("claims", ContainSubstring(`"takenBack":`)))
+		controller.Stop()
 	})
 
 	It("loses its Secret as soon as Hive begins to destroy the cluster", func() {
@@ -194,5 +226,7 @@ var _ = DescribeTable("The controller refuses to start", func(arg, cause string)
 	Entry(nil, "--pool-namespace=Pools", "not the name of a namespace"),
 	Entry(nil, "--max-claims-per-run=0", "--max-claims-per-run must be at least 1"),
 	Entry(nil, "--max-claims-per-namespace=2", "must be at least --max-claims-per-run, which is 5"),
+	Entry(nil, "--max-claims-per-period=2", "--max-claims-per-period must be at least --max-claims-per-run"),
+	Entry(nil, "--max-pool-percent=101", "must be from 0 to 100"),
 	Entry(nil, "--max-wait=0s", "must be positive"),
 )

@@ -71,12 +71,12 @@ func installCRDs() {
 	Expect(host.ApplyFiles(ctx, files, "*")).To(Succeed())
 }
 
-func createPool(name string, claimLifetime fields) {
-	spec := fields{"baseDomain": "example.com", "imageSetRef": fields{"name": "release"}, "platform": fields{}, "size": 1}
+func createPool(name string, claimLifetime fields) object {
+	spec := fields{"baseDomain": "example.com", "imageSetRef": fields{"name": "release"}, "platform": fields{}, "size": 20}
 	if claimLifetime != nil {
 		spec["claimLifetime"] = claimLifetime
 	}
-	create(hiveAPI, "ClusterPool", pools, name, fields{"spec": spec})
+	return create(hiveAPI, "ClusterPool", pools, name, fields{"spec": spec})
 }
 
 // Registered first, this runs last: when the spec's controller has ended.
@@ -171,7 +171,7 @@ func (t tenant) run(name string, claims keys) object {
 	return t.runOf(name, name, fields{})
 }
 
-// runOf makes a run that Tekton has seen.
+// runOf makes a run that Tekton has accepted.
 func (t tenant) runOf(name, configMap string, spec fields) object {
 	run := t.unseenRunOf(name, configMap, spec)
 	setConditions(run, running)

@@ -1,9 +1,30 @@
 package claims_test
 
 import (
+	"strings"
+
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 )
+
+var _ = It("A run claims nothing until Tekton has accepted it", func() {
+	t := newTenant()
+	create("v1", "ConfigMap", string(t), "clusters", fields{"data": keys{"a": small}})
+	t.unseenRunOf("unseen", "clusters", fields{})
+	runs := map[string]object{}
+	for _, reason := range []string{"Started", "ResolvingPipelineRef", "ResolvingTaskRef"} {
+		runs[reason] = t.unseenRunOf(strings.ToLower(reason), "clusters", fields{})
+		setConditions(runs[reason], `{"type":"Succeeded","status":"Unknown","reason":%q}`, reason)
+	}
+	start()
+	Consistently(records).Should(BeEmpty())
+
+	setConditions(runs["ResolvingPipelineRef"], `{"type":"Succeeded","status":"False","reason":"CouldntGetPipeline"}`)
+	setConditions(runs["Started"], running)
+	Eventually(conditionOf(runs["Started"])).Should(HaveKeyWithValue("reason", "Waiting"))
+	Expect(t.granted()).To(ConsistOf("started"))
+	Expect(conditionOf(runs["ResolvingPipelineRef"])()).To(BeNil())
+})
 
 var _ = Describe("A run that is being cancelled", func() {
 	var t tenant
@@ -70,7 +91,11 @@ var _ = Describe("A child run", func() {
 		create("v1", "ConfigMap", string(t), "clusters", fields{"data": keys{"a": small}})
 		start()
 	})
-	plainParent := func() object { return create(tektonAPI, "PipelineRun", string(t), "parent", fields{"spec": fields{}}) }
+	plainParent := func() object {
+		parent := create(tektonAPI, "PipelineRun", string(t), "parent", fields{"spec": fields{}})
+		setConditions(parent, `{"type":"Succeeded","status":"Unknown","reason":"Started"}`)
+		return parent
+	}
 	expectOnlyClaimOf := func(run string) {
 		GinkgoHelper()
 		Expect(awaitClaims(1)[0].GetAnnotations()).To(HaveKeyWithValue("provision.konflux.dev/run-name", run))

@@ -76,7 +76,7 @@ var _ = Describe("A tenant", func() {
 	})
 
 	It("keeps a Secret of its own that has the name, whether it came before the claim or after", func() {
-		start()
+		start(noRateLimit)
 		create("v1", "Secret", string(t), "early-a", fields{"stringData": keys{"kubeconfig": "mine"}})
 		expectProblem(t.run("early", keys{"a": small}), "NameTaken", "Secret early-a")
 		Expect(claims()).To(BeEmpty())
@@ -182,7 +182,7 @@ var _ = Describe("A tenant", func() {
 			for i := range 8 {
 				t.run(fmt.Sprint("run", i), keys{"a": small, "b": small})
 			}
-			start("--max-claims-per-run=2", "--max-claims-per-namespace=5")
+			start("--max-claims-per-run=2", "--max-claims-per-namespace=5", "--max-claims-per-period=100")
 			Eventually(byReason).Should(And(HaveKeyWithValue("Waiting", HaveLen(2)), HaveKeyWithValue("LimitExceeded", HaveLen(6))))
 			Expect(claims()).To(HaveLen(4))
 
@@ -209,10 +209,11 @@ var _ = Describe("A tenant", func() {
 			made := awaitClaims(3)
 			assign(made[0], time.Now(), "False")
 			fulfil(made[1])
+			setConditions(made[2], noClusters)
 			controller.Stop()
 
 			start("--max-wait=2s")
-			expectProblem(run, "TimedOut", "unassigned: no cluster of pool small could be delivered within the limit of 2s")
+			expectProblem(run, "TimedOut", "unassigned: no cluster of pool small could be delivered within the limit of 2s (Hive says NoClusters: No clusters in pool are ready to be claimed)")
 			Eventually(claims).Should(ConsistOf(HaveField("GetUID()", made[1].GetUID())))
 			Consistently(claims).Should(HaveLen(1))
 			Expect(t.secrets()).To(HaveKey("run-served"))

@@ -10,6 +10,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
@@ -60,7 +61,11 @@ func (c Controller) slim(object any) (any, error) {
 	case *tekton.PipelineRun:
 		// Tekton's tools put large documents in annotations.
 		name, annotated := o.Annotations[annotationClaims]
-		o.Labels, o.Annotations, o.Status.ChildReferences = nil, nil, nil
+		o.Labels, o.Annotations = nil, nil
+		if children := o.Status.ChildReferences; len(children) > 1 {
+			// One is enough to show that the run was accepted.
+			o.Status.ChildReferences = []tekton.ChildReference{children[0]}
+		}
 		if annotated {
 			o.Annotations = map[string]string{annotationClaims: name}
 		}
@@ -91,7 +96,7 @@ func (c Controller) AddToManager(ctx context.Context, mgr manager.Manager) error
 		return err
 	}
 	return builder.ControllerManagedBy(mgr).Named("claims").WithOptions(kube.ControllerOptions(workers)).
-		WatchesRawSource(kube.OnChange(watched, &tekton.PipelineRun{}, runChanged)).
+		WatchesRawSource(kube.OnChange(watched, &tekton.PipelineRun{}, r.runChanged)).
 		WatchesRawSource(kube.OnChange(watched, &corev1.ConfigMap{}, r.configMapChanged)).
 		WatchesRawSource(kube.OnChange(watched, &corev1.Secret{}, secretChanged)).
 		WatchesRawSource(kube.OnChange(watched, &hive.ClusterClaim{}, claimChanged)).
@@ -101,11 +106,17 @@ func (c Controller) AddToManager(ctx context.Context, mgr manager.Manager) error
 }
 
 // runChanged passes over Tekton's reports of progress. It cannot go by the generation, which annotations leave alone.
-func runChanged(_ context.Context, c kube.Change[*tekton.PipelineRun], queue kube.Queue) {
+func (r *reconciler) runChanged(ctx context.Context, c kube.Change[*tekton.PipelineRun], queue kube.Queue) {
 	if a, b := c.Before, c.After; a == nil || b == nil || a.UID != b.UID || a.Over() != b.Over() || wantsClusters(a) != wantsClusters(b) ||
 		a.Spec != b.Spec || a.Annotations[annotationClaims] != b.Annotations[annotationClaims] ||
 		ourCondition(a) != ourCondition(b) || takesCondition(a) != takesCondition(b) || misplaced(b) {
 		queue.Add(reconcile.Request{NamespacedName: client.ObjectKeyFromObject(c.Object)})
+		if a != nil && wantsClusters(a) {
+			// Younger runs may have been waiting for this one.
+			r.wake(ctx, queue, a.Namespace, func(run *tekton.PipelineRun) bool {
+				return oldestFirst(a, run) < 0 && refusedFor(reasonLimitExceeded)(run)
+			})
+		}
 	}
 }
 
@@ -136,20 +147,32 @@ func (r *reconciler) clusterChanged(ctx context.Context, c kube.Change[*hive.Clu
 	if c.Initial || c.Before != nil && c.After != nil && c.Before.Spec == c.After.Spec && c.After.DeletionTimestamp == nil {
 		return
 	}
-	var claims hive.ClusterClaimList
-	if err := r.cache.List(ctx, &claims, client.UnsafeDisableDeepCopy); err != nil {
-		log.FromContext(ctx).Error(err, "Cannot find the claim of a cluster", "cluster", c.Object.Name)
-	}
-	for _, claim := range claims.Items {
-		if claim.Spec.Namespace == c.Object.Namespace {
-			queue.Add(reconcile.Request{NamespacedName: runOf(&claim).NamespacedName})
-		}
-	}
+	r.wakeHolders(ctx, queue, func(claim *hive.ClusterClaim) bool { return claim.Spec.Namespace == c.Object.Namespace })
 }
 
+// poolChanged passes over Hive's frequent changes of the status.
 func (r *reconciler) poolChanged(ctx context.Context, c kube.Change[*hive.ClusterPool], queue kube.Queue) {
-	if c.Before == nil && !c.Initial {
-		r.wake(ctx, queue, metav1.NamespaceAll, refusedFor(reasonUnknownPool))
+	a, b := c.Before, c.After
+	unchanged := a != nil && b != nil && a.DeletionTimestamp.Equal(b.DeletionTimestamp) && equality.Semantic.DeepEqual(a.Spec, b.Spec)
+	if c.Initial || unchanged {
+		return
+	}
+	r.wake(ctx, queue, metav1.NamespaceAll, refusedFor(reasonUnknownPool, reasonLimitExceeded))
+	r.wakeHolders(ctx, queue, func(claim *hive.ClusterClaim) bool {
+		return claim.Spec.ClusterPoolName == c.Object.Name && !claim.HasCluster()
+	})
+}
+
+// wakeHolders asks for a pass over the runs of the chosen claims.
+func (r *reconciler) wakeHolders(ctx context.Context, queue kube.Queue, choose func(*hive.ClusterClaim) bool) {
+	var claims hive.ClusterClaimList
+	if err := r.cache.List(ctx, &claims, client.UnsafeDisableDeepCopy); err != nil {
+		log.FromContext(ctx).Error(err, "Cannot find the claims that a change concerns")
+	}
+	for i := range claims.Items {
+		if claim := &claims.Items[i]; choose(claim) {
+			queue.Add(reconcile.Request{NamespacedName: runOf(claim).NamespacedName})
+		}
 	}
 }
 
@@ -166,10 +189,9 @@ func (r *reconciler) wake(ctx context.Context, queue kube.Queue, namespace strin
 	}
 }
 
-// refusedFor includes the runs that cannot show our condition yet. It may miss one whose condition is lost or
-// not yet seen, but a change of the condition brings a pass of its own.
+// refusedFor may miss a run whose condition is lost or not yet seen, but a change of the condition brings a pass of its own.
 func refusedFor(reasons ...reason) func(*tekton.PipelineRun) bool {
 	return func(run *tekton.PipelineRun) bool {
-		return !takesCondition(run) || slices.Contains(reasons, reason(ourCondition(run).Reason))
+		return slices.Contains(reasons, reason(ourCondition(run).Reason))
 	}
 }

@@ -10,9 +10,23 @@ import (
 	"github.com/kyma-project/kim/internal/kube"
 )
 
-// admit reads the run's ConfigMap, and either records all its claims or says why it grants none.
-// Once there is a record, the ConfigMap is not read again.
+// admit either records all claims of the run, or says why it grants none. Once there is a record, the run's ConfigMap is not read again.
 func (r *reconciler) admit(ctx context.Context, run *tekton.PipelineRun) (*record, *verdict, error) {
+	c, refusal, err := r.readRequest(ctx, run)
+	if refusal != nil || err != nil {
+		return nil, refusal, err
+	}
+	// Two runs must not both be given the namespace's last claim.
+	r.admitting.Lock()
+	defer r.admitting.Unlock()
+	if refusal, err := r.checkTurn(ctx, run, c); refusal != nil || err != nil {
+		return nil, refusal, err
+	}
+	return c.record, nil, r.save(ctx, c.record)
+}
+
+// readRequest reads the run's ConfigMap, and makes the checks that do not depend on what other runs hold.
+func (r *reconciler) readRequest(ctx context.Context, run *tekton.PipelineRun) (*candidate, *verdict, error) {
 	if run.Cancelled() {
 		return nil, say(reasonCancelled, "The run was cancelled, and claims no cluster"), nil
 	}
@@ -30,40 +44,33 @@ func (r *reconciler) admit(ctx context.Context, run *tekton.PipelineRun) (*recor
 	if configMap == nil {
 		return nil, say(reasonConfigMapNotFound, "There is no ConfigMap %s in namespace %s", name, run.Namespace), nil
 	}
-	rec := &record{run: identify(run), source: name}
+	c := &candidate{record: &record{run: identify(run), source: name}, pools: map[string]hive.ClusterPoolSpec{}}
 	var refusal *verdict
-	rec.entries, refusal = parseRequest(configMap, rec.run, r.Limits)
+	c.entries, refusal = parseRequest(configMap, c.run, r.Limits)
 	if refusal != nil {
 		return nil, refusal, nil
 	}
-	for i := range rec.entries {
-		if refusal, err := r.admitEntry(ctx, run, &rec.entries[i]); refusal != nil || err != nil {
+	for i := range c.entries {
+		if refusal, err := r.admitEntry(ctx, run, c, &c.entries[i]); refusal != nil || err != nil {
 			return nil, refusal, err
 		}
 	}
-
-	// Two runs must not both be given the namespace's last claim.
-	r.admitting.Lock()
-	defer r.admitting.Unlock()
-	others, err := r.records(ctx, r.direct, run.Namespace)
-	if err != nil {
-		return nil, nil, err
-	}
-	if refusal := checkAgainst(rec, others, r.Limits); refusal != nil {
-		return nil, refusal, nil
-	}
-	return rec, nil, r.save(ctx, rec)
+	return c, nil, nil
 }
 
 // admitEntry settles the lifetime of a claim, or refuses one that could only wait in vain.
-func (r *reconciler) admitEntry(ctx context.Context, run *tekton.PipelineRun, e *entry) (*verdict, error) {
-	pool, err := kube.Find[hive.ClusterPool](ctx, r.direct, r.PoolNamespace, e.Pool)
+func (r *reconciler) admitEntry(ctx context.Context, run *tekton.PipelineRun, c *candidate, e *entry) (*verdict, error) {
+	pool, err := r.findPool(ctx, e.Pool)
 	if err != nil {
 		return nil, err
 	}
-	if pool == nil || pool.DeletionTimestamp != nil {
+	if pool == nil {
 		return say(reasonUnknownPool, "%s: there is no ClusterPool %s", e.Key, e.Pool), nil
 	}
+	if needed, most := c.claimsIn(e.Pool), pool.Spec.MaxSize; most != nil && needed > int(*most) {
+		return say(reasonLimitExceeded, "The run needs %s of pool %s, whose maxSize is %d", countClaims(needed), e.Pool, *most), nil
+	}
+	c.pools[e.Pool] = pool.Spec
 	e.settleLifetime(pool.Spec.ClaimLifetime, run.Timeout(), r.Limits.Lifetime)
 	id := identify(run)
 	secret, err := kube.Find[corev1.Secret](ctx, r.direct, run.Namespace, id.secretName(e.Key))
@@ -73,26 +80,13 @@ func (r *reconciler) admitEntry(ctx context.Context, run *tekton.PipelineRun, e 
 	return nil, err
 }
 
-// checkAgainst refuses a record that does not fit beside the others of its namespace.
-func checkAgainst(rec *record, others []*record, limits Limits) *verdict {
-	held := map[string]bool{}
-	for _, other := range others {
-		for _, e := range other.entries {
-			if e.Ended == "" {
-				held[other.run.secretName(e.Key)] = true
-			}
-		}
+// findPool returns nil if the pool is gone or being deleted, since it then assigns no cluster.
+func (r *reconciler) findPool(ctx context.Context, name string) (*hive.ClusterPool, error) {
+	pool, err := kube.Find[hive.ClusterPool](ctx, r.direct, r.PoolNamespace, name)
+	if pool == nil || pool.DeletionTimestamp != nil {
+		return nil, err
 	}
-	for _, e := range rec.entries {
-		if held[rec.run.secretName(e.Key)] {
-			return secretTaken(rec.run, e)
-		}
-	}
-	if len(held)+len(rec.entries) > limits.PerNamespace {
-		return say(reasonLimitExceeded, "The run needs %d claims, and other runs hold too many of the %d that a namespace may have; it gets them when they are free",
-			len(rec.entries), limits.PerNamespace)
-	}
-	return nil
+	return pool, nil
 }
 
 func secretTaken(run runID, e entry) *verdict {

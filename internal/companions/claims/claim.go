@@ -27,7 +27,10 @@ func (r *reconciler) tend(ctx context.Context, run *tekton.PipelineRun, rec *rec
 	if err != nil {
 		return nil, err
 	}
-	giveUp := rec.stored.CreationTimestamp.Add(r.Limits.Wait)
+	if e.Delivered && claim != nil && !claim.HasCluster() {
+		e.Delivered, e.TakenBack = false, metav1.Now()
+	}
+	giveUp := rec.waitingSince(*e).Add(r.Limits.Wait)
 	tooLate := !time.Now().Before(giveUp)
 	switch {
 	case claim != nil && !rec.run.owns(claim):
@@ -60,7 +63,7 @@ func (r *reconciler) tend(ctx context.Context, run *tekton.PipelineRun, rec *rec
 	}
 	// Nothing else would ever end such a claim, so no failure to deliver may get in the way.
 	if !assigned && tooLate {
-		return r.end(ctx, rec, e, reasonTimedOut)
+		return r.timeOut(ctx, rec, e, claim)
 	}
 	v, err := r.deliver(ctx, rec.run, *e, claim)
 	if err != nil {
@@ -68,12 +71,16 @@ func (r *reconciler) tend(ctx context.Context, run *tekton.PipelineRun, rec *rec
 	}
 	switch {
 	case v.reason == reasonReady:
+		e.Delivered = true
+		if err := r.save(ctx, rec); err != nil {
+			return nil, err
+		}
 	case tooLate && v.reason == reasonClusterDeleted:
 		return r.end(ctx, rec, e, reasonClusterDeleted)
-	case tooLate:
-		return r.end(ctx, rec, e, reasonTimedOut)
-	default:
+	case !tooLate:
 		v.lookAgainBy(giveUp)
+	case !e.Delivered:
+		return r.timeOut(ctx, rec, e, claim)
 	}
 	if assigned {
 		v.lookAgainBy(expiry)
@@ -101,6 +108,12 @@ func (r *reconciler) makeClaim(ctx context.Context, rec *record, e entry) (*hive
 	return claim, nil
 }
 
+// timeOut keeps Hive's reason, which would go with the claim.
+func (r *reconciler) timeOut(ctx context.Context, rec *record, e *entry, claim *hive.ClusterClaim) (*verdict, error) {
+	e.HiveReason = claim.WaitingReason()
+	return r.end(ctx, rec, e, reasonTimedOut)
+}
+
 // end gives a claim up. That is recorded first, so that no crash can bring the claim back.
 func (r *reconciler) end(ctx context.Context, rec *record, e *entry, why reason) (*verdict, error) {
 	e.Ended = why
@@ -111,22 +124,30 @@ func (r *reconciler) end(ctx context.Context, rec *record, e *entry, why reason)
 		reasonExpired:        fmt.Sprintf("the claim has outlived its lifetime of %s, or was deleted", e.lifetime()),
 		reasonCancelled:      "the run was cancelled before the claim had a cluster",
 		reasonClusterDeleted: clusterDeleted,
-		reasonTimedOut:       fmt.Sprintf("no cluster of pool %s could be delivered within the limit of %s", e.Pool, r.Limits.Wait),
+		reasonTimedOut:       fmt.Sprintf("no cluster of pool %s could be delivered within the limit of %s%s", e.Pool, r.Limits.Wait, quoteHive(e.HiveReason)),
+		reasonReleased:       "the claim was given back when the run showed as finished",
 		reasonNameTaken:      fmt.Sprintf("ClusterClaim %s belongs to something other than this run", rec.run.claimName(e.Key)),
 	}[why]
 	return say(why, "%s: %s; start a new run to claim again", e.Key, cause), r.discard(ctx, rec.run, *e)
 }
 
-// release deletes all that a run holds.
-func (r *reconciler) release(ctx context.Context, rec *record) error {
+// release deletes all that a run holds. If the record still counts against the namespace's rate, it stays until the time returned.
+func (r *reconciler) release(ctx context.Context, rec *record) (keptUntil time.Time, err error) {
 	var errs []error
 	for _, e := range rec.entries {
 		errs = append(errs, r.discard(ctx, rec.run, e))
 	}
 	if err := errors.Join(errs...); err != nil {
-		return err
+		return time.Time{}, err
 	}
-	return kube.Remove(ctx, r.direct, rec.stored)
+	keptUntil = rec.granted().Add(r.Limits.Period)
+	if !time.Now().Before(keptUntil) {
+		return time.Time{}, kube.Remove(ctx, r.direct, rec.stored)
+	}
+	for i := range rec.entries {
+		rec.entries[i].Ended = reasonReleased
+	}
+	return keptUntil, r.save(ctx, rec)
 }
 
 // discard deletes the claim even if the Secret stays, or a tenant could keep a cluster by protecting its Secret.

@@ -22,7 +22,7 @@ import (
 type reconciler struct {
 	Controller
 
-	// cache only tells when to look. Every decision rests on direct reads, since a stale one could
+	// cache only tells when and where to look. Every decision rests on direct reads, since a stale one could
 	// destroy a cluster or hand out one too many.
 	cache    client.Reader
 	direct   client.Client
@@ -41,17 +41,20 @@ func (r *reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	if err != nil {
 		return reconcile.Result{}, err
 	}
-	v, err := r.act(ctx, request, run)
-	if v == nil && err != nil {
-		v = say(reasonRetrying, "%v", err)
+	var v *verdict
+	current, next, err := r.releaseFinished(ctx, request, run)
+	var reportErr error
+	if run != nil {
+		if err == nil {
+			v, err = r.act(ctx, run, current)
+		}
+		if v == nil && err != nil {
+			v = say(reasonRetrying, "%v", err)
+		}
+		reportErr = r.report(ctx, run, v)
 	}
-	if run == nil {
-		return reconcile.Result{}, err
-	}
-	reportErr := r.report(ctx, run, v)
-	var next time.Time
 	if v != nil {
-		next = v.next
+		next = earliest(next, v.next)
 	}
 	if apierrors.IsConflict(reportErr) {
 		// Tekton writes often; this is no failure.
@@ -76,18 +79,16 @@ func (r *reconciler) concerned(ctx context.Context, request reconcile.Request) (
 	return slices.ContainsFunc(records, func(rec *record) bool { return rec.run.Name == request.Name }), err
 }
 
-// act takes the steps of a pass. The run is nil if it is gone, and the verdict if there is nothing to say.
-func (r *reconciler) act(ctx context.Context, request reconcile.Request, run *tekton.PipelineRun) (*verdict, error) {
-	current, err := r.releaseFinished(ctx, request, run)
+// act grants and tends the claims of a run. current is nil if the run holds none, and the verdict if there is nothing to say.
+func (r *reconciler) act(ctx context.Context, run *tekton.PipelineRun, current *record) (*verdict, error) {
 	switch {
-	case err != nil || run == nil:
-		return nil, err
 	case run.Over() && promised(run):
 		return say(reasonReleased, "The run has ended, and its clusters are given back"), nil
 	case current == nil && !wantsClusters(run):
 		return nil, nil
 	case current == nil:
 		var refusal *verdict
+		var err error
 		current, refusal, err = r.admit(ctx, run)
 		if refusal != nil || err != nil {
 			if refusal != nil && refusal.reason == reasonNameTaken {
@@ -110,7 +111,8 @@ func (r *reconciler) act(ctx context.Context, request reconcile.Request, run *te
 }
 
 // releaseFinished releases what runs of this name hold that are over or gone, and returns the record of the one that is not.
-func (r *reconciler) releaseFinished(ctx context.Context, request reconcile.Request, run *tekton.PipelineRun) (current *record, err error) {
+// next is when the first of the released records can be deleted.
+func (r *reconciler) releaseFinished(ctx context.Context, request reconcile.Request, run *tekton.PipelineRun) (current *record, next time.Time, err error) {
 	records, err := r.records(ctx, r.direct, request.Namespace)
 	for _, rec := range records {
 		switch {
@@ -118,15 +120,17 @@ func (r *reconciler) releaseFinished(ctx context.Context, request reconcile.Requ
 		case run != nil && run.UID == rec.run.uid && !run.Over():
 			current = rec
 		default:
-			err = errors.Join(err, r.release(ctx, rec))
+			keptUntil, releaseErr := r.release(ctx, rec)
+			next, err = earliest(next, keptUntil), errors.Join(err, releaseErr)
 		}
 	}
-	return current, err
+	return current, next, err
 }
 
+// wantsClusters waits for Tekton to accept the run, since Hive destroys even an unused cluster on its release.
 func wantsClusters(run *tekton.PipelineRun) bool {
 	_, annotated := run.Annotations[annotationClaims]
-	return annotated && !run.Over() && !run.Pending()
+	return annotated && run.Accepted() && !run.Over() && !run.Pending()
 }
 
 // promised says whether our condition speaks of clusters that are there or coming. A problem, in contrast, stays

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -17,7 +18,7 @@ const recordKey = "claims"
 
 // A record is what a run was granted and what has become of it. It is a ConfigMap in the pools' namespace,
 // because a tenant can edit anything in its own. It is made first and deleted last, so whatever a run holds
-// can be found from it, even after the run is gone.
+// can be found from it, even after the run is gone. It stays for as long as its claims count against the namespace's rate.
 type record struct {
 	run runID
 	// source is the name of the tenant's ConfigMap. Older records lack it.
@@ -37,8 +38,26 @@ type entry struct {
 	Capped bool `json:"capped,omitempty"`
 	// Made tells a claim that has expired from one that is still to be made.
 	Made bool `json:"made,omitempty"`
+	// Delivered says that the tenant has had the kubeconfig of the claim's cluster, so the waiting time no longer applies.
+	Delivered bool `json:"delivered,omitempty"`
+	// TakenBack is when Hive took a delivered cluster back. The waiting time then counts from here and not from the grant.
+	TakenBack metav1.Time `json:"takenBack,omitzero"`
+	// HiveReason is why Hive kept the claim waiting when it timed out.
+	HiveReason string `json:"hiveReason,omitempty"`
 	// Ended says why the claim was given up for good.
 	Ended reason `json:"ended,omitempty"`
+}
+
+func (rec *record) granted() time.Time {
+	return rec.stored.CreationTimestamp.Time
+}
+
+// waitingSince is when the waiting time of one of the record's claims began.
+func (rec *record) waitingSince(e entry) time.Time {
+	if e.TakenBack.IsZero() {
+		return rec.granted()
+	}
+	return e.TakenBack.Time
 }
 
 // meta is that of an object which we make for a run.

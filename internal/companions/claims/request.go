@@ -18,13 +18,6 @@ import (
 	"github.com/kyma-project/kim/internal/document"
 )
 
-// Limits keep one tenant from starving the pools.
-type Limits struct {
-	PerRun, PerNamespace int
-	// Lifetime is the longest that a claim holds its cluster, and Wait the longest that it waits for one.
-	Lifetime, Wait time.Duration
-}
-
 // tenantClaim is all that a tenant may write. In particular, subjects would grant rights on the hub, and
 // spec.namespace would fetch the kubeconfig of somebody else's cluster.
 type tenantClaim struct {

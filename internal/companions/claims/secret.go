@@ -35,7 +35,7 @@ func (r *reconciler) deliver(ctx context.Context, run runID, e entry, claim *hiv
 		// It stays even if the cluster is not running just now: the test may be restarting it.
 		err = kube.Edit(ctx, r.direct, secret, func() { secret.Data = data })
 	case !claim.Usable():
-		return say(reasonWaiting, "%s: waiting for the cluster to run", e.Key), nil
+		return say(reasonWaiting, "%s: waiting for the cluster to run%s", e.Key, quoteHive(claim.WaitingReason())), nil
 	default:
 		secret = &corev1.Secret{ObjectMeta: run.meta(run.Namespace, run.secretName(e.Key)), Data: data}
 		secret.OwnerReferences = []metav1.OwnerReference{{APIVersion: tekton.GroupVersion.String(), Kind: "PipelineRun", Name: run.Name, UID: run.uid}}
@@ -46,8 +46,9 @@ func (r *reconciler) deliver(ctx context.Context, run runID, e entry, claim *hiv
 
 // kubeconfigOf returns the kubeconfig of the cluster that provably belongs to the claim, or what stands in the way.
 func (r *reconciler) kubeconfigOf(ctx context.Context, e entry, claim *hive.ClusterClaim) ([]byte, *verdict, error) {
-	if _, assigned := claim.Assigned(); !assigned {
-		return nil, say(reasonWaiting, "%s: waiting for a cluster of pool %s", e.Key, e.Pool), nil
+	if !claim.HasCluster() {
+		obstacle, err := r.whyUnassigned(ctx, e, claim)
+		return nil, obstacle, err
 	}
 	cluster, err := kube.Find[hive.ClusterDeployment](ctx, r.direct, claim.Spec.Namespace, claim.Spec.Namespace)
 	if err != nil {
@@ -72,4 +73,24 @@ func (r *reconciler) kubeconfigOf(ctx context.Context, e entry, claim *hive.Clus
 		return nil, waiting.lookAgainBy(time.Now().Add(secretRecheck)), err
 	}
 	return source.Data[kubeconfigKey], nil, nil
+}
+
+// whyUnassigned looks at the pool too, since Hive lets a claim wait for a missing pool without saying so.
+func (r *reconciler) whyUnassigned(ctx context.Context, e entry, claim *hive.ClusterClaim) (*verdict, error) {
+	pool, err := r.findPool(ctx, e.Pool)
+	if err != nil {
+		return nil, err
+	}
+	if pool == nil {
+		return say(reasonUnknownPool, "%s: ClusterPool %s was deleted while the claim waited; the claim is served only if the pool comes back", e.Key, e.Pool), nil
+	}
+	return say(reasonWaiting, "%s: waiting for a cluster of pool %s%s", e.Key, e.Pool, quoteHive(claim.WaitingReason())), nil
+}
+
+// quoteHive returns the end of a message, which is empty if Hive gives no reason.
+func quoteHive(why string) string {
+	if why == "" {
+		return ""
+	}
+	return " (Hive says " + why + ")"
 }

@@ -29,10 +29,16 @@ func say(why reason, format string, args ...any) *verdict {
 }
 
 func (v *verdict) lookAgainBy(next time.Time) *verdict {
-	if !next.IsZero() && (v.next.IsZero() || next.Before(v.next)) {
-		v.next = next
-	}
+	v.next = earliest(v.next, next)
 	return v
+}
+
+// earliest takes the zero time for never.
+func earliest(a, b time.Time) time.Time {
+	if a.IsZero() || !b.IsZero() && b.Before(a) {
+		return b
+	}
+	return a
 }
 
 // gravity orders the verdicts on a run's claims.

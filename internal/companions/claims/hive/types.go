@@ -51,6 +51,7 @@ type Condition struct {
 	Type               string                 `json:"type"`
 	Status             corev1.ConditionStatus `json:"status"`
 	Reason             string                 `json:"reason,omitempty"`
+	Message            string                 `json:"message,omitempty"`
 	LastTransitionTime metav1.Time            `json:"lastTransitionTime,omitzero"`
 }
 
@@ -73,10 +74,30 @@ func (c *ClusterClaim) Assigned() (since time.Time, ok bool) {
 	return since, c.Spec.Namespace != "" && pending.Status == corev1.ConditionFalse
 }
 
+// HasCluster is Assigned without the time.
+func (c *ClusterClaim) HasCluster() bool {
+	_, assigned := c.Assigned()
+	return assigned
+}
+
 // Usable says whether the claim has a cluster that is awake.
 func (c *ClusterClaim) Usable() bool {
-	_, assigned := c.Assigned()
-	return assigned && c.condition("ClusterRunning").Status == corev1.ConditionTrue
+	return c.HasCluster() && c.condition("ClusterRunning").Status == corev1.ConditionTrue
+}
+
+// WaitingReason is Hive's reason and message for a claim that is not usable. It is empty if Hive gives none.
+func (c *ClusterClaim) WaitingReason() string {
+	if c.Usable() {
+		return ""
+	}
+	blocking := c.condition("Pending")
+	if c.HasCluster() {
+		blocking = c.condition("ClusterRunning")
+	}
+	if blocking.Reason == "" || blocking.Message == "" {
+		return blocking.Reason + blocking.Message
+	}
+	return blocking.Reason + ": " + blocking.Message
 }
 
 // ClusterDeleted says whether the claim's cluster is gone or going. Hive assigns no other.
@@ -121,8 +142,12 @@ type ClusterPool struct {
 	Spec ClusterPoolSpec `json:"spec"`
 }
 
-// ClusterPoolSpec has the pool's rules for claims.
+// ClusterPoolSpec has the pool's size, and its rules for claims.
 type ClusterPoolSpec struct {
+	// Size is how many unclaimed clusters Hive keeps in stock.
+	Size int32 `json:"size"`
+	// MaxSize limits the claimed and unclaimed clusters together.
+	MaxSize       *int32        `json:"maxSize,omitempty"`
 	ClaimLifetime ClaimLifetime `json:"claimLifetime,omitzero"`
 }
 

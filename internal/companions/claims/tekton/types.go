@@ -85,6 +85,12 @@ func (r *PipelineRun) Over() bool {
 	return succeeded == corev1.ConditionTrue || succeeded == corev1.ConditionFalse || r.DeletionTimestamp != nil
 }
 
+// Accepted says whether Tekton has resolved and validated the run. Until then, a wrong pipelineRef or parameter may still fail it.
+// A run that has started a task was accepted, whatever its reason is now.
+func (r *PipelineRun) Accepted() bool {
+	return r.Condition(Succeeded).Reason == "Running" || len(r.Status.ChildReferences) > 0
+}
+
 // Pending says whether the run is held back from starting.
 func (r *PipelineRun) Pending() bool {
 	return r.Spec.Status == "PipelineRunPending"
