@@ -5,15 +5,11 @@ import (
 	"crypto/tls"
 	"errors"
 	"flag"
-	"fmt"
 	"net"
 	"os"
 	"runtime/debug"
-	"slices"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
-	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 
 	"github.com/kyma-project/kim/internal/companions/mizar/aggregator"
@@ -21,23 +17,8 @@ import (
 )
 
 func bindAggregator(flags *flag.FlagSet) func(context.Context) error {
-	var partitions []aggregator.Partition
-	flags.Func("resource-partition", "NAME=KUBECONFIG of a resource partition. Repeat it for each.", func(value string) error {
-		name, path, _ := strings.Cut(value, "=")
-		if path == "" || len(validation.IsDNS1123Label(name)) > 0 {
-			return errors.New("it must be NAME=KUBECONFIG, with a name of lower-case letters, digits and hyphens")
-		}
-		config, err := loadKubeconfig(path)
-		if err != nil {
-			return err
-		}
-		if i := slices.IndexFunc(partitions, func(p aggregator.Partition) bool { return p.Name == name || p.Config.Host == config.Host }); i >= 0 {
-			return fmt.Errorf("its name or its server is that of the partition %s", partitions[i].Name)
-		}
-		partitions = append(partitions, aggregator.Partition{Name: name, Config: config})
-		return nil
-	})
-	kubeconfig := flags.String("kubeconfig", "", "The kubeconfig of the partition's own API server. Only its address and CA are used.")
+	partitions := bindPartitions(flags, "NAME=KUBECONFIG of a resource partition. Repeat it for each.")
+	kubeconfig := flags.String("kubeconfig", "", "The kubeconfig of the partition's own API server. Its account only records the resource partitions; requests are passed on with their callers' tokens.")
 	address := flags.String("bind-address", "127.0.0.1:9653", "Where to serve the API.")
 	certDir := flags.String("cert-dir", "", "The directory with tls.crt and tls.key, with which to serve it.")
 	metricsAddress := flags.String("metrics-bind-address", "127.0.0.1:9654", "Where to serve /metrics, /healthz and /readyz.")
@@ -46,8 +27,8 @@ func bindAggregator(flags *flag.FlagSet) func(context.Context) error {
 		if err := require(flags, "kubeconfig", "cert-dir"); err != nil {
 			return err
 		}
-		if len(partitions) == 0 {
-			return errors.New("--resource-partition is required")
+		if err := partitions.validate(); err != nil {
+			return err
 		}
 		// The heap is mostly the Nodes. Go's default would let it double between collections.
 		if os.Getenv("GOGC") == "" {
@@ -61,7 +42,7 @@ func bindAggregator(flags *flag.FlagSet) func(context.Context) error {
 		if err != nil {
 			return err
 		}
-		a, err := aggregator.New(own, partitions)
+		a, err := aggregator.New(own, partitions.served, *partitions.retired)
 		if err != nil {
 			return err
 		}
@@ -73,7 +54,8 @@ func bindAggregator(flags *flag.FlagSet) func(context.Context) error {
 		parts, ctx := errgroup.WithContext(ctx)
 		parts.Go(func() error { return certificate.Start(ctx) })
 		parts.Go(func() error { return serving.Serve(ctx, "aggregator", listener, a) })
-		parts.Go(func() error { return serving.Serve(ctx, "metrics", monitoring, serving.Monitoring(a.Ready)) })
+		ready := func() error { return a.Ready(ctx) }
+		parts.Go(func() error { return serving.Serve(ctx, "metrics", monitoring, serving.Monitoring(ready)) })
 		a.Run(ctx)
 		return parts.Wait()
 	}

@@ -23,6 +23,7 @@ type role struct {
 }
 
 var roles = []role{
+	{createTenant, "Create a tenant, and write the files of its static pods.", bindCreateTenant},
 	{"aggregator", "Serve the Nodes of all resource partitions in front of one partition's API server.", bindAggregator},
 	{"central", "Run the operator of the Mizar partition.", bindCentral},
 	{"tenant", "Run the operator and the admission webhook of one tenant partition.", bindTenant},
@@ -54,7 +55,11 @@ func main() {
 	}
 	os.Args = append([]string{"mizar " + command}, os.Args[2:]...)
 	run := roles[i].bind(flag.CommandLine)
-	kube.Main(func(ctx context.Context) error {
+	start := kube.Main
+	if command == createTenant {
+		start = runInTerminal
+	}
+	start(func(ctx context.Context) error {
 		if flag.NArg() > 0 {
 			return fmt.Errorf("%q is not a flag", flag.Arg(0))
 		}
@@ -65,7 +70,7 @@ func main() {
 func usage() string {
 	text := "Usage: mizar COMMAND [FLAGS]\n\n"
 	for _, r := range append(roles, role{name: "cni", job: "Serve a container runtime's request. This is the default if CNI_COMMAND is set."}) {
-		text += fmt.Sprintf("  %-12s %s\n", r.name, r.job)
+		text += fmt.Sprintf("  %-14s %s\n", r.name, r.job)
 	}
 	return text + "\n'mizar COMMAND --help' lists the flags.\n"
 }

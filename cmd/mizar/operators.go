@@ -15,9 +15,11 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
+	networkingv1 "k8s.io/api/networking/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/rest"
+	toolscache "k8s.io/client-go/tools/cache"
 	"k8s.io/client-go/tools/clientcmd"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/cluster"
@@ -29,6 +31,7 @@ import (
 	"github.com/kyma-project/kim/internal/companions/mizar/api"
 	"github.com/kyma-project/kim/internal/companions/mizar/central"
 	"github.com/kyma-project/kim/internal/companions/mizar/daemonapi"
+	"github.com/kyma-project/kim/internal/companions/mizar/relist"
 	"github.com/kyma-project/kim/internal/companions/mizar/serving"
 	"github.com/kyma-project/kim/internal/companions/mizar/tenant"
 	"github.com/kyma-project/kim/internal/kube"
@@ -74,6 +77,27 @@ type operatorBase struct {
 
 	daemons *daemonapi.Client
 	subject pkix.Name
+	// rewound ends with kube.ErrRewound when a partition goes back to an earlier state.
+	rewound    context.Context
+	noteRewind context.CancelCauseFunc
+}
+
+// newInformer is for the caches of all partitions.
+func (b *operatorBase) newInformer(source toolscache.ListerWatcher, kind runtime.Object, resync time.Duration, indexers toolscache.Indexers) toolscache.SharedIndexInformer {
+	// The Nodes have the aggregator's own resource versions, and it has us list again when ours is not one of them.
+	if _, isNode := kind.(*corev1.Node); !isNode {
+		source = relist.AfterFailure(kube.WithRewindCheck(source, b.noteRewind))
+	}
+	return toolscache.NewSharedIndexInformer(source, kind, resync, indexers)
+}
+
+// run ends after a restore of etcd, so that the restarted operator remembers nothing of the time after the backup.
+func (b *operatorBase) run(ctx context.Context) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	defer context.AfterFunc(b.rewound, stop)()
+	err := b.Start(ctx)
+	return errors.Join(context.Cause(b.rewound), err)
 }
 
 // newOperator wants a certificate of the group, since the daemons would refuse all calls with another.
@@ -105,19 +129,21 @@ func (f *operatorFlags) newOperator(group string, options manager.Options) (*ope
 	}
 	options.Scheme = runtime.NewScheme()
 	api.AddToScheme(options.Scheme)
-	if err := errors.Join(corev1.AddToScheme(options.Scheme), discoveryv1.AddToScheme(options.Scheme)); err != nil {
+	if err := errors.Join(corev1.AddToScheme(options.Scheme), discoveryv1.AddToScheme(options.Scheme), networkingv1.AddToScheme(options.Scheme)); err != nil {
 		return nil, err
 	}
 	options.Metrics, options.HealthProbeBindAddress = metricsserver.Options{BindAddress: f.metricsAddress}, f.probeAddress
 	options.LeaderElection, options.LeaderElectionNamespace, options.LeaderElectionReleaseOnCancel = f.leaderElect, api.SystemNamespace, true
-	mgr, err := manager.New(config, options)
+	base := &operatorBase{daemons: daemonapi.NewClient(mutual, uint16(f.daemonPort)), subject: leaf.Subject}
+	base.rewound, base.noteRewind = context.WithCancelCause(context.Background())
+	options.Cache.NewInformer = base.newInformer
+	base.Manager, err = manager.New(config, options)
 	if meta.IsNoMatchError(err) {
 		return nil, fmt.Errorf("the kubeconfig must lead to %s, but %s lacks Mizar's CRDs: %w", f.server, config.Host, err)
 	} else if err != nil {
 		return nil, err
 	}
-	return &operatorBase{mgr, daemonapi.NewClient(mutual, uint16(f.daemonPort)), leaf.Subject},
-		errors.Join(mgr.Add(certificate), mgr.AddHealthzCheck("ping", healthz.Ping), mgr.AddReadyzCheck("cache", kube.CacheFilled(mgr.GetCache())))
+	return base, errors.Join(base.Add(certificate), base.AddHealthzCheck("ping", healthz.Ping), base.AddReadyzCheck("cache", kube.CacheFilled(base.GetCache())))
 }
 
 func bindCentral(flags *flag.FlagSet) func(context.Context) error {
@@ -135,7 +161,7 @@ func bindCentral(flags *flag.FlagSet) func(context.Context) error {
 		if err := (central.Operator{Daemons: base.daemons, DaemonTimeout: *timeout, ResyncPeriod: f.resyncPeriod}).AddToManager(ctx, base); err != nil {
 			return err
 		}
-		return base.Start(ctx)
+		return base.run(ctx)
 	}
 }
 
@@ -146,6 +172,7 @@ func bindTenant(flags *flag.FlagSet) func(context.Context) error {
 	vpc := flags.String("vpc", "", "The name of the tenant's Vpc. Its namespace is the common name of the certificate in --cert-dir.")
 	webhookAddress := flags.String("webhook-bind-address", "127.0.0.1:9657", "Where to serve the admission webhook.")
 	webhookCertDir := flags.String("webhook-cert-dir", "", "The directory with tls.crt and tls.key, with which to serve it.")
+	privileged := bindPrivilegedNamespaces(flags)
 	return func(ctx context.Context) error {
 		if err := require(flags, "mizar-kubeconfig", "vpc", "webhook-cert-dir"); err != nil {
 			return err
@@ -165,14 +192,17 @@ func bindTenant(flags *flag.FlagSet) func(context.Context) error {
 		if err != nil {
 			return err
 		}
-		partition, err := cluster.New(config, func(o *cluster.Options) { o.Scheme, o.Cache = base.GetScheme(), operator.MizarCacheOptions() })
+		partition, err := cluster.New(config, func(o *cluster.Options) {
+			o.Scheme, o.Cache = base.GetScheme(), operator.MizarCacheOptions()
+			o.Cache.NewInformer = base.newInformer
+		})
 		if err != nil {
 			return fmt.Errorf("reaching the Mizar partition, in which Mizar's CRDs must be installed: %w", err)
 		}
-		if err := errors.Join(operator.AddToManager(ctx, base, partition),
+		if err := errors.Join(operator.AddToManager(ctx, base, partition), operator.AddValidation(base, partition.GetCache(), *privileged),
 			base.AddReadyzCheck("webhook", admission.StartedChecker()), base.AddReadyzCheck("mizar", kube.CacheFilled(partition.GetCache()))); err != nil {
 			return err
 		}
-		return base.Start(ctx)
+		return base.run(ctx)
 	}
 }

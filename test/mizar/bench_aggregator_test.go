@@ -64,9 +64,10 @@ func measureAggregator(b *testing.B) {
 		creating.Go(func() error { return partitions[i%2].Create(ctx, busyNode(i)) })
 	}
 	Expect(creating.Wait()).To(Succeed())
-	aggregator, anonymous, err := world.NewAggregator(red.Partition, partitions...)
+	own := partitions[0]
+	aggregator, anonymous, err := own.NewAggregator(ctx, own.Config, partitions...)
 	Expect(err).NotTo(HaveOccurred())
-	config := must(red.NewAccount(ctx, anonymous, "reader", "system:kube-scheduler"))
+	config := must(own.NewAccount(ctx, anonymous, "reader", "system:kube-scheduler"))
 	config.ContentType = runtime.ContentTypeProtobuf
 	clientset := kubernetes.NewForConfigOrDie(config)
 

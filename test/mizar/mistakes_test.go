@@ -97,24 +97,4 @@ var _ = Describe("After an SRE's mistake", func() {
 		Expect(node.Register(ctx)).To(Succeed())
 		inside.expectToReach(outside)
 	})
-
-	It("the nodes of a partition that is left out of the aggregator's flags stay in the network", func() {
-		before := must(current(world.Mizar, droplet("rp2-a"))())
-		kill(world.Mizar.Aggregator)
-		partial := world.Mizar.Aggregator.WithoutLastFlag()
-		Expect(partial.Start(ctx)).To(Succeed())
-		DeferCleanup(func() {
-			partial.Kill()
-			Expect(world.Mizar.Aggregator.Start(ctx)).To(Succeed())
-			Expect(world.Central.Restart(ctx)).To(Succeed())
-			Eventually(current(world.Mizar, before)).ShouldNot(HaveField("Status.Message", ContainSubstring("does not serve")))
-		})
-		Expect(nodesOf(world.Mizar.Aggregated)()).To(Equal(fourNodes[:2]))
-		Expect(world.Central.Restart(ctx)).To(Succeed())
-		state := api.StateFailed // For want of a daemon.
-		if world.Isolated {
-			state = api.StateProvisioned
-		}
-		Eventually(current(world.Mizar, before)).Should(And(HaveField("UID", before.UID), beIn(state, "does not serve the partition rp2")))
-	})
 })

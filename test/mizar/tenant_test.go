@@ -118,16 +118,19 @@ var _ = Describe("The tenant's operator", func() {
 	})
 
 	It("gives no address in a foreign VPC to a pod that got past the admission", func() {
-		webhook := &admissionv1.MutatingWebhookConfiguration{ObjectMeta: metav1.ObjectMeta{Name: "mizar"}}
-		webhook = must(current(red, webhook)())
-		Expect(red.Delete(ctx, webhook)).To(Succeed())
+		Expect(red.Delete(ctx, &admissionv1.MutatingWebhookConfiguration{ObjectMeta: metav1.ObjectMeta{Name: "mizar"}})).To(Succeed())
+		Expect(red.Delete(ctx, &admissionv1.ValidatingWebhookConfiguration{ObjectMeta: metav1.ObjectMeta{Name: "mizar"}})).To(Succeed())
 		pod := lab.NewPod(unique("pod"), nowhere, "")
 		pod.Annotations = map[string]string{api.AnnotationVPC: "blue"}
 		DeferCleanup(func() {
-			Expect(red.Create(ctx, &admissionv1.MutatingWebhookConfiguration{ObjectMeta: metav1.ObjectMeta{Name: "mizar"}, Webhooks: webhook.Webhooks})).To(Succeed())
-			Eventually(func() error {
-				return red.Create(ctx, lab.NewPod("refused", nowhere, "missing"), client.DryRunAll)
-			}).ShouldNot(Succeed())
+			Expect(execute("mizar", red.CreateArgs...)).Error().NotTo(HaveOccurred())
+			Eventually(func(g Gomega) {
+				admitted, refused := lab.NewPod("admitted", nowhere, ""), lab.NewPod("refused", nowhere, "")
+				refused.Spec.HostPID = true
+				g.Expect(red.Create(ctx, admitted, client.DryRunAll)).To(Succeed())
+				g.Expect(admitted.Annotations).To(HaveKey(api.AnnotationVPC))
+				g.Expect(red.Create(ctx, refused, client.DryRunAll)).NotTo(Succeed())
+			}).Should(Succeed())
 		})
 		Eventually(func() error { return red.Create(ctx, pod) }).Should(Succeed())
 		Eventually(eventsOf(red, pod)).Should(ContainElement(HavePrefix("ForeignVPC: ")))

@@ -8,6 +8,7 @@ spec:
   containers:
     - name: aggregator
       image: kim-mizar:latest
+      imagePullPolicy: IfNotPresent
       args:
         - aggregator
         - --kubeconfig=/etc/mizar/own.kubeconfig

@@ -8,6 +8,7 @@ spec:
   containers:
     - name: central
       image: kim-mizar:latest
+      imagePullPolicy: IfNotPresent
       args:
         - central
         - --kubeconfig=/etc/mizar/aggregator.kubeconfig

@@ -8,6 +8,7 @@ spec:
   containers:
     - name: tenant
       image: kim-mizar:latest
+      imagePullPolicy: IfNotPresent
       args:
         - tenant
         - --kubeconfig=/etc/mizar/own.kubeconfig

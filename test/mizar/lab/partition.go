@@ -117,6 +117,8 @@ type ResourcePartition struct {
 
 	// Link carries the aggregators' requests.
 	Link *Link
+	// Linked is the administrator's way through the Link.
+	Linked *rest.Config
 
 	aggregatorKubeconfig string
 }
@@ -127,6 +129,10 @@ func (l *Lab) StartResourcePartition(ctx context.Context, name string) (*Resourc
 	if err != nil {
 		return nil, err
 	}
+	return newResourcePartition(ctx, partition)
+}
+
+func newResourcePartition(ctx context.Context, partition *Partition) (*ResourcePartition, error) {
 	r := &ResourcePartition{Partition: partition}
 	server, err := url.Parse(r.Config.Host)
 	if err := errors.Join(err, r.apply(ctx, nil, "resource-partition.yaml")); err != nil {
@@ -136,32 +142,47 @@ func (l *Lab) StartResourcePartition(ctx context.Context, name string) (*Resourc
 	if err != nil {
 		return nil, err
 	}
-	l.onStop(r.Link.listener.Close)
-	throughLink := rest.CopyConfig(r.Config)
-	throughLink.Host = "https://" + r.Link.listener.Addr().String()
-	r.aggregatorKubeconfig, err = r.kubeconfigFor(ctx, throughLink, api.SystemNamespace, "aggregator")
+	r.lab.onStop(r.Link.listener.Close)
+	r.Linked = rest.CopyConfig(r.Config)
+	r.Linked.Host = "https://" + r.Link.listener.Addr().String()
+	r.aggregatorKubeconfig, err = r.kubeconfigFor(ctx, r.Linked, api.SystemNamespace, "aggregator")
 	return r, err
 }
 
-// NewAggregator returns a program that is not started, and the anonymous way to it.
-func (l *Lab) NewAggregator(own *Partition, resources ...*ResourcePartition) (*Program, *rest.Config, error) {
-	kubeconfig, kubeconfigErr := l.WriteKubeconfig(rest.AnonymousClientConfig(own.Config))
-	certs, certsErr := l.Authority.Loopback()
+// NewAggregator returns a program that is not started, and the anonymous way to it. server leads to the partition's API server.
+func (p *Partition) NewAggregator(ctx context.Context, server *rest.Config, resources ...*ResourcePartition) (*Program, *rest.Config, error) {
+	if err := p.apply(ctx, nil, "aggregator.yaml"); err != nil {
+		return nil, nil, err
+	}
+	kubeconfig, kubeconfigErr := p.kubeconfigFor(ctx, server, api.SystemNamespace, "aggregator")
+	certs, err := p.lab.Authority.Loopback()
+	if err := errors.Join(kubeconfigErr, err); err != nil {
+		return nil, nil, err
+	}
+	args := []string{"aggregator", "--kubeconfig", kubeconfig, "--cert-dir", certs}
+	for _, r := range resources {
+		args = append(args, "--resource-partition="+r.Name+"="+r.aggregatorKubeconfig)
+	}
+	return p.aggregatorWith(args)
+}
+
+func (p *Partition) aggregatorWith(args []string) (*Program, *rest.Config, error) {
 	address, addressErr := landscape.FreeAddress()
 	metrics, err := landscape.FreeAddress()
-	args := []string{"aggregator", "--kubeconfig", kubeconfig, "--cert-dir", certs, "--bind-address", address, "--metrics-bind-address", metrics}
-	for _, r := range resources {
-		args = append(args, "--resource-partition", r.Name+"="+r.aggregatorKubeconfig)
-	}
-	return &Program{lab: l, name: own.Name + "-aggregator", binary: "mizar", args: args, metrics: metrics, probe: metrics},
-		&rest.Config{Host: "https://" + address, TLSClientConfig: rest.TLSClientConfig{CAData: l.Authority.PEM}}, errors.Join(kubeconfigErr, certsErr, addressErr, err)
+	args = append(args, "--bind-address", address, "--metrics-bind-address", metrics)
+	return &Program{lab: p.lab, name: p.Name + "-aggregator", binary: "mizar", args: args, metrics: metrics, probe: metrics},
+		&rest.Config{Host: "https://" + address, TLSClientConfig: rest.TLSClientConfig{CAData: p.lab.Authority.PEM}}, errors.Join(addressErr, err)
 }
 
 func (l *Lab) startAggregator(ctx context.Context, p *Partition) error {
-	program, anonymous, err := l.NewAggregator(p, l.Resources...)
+	program, anonymous, err := p.NewAggregator(ctx, p.Config, l.Resources...)
 	if err != nil {
 		return err
 	}
+	return p.runAggregator(ctx, program, anonymous)
+}
+
+func (p *Partition) runAggregator(ctx context.Context, program *Program, anonymous *rest.Config) error {
 	p.Aggregator = program
 	administrator, err := p.NewAccount(ctx, anonymous, "administrator", "cluster-admin")
 	if err := errors.Join(err, program.Start(ctx)); err != nil {

@@ -118,17 +118,18 @@ func (l *Lab) startOperator(ctx context.Context, name string, args []string) (*P
 	return operator, operator.Start(ctx)
 }
 
-// WithoutLastFlag returns the same program, not started, without its last flag and that flag's value.
-func (p *Program) WithoutLastFlag() *Program {
+// WithoutPartition returns the same aggregator, not started, without the flag for one resource partition.
+func (p *Program) WithoutPartition(name string) *Program {
 	other := *p
-	other.Process, other.args = nil, p.args[:len(p.args)-2]
+	other.Process = nil
+	other.args = slices.DeleteFunc(slices.Clone(p.args), func(arg string) bool { return strings.HasPrefix(arg, "--resource-partition="+name+"=") })
 	return &other
 }
 
 // Replica returns a second operator that is not started. It has the same flags, but ports of its own.
 func (p *Program) Replica() (*Program, error) {
 	args := p.args
-	if slices.Contains(args, "--webhook-bind-address") {
+	if args[0] == "tenant" {
 		address, err := landscape.FreeAddress()
 		if err != nil {
 			return nil, err

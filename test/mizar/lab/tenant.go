@@ -2,9 +2,12 @@ package lab
 
 import (
 	"context"
-	"encoding/base64"
 	"errors"
 	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strings"
 
@@ -12,15 +15,22 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/yaml"
 
 	"github.com/kyma-project/kim/internal/companions/mizar/api"
-	"github.com/kyma-project/kim/internal/companions/mizar/daemonapi"
 	"github.com/kyma-project/kim/test/landscape"
 )
+
+// PrivilegedNamespace is the one in each tenant partition whose pods may be privileged.
+const PrivilegedNamespace = "kube-system"
 
 // Tenant is a tenant partition. Its namespace and its Vpc in the Mizar partition have its name.
 type Tenant struct {
 	*Partition
+
+	// CreateArgs are those with which mizar has created the tenant, and written its files to Dir.
+	CreateArgs []string
+	Dir        string
 
 	Operator, Scheduler *Program
 	// Kubelet is nil unless the lab is isolated.
@@ -31,7 +41,7 @@ func (l *Lab) startTenants(ctx context.Context) error {
 	var starting errgroup.Group
 	for _, t := range []*Tenant{l.Red, l.Blue} {
 		starting.Go(func() error {
-			for _, step := range []func(context.Context) error{t.startOperator, t.startScheduler, t.startKubelet} {
+			for _, step := range []func(context.Context) error{t.create, t.startAggregator, t.startOperator, t.startScheduler, t.startKubelet} {
 				if err := step(ctx); err != nil {
 					return fmt.Errorf("the tenant %s: %w", t.Name, err)
 				}
@@ -42,28 +52,64 @@ func (l *Lab) startTenants(ctx context.Context) error {
 	return starting.Wait()
 }
 
-func (t *Tenant) startOperator(ctx context.Context) error {
+// create runs the command that an administrator would, and adds the subnet database.
+func (t *Tenant) create(ctx context.Context) error {
 	l := t.lab
-	webhook, err := landscape.FreeAddress()
+	webhook, webhookErr := landscape.FreeAddress()
+	_, port, portErr := net.SplitHostPort(webhook)
+	own, ownErr := l.WriteKubeconfig(t.Config)
+	mizar, err := l.WriteKubeconfig(l.Mizar.Config)
+	t.Dir = filepath.Join(l.Dir, t.Name)
+	t.CreateArgs = []string{
+		"create-tenant", "--name", t.Name, "--vpc-range", "10.0.0.0/16", "--kubeconfig", own, "--mizar-kubeconfig", mizar,
+		"--ca-dir", l.Authority.Dir, "--out-dir", t.Dir, "--webhook-port", port, "--privileged-namespace", PrivilegedNamespace,
+	}
+	for _, r := range l.Resources {
+		kubeconfig, writeErr := l.WriteKubeconfig(r.Linked)
+		t.CreateArgs, err = append(t.CreateArgs, "--resource-partition="+r.Name+"="+kubeconfig), errors.Join(err, writeErr)
+	}
+	if err := errors.Join(webhookErr, portErr, ownErr, err); err != nil {
+		return err
+	}
+	if output, err := exec.CommandContext(ctx, filepath.Join(l.Bin, "mizar"), t.CreateArgs...).CombinedOutput(); err != nil {
+		return fmt.Errorf("create-tenant: %w\n%s", err, output)
+	}
+	rename := func(text string) string { return regexp.MustCompile(`\bred\b`).ReplaceAllString(text, t.Name) }
+	return l.Mizar.apply(ctx, rename, "samples/subnet.yaml")
+}
+
+// staticPodArgs are those that create-tenant has written, with the directory that a kubelet would mount.
+func (t *Tenant) staticPodArgs(role string) (args []string, err error) {
+	var pod corev1.Pod
+	text, err := os.ReadFile(filepath.Join(t.Dir, "manifests", "mizar-"+role+".yaml"))
+	if err := errors.Join(err, yaml.UnmarshalStrict(text, &pod)); err != nil {
+		return nil, err
+	}
+	for _, arg := range pod.Spec.Containers[0].Args {
+		args = append(args, strings.Replace(arg, "/etc/mizar", filepath.Join(t.Dir, role), 1))
+	}
+	return args, nil
+}
+
+func (t *Tenant) startAggregator(ctx context.Context) error {
+	args, err := t.staticPodArgs("aggregator")
 	if err != nil {
 		return err
 	}
-	rename := func(text string) string { return regexp.MustCompile(`\bred\b`).ReplaceAllString(text, t.Name) }
-	fillIn := strings.NewReplacer("127.0.0.1:9657", webhook, `caBundle: ""`, "caBundle: "+base64.StdEncoding.EncodeToString(l.Authority.PEM)).Replace
-	if err := errors.Join(l.Mizar.apply(ctx, rename, "samples/tenant.yaml"), t.apply(ctx, fillIn, "tenant-partition.yaml")); err != nil {
+	program, anonymous, err := t.aggregatorWith(args)
+	if err != nil {
 		return err
 	}
-	own, ownErr := t.kubeconfigFor(ctx, t.Config, api.SystemNamespace, "tenant-operator")
-	mizar, mizarErr := l.Mizar.kubeconfigFor(ctx, l.Mizar.Config, t.Name, "tenant-operator")
-	certs, certsErr := l.Authority.Client(daemonapi.GroupTenants, t.Name)
-	webhookCerts, err := l.Authority.Loopback()
-	if err := errors.Join(ownErr, mizarErr, certsErr, err, l.startAggregator(ctx, t.Partition)); err != nil {
+	return t.runAggregator(ctx, program, anonymous)
+}
+
+func (t *Tenant) startOperator(ctx context.Context) error {
+	args, err := t.staticPodArgs("tenant")
+	if err != nil {
 		return err
 	}
-	t.Operator, err = l.startOperator(ctx, t.Name+"-operator", []string{
-		"tenant", "--kubeconfig", own, "--mizar-kubeconfig", mizar, "--vpc", t.Name, "--cert-dir", certs,
-		"--webhook-bind-address", webhook, "--webhook-cert-dir", webhookCerts,
-	})
+	// An operator that a spec has killed would otherwise wait for its own lease to end.
+	t.Operator, err = t.lab.startOperator(ctx, t.Name+"-operator", append(args, "--leader-elect=false"))
 	return err
 }
 

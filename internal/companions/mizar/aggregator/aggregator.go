@@ -27,14 +27,19 @@ var nodesResource = schema.GroupResource{Resource: "nodes"}
 type Aggregator struct {
 	nodes   *nodes
 	sources []*source
+	record  *record
 	proxy   *httputil.ReverseProxy
 	reviews rest.Interface
 }
 
-// New takes only the address and the CA from own. Each request goes there with the caller's token, so the aggregator
-// needs no rights in that partition, and gives nobody any.
-func New(own *rest.Config, partitions []Partition) (*Aggregator, error) {
-	a := &Aggregator{nodes: newNodes(time.Now())}
+// New uses the account in own only for the record of the resource partitions. Each request goes to that server with the
+// caller's token, so the aggregator gives nobody any rights. retired names the partitions that are gone for good.
+func New(own *rest.Config, partitions []Partition, retired []string) (*Aggregator, error) {
+	record, err := newRecord(own, partitions, retired)
+	if err != nil {
+		return nil, err
+	}
+	a := &Aggregator{nodes: newNodes(time.Now()), record: record}
 	for _, partition := range partitions {
 		s, err := newSource(partition, a.nodes)
 		if err != nil {
@@ -83,8 +88,9 @@ func (a *Aggregator) Run(ctx context.Context) {
 	running.Wait()
 }
 
-// Ready fails until each partition has been listed once. A list before that would tell its reader that Nodes are gone.
-func (a *Aggregator) Ready() (err error) {
+// Ready fails until each partition has been listed once, and while a recorded partition is left out. A list would
+// otherwise tell its reader that Nodes are gone, and kube-controller-manager would delete their pods.
+func (a *Aggregator) Ready(ctx context.Context) (err error) {
 	for _, s := range a.sources {
 		if s.handler.HasSynced() {
 			continue
@@ -95,7 +101,11 @@ func (a *Aggregator) Ready() (err error) {
 		}
 		err = errors.Join(err, fmt.Errorf("the Nodes of the partition %s are not known yet: %s", s.name, cause))
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	// Only partitions that have answered get recorded, so a mistyped one need not be retired.
+	return a.record.sync(ctx)
 }
 
 var requests = request.RequestInfoFactory{APIPrefixes: sets.NewString("api", "apis"), GrouplessAPIPrefixes: sets.NewString("api")}

@@ -16,6 +16,7 @@ import (
 	"k8s.io/client-go/tools/cache"
 
 	"github.com/kyma-project/kim/internal/companions/mizar/api"
+	"github.com/kyma-project/kim/internal/companions/mizar/relist"
 )
 
 // Partition is the way to the API server of a resource partition.
@@ -44,7 +45,9 @@ func newSource(partition Partition, merged *nodes) (*source, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.informer = cache.NewSharedInformer(cache.NewListWatchFromClient(client.RESTClient(), "nodes", metav1.NamespaceAll, fields.Everything()), &corev1.Node{}, 0)
+	nodes := cache.NewListWatchFromClient(client.RESTClient(), "nodes", metav1.NamespaceAll, fields.Everything())
+	// The aggregator does not exit after a restore, since it would serve no Nodes until all partitions answer again.
+	s.informer = cache.NewSharedInformer(relist.AfterFailure(relist.AfterRewind(nodes)), &corev1.Node{}, 0)
 	put := func(object any) {
 		if node, ok := object.(*corev1.Node); ok {
 			merged.set(s.name, node.Name, node)

@@ -25,7 +25,7 @@ func (a *Aggregator) serveNodes(w http.ResponseWriter, r *http.Request, info *re
 	if err := a.authorize(r, info.Verb, info.Name); err != nil {
 		return err
 	}
-	if err := a.Ready(); err != nil {
+	if err := a.Ready(r.Context()); err != nil {
 		return apierrors.NewServiceUnavailable(err.Error())
 	}
 	format, err := negotiate(r)

@@ -2,52 +2,57 @@ package tenant
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"net/http"
+	"strings"
 
 	admissionv1 "k8s.io/api/admission/v1"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/webhook"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
 	"github.com/kyma-project/kim/internal/companions/mizar/api"
+	"github.com/kyma-project/kim/internal/companions/mizar/workload"
 )
 
-// podAdmission puts each new pod in the tenant's VPC, and keeps it there.
+// podAdmission puts each new pod in the tenant's VPC, keeps it there, and gives its probes their address.
 type podAdmission struct {
 	vpc     client.ObjectKey
 	objects client.Reader
-	decoder admission.Decoder
 }
 
 func (a podAdmission) Handle(ctx context.Context, request admission.Request) admission.Response {
-	var pod, old corev1.Pod
-	err := a.decoder.Decode(request, &pod)
-	if err == nil && request.Operation == admissionv1.Update {
-		err = a.decoder.DecodeRaw(request.OldObject, &old)
-	}
+	old, pod, err := decode[corev1.Pod](request)
 	if err != nil {
 		return admission.Errored(http.StatusBadRequest, err)
 	}
+	// Validation judges this again. A partition whose manifest is not upgraded yet calls only this webhook.
+	if err := a.judgeNetwork(ctx, old, pod); err != nil {
+		return respondTo(err)
+	}
+	// A patch of single fields keeps those that our version of the API lacks.
+	patches := a.annotate(pod)
+	address := workload.NewProbeAddress()
 	if request.Operation == admissionv1.Update {
-		err = a.judgeUpdate(&old, &pod)
-	} else {
-		err = a.judgeNew(ctx, &pod)
+		// A pod's probes cannot change, so its original manifest must get the same address again.
+		address = api.ProbeAddressOf(old)
 	}
-	if _, refused := errors.AsType[*refusal](err); refused {
-		return admission.Denied(err.Error())
-	} else if err != nil {
-		return admission.Errored(http.StatusInternalServerError, err)
+	if address.IsValid() {
+		for _, pointer := range workload.SetProbeAddress(pod, address) {
+			patches = append(patches, webhook.JSONPatchOp{Operation: "add", Path: pointer, Value: address.String()})
+		}
 	}
-	return a.annotate(request.Object.Raw)
+	return admission.Patched("", patches...)
 }
 
-func (a podAdmission) judgeNew(ctx context.Context, pod *corev1.Pod) error {
+// judgeNetwork takes nil as the old version of a new pod.
+func (a podAdmission) judgeNetwork(ctx context.Context, old, pod *corev1.Pod) error {
+	if old != nil {
+		return a.judgeUpdate(old, pod)
+	}
 	if pod.Spec.HostNetwork {
-		return refuse("HostNetwork", "spec.hostNetwork is not allowed: the node's network carries the packets of all tenants")
+		return refuse("HostNetwork", "%s", workload.HostNetworkRefusal)
 	}
 	vpc, subnet, err := subnetFor(ctx, a.objects, a.vpc, pod)
 	if err != nil {
@@ -67,19 +72,20 @@ func (a podAdmission) judgeUpdate(old, pod *corev1.Pod) error {
 	return nil
 }
 
-// annotate works on the request's own text, so that the patch keeps the fields that our version of the API lacks.
-func (a podAdmission) annotate(original []byte) admission.Response {
-	var pod unstructured.Unstructured
-	if err := pod.UnmarshalJSON(original); err != nil {
-		return admission.Errored(http.StatusBadRequest, err)
+func (a podAdmission) annotate(pod *corev1.Pod) []webhook.JSONPatchOp {
+	switch {
+	case pod.Annotations[api.AnnotationVPC] != "":
+		return nil
+	case len(pod.Annotations) == 0:
+		return []webhook.JSONPatchOp{{Operation: "add", Path: "/metadata/annotations", Value: map[string]string{api.AnnotationVPC: a.vpc.Name}}}
+	default:
+		return []webhook.JSONPatchOp{{Operation: "add", Path: "/metadata/annotations/" + strings.ReplaceAll(api.AnnotationVPC, "/", "~1"), Value: a.vpc.Name}}
 	}
-	if pod.GetAnnotations()[api.AnnotationVPC] != "" {
-		return admission.Allowed("")
+}
+
+func respondTo(err error) admission.Response {
+	if _, refused := errors.AsType[*refusal](err); refused {
+		return admission.Denied(err.Error())
 	}
-	err := unstructured.SetNestedField(pod.Object, a.vpc.Name, "metadata", "annotations", api.AnnotationVPC)
-	annotated, marshalErr := json.Marshal(pod.Object)
-	if err := errors.Join(err, marshalErr); err != nil {
-		return admission.Errored(http.StatusInternalServerError, fmt.Errorf("annotating the pod: %w", err))
-	}
-	return admission.PatchResponseFromRaw(original, annotated)
+	return admission.Errored(http.StatusInternalServerError, err)
 }

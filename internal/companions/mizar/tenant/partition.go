@@ -10,8 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
-
-	"github.com/kyma-project/kim/internal/companions/mizar/api"
 )
 
 const (
@@ -22,10 +20,7 @@ const (
 // bindPartition records in the tenant partition which VPC its pods belong to, and returns the partition's identity.
 // An operator with another tenant's kubeconfig would otherwise put that tenant's pods in its own VPC.
 func bindPartition(ctx context.Context, mgr manager.Manager, vpc client.ObjectKey) (types.UID, error) {
-	binding := &corev1.ConfigMap{
-		ObjectMeta: metav1.ObjectMeta{Namespace: api.SystemNamespace, Name: bindingName},
-		Data:       map[string]string{bindingKey: vpc.String()},
-	}
+	binding := NewBinding(vpc)
 	err := mgr.GetClient().Create(ctx, binding)
 	if apierrors.IsAlreadyExists(err) {
 		binding.Data = nil
