@@ -21,6 +21,7 @@ spec:
       initContainers:
         - name: install-cni
           image: kim-mizar:latest
+          imagePullPolicy: IfNotPresent
           args: [install-cni]
           volumeMounts:
             - {name: cni-bin, mountPath: /opt/cni/bin}
@@ -28,6 +29,7 @@ spec:
       containers:
         - name: daemon
           image: kim-mizar:latest
+          imagePullPolicy: IfNotPresent
           args:
             - daemon
             - --node-name=$(NODE_NAME)

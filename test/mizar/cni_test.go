@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -13,6 +14,7 @@ import (
 	"github.com/vishvananda/netlink"
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/kyma-project/kim/internal/companions/mizar/cni"
 	"github.com/kyma-project/kim/test/mizar/lab"
 )
 
@@ -32,11 +34,19 @@ func linksIn(namespace *lab.Namespace) func() ([]string, error) {
 }
 
 // plugin runs the plugin as a runtime would, for what cnitool cannot ask.
-func plugin(node *lab.Node, command, config string) (string, error) {
-	process := exec.Command(filepath.Join(node.CNIBin, "mizar"))
-	process.Env = []string{"CNI_COMMAND=" + command, "CNI_PATH=" + node.CNIBin, "GORACE=atexit_sleep_ms=0"}
-	process.Stdin = strings.NewReader(fmt.Sprintf(`{"cniVersion":"1.1.0","name":"mizar","type":"mizar","socket":%q%s}`, node.Socket, config))
-	output, err := process.CombinedOutput()
+func plugin(node *lab.Node, command, config string, env ...string) (string, error) {
+	return callPlugin(node, "mizar", command, fmt.Sprintf(`{"cniVersion":"1.1.0","name":"mizar","type":"mizar","socket":%q%s}`, node.Socket, config), env...)
+}
+
+func callPlugin(node *lab.Node, name, command, config string, env ...string) (string, error) {
+	process := exec.Command(filepath.Join(node.CNIBin, name))
+	process.Env = append(env, "CNI_COMMAND="+command, "CNI_PATH="+node.CNIBin, "GORACE=atexit_sleep_ms=0")
+	process.Stdin = strings.NewReader(config)
+	var output []byte
+	err := node.Do(func() (err error) {
+		output, err = process.CombinedOutput()
+		return err
+	})
 	return string(output), err
 }
 
@@ -93,6 +103,59 @@ var _ = Describe("The CNI plugin", func() {
 		}
 		Expect(linksIn(namespace)()).To(BeEmpty())
 		Expect(failure(cnitool("check"))).To(ContainSubstring("has no veth"))
+	})
+
+	attachment := func(containerID string) []string {
+		return []string{"CNI_CONTAINERID=" + containerID, "CNI_IFNAME=eth0", "CNI_NETNS=" + namespace.Path(), "CNI_ARGS=K8S_POD_UID=" + string(pod.UID)}
+	}
+
+	It("deletes the interface while the daemon is down, which clears away the rest when it starts", func() {
+		neighbour, peer := run(red, node.Name), run(red, "rp2-a")
+		must(plugin(node, "ADD", "", attachment("own")...))
+		kill(node.Daemon)
+
+		By("leaving the interface alone in the DEL of another container")
+		Expect(plugin(node, "DEL", "", attachment("other")...)).To(BeEmpty())
+		Expect(linksIn(namespace)()).To(ConsistOf("eth0"))
+
+		By("needing no path of the sandbox")
+		Expect(plugin(node, "DEL", "", "CNI_CONTAINERID=own", "CNI_IFNAME=eth0")).To(BeEmpty())
+		Expect(linksIn(namespace)()).To(BeEmpty())
+		Expect(plugin(node, "DEL", "", attachment("own")...)).To(BeEmpty())
+
+		Expect(node.Daemon.Start(ctx)).To(Succeed())
+		neighbour.expectToReach(peer)
+		neighbour.remove()
+	})
+
+	It("adds to the result of the plugins before it", func() {
+		Expect(failure(plugin(node, "ADD", `,"prevResult":{"ips":"none"}`, attachment("chained")...))).To(ContainSubstring("reading prevResult"))
+		Expect(linksIn(namespace)()).To(BeEmpty())
+
+		result := must(plugin(node, "ADD", `,"prevResult":{"cniVersion":"1.1.0","interfaces":[{"name":"net1"}],"ips":[{"interface":0,"address":"172.16.0.5/24"}],
+			"routes":[{"dst":"172.17.0.0/16"}],"dns":{"nameservers":["172.16.0.1"]}}`, attachment("chained")...))
+		veths := slices.DeleteFunc(must(linksIn(node.Namespace)()), func(name string) bool { return name == "eth0" })
+		Expect(result).To(MatchJSON(fmt.Sprintf(`{"cniVersion":"1.1.0",
+			"interfaces":[{"name":"net1"},{"name":%q},{"name":"eth0","mac":"02:6d:0a:00:00:02","mtu":1442,"sandbox":%q}],
+			"ips":[{"interface":0,"address":"172.16.0.5/24"},{"interface":2,"address":"10.0.0.2/20","gateway":"10.0.0.1"}],
+			"routes":[{"dst":"172.17.0.0/16"},{"dst":"0.0.0.0/0","gw":"10.0.0.1"}],"dns":{"nameservers":["172.16.0.1"]}}`, veths[0], namespace.Path())))
+		Expect(plugin(node, "CHECK", `,"prevResult":`+result, attachment("chained")...)).To(BeEmpty())
+		Expect(plugin(node, "DEL", "", attachment("chained")...)).To(BeEmpty())
+	})
+
+	It("is the plugin loopback under that name", func() {
+		loopback := func(command, config string) (string, error) {
+			return callPlugin(node, "loopback", command, `{"cniVersion":"1.0.0","name":"lo","type":"loopback"`+config+"}", attachment("sandbox")...)
+		}
+		Expect(namespace.Do(func() error { return netlink.LinkSetDown(must(netlink.LinkByName("lo"))) })).To(Succeed())
+		Expect(failure(loopback("CHECK", ""))).To(ContainSubstring("the interface lo is down"))
+		Expect(loopback("ADD", "")).To(MatchJSON(fmt.Sprintf(
+			`{"cniVersion":"1.0.0","interfaces":[{"name":"lo","sandbox":%q}],"ips":[{"interface":0,"address":"127.0.0.1/8"}]}`, namespace.Path())))
+		Expect(namespace.Ping(netip.MustParseAddr("127.0.0.1"), small, patience)).To(Succeed())
+		Expect(loopback("CHECK", "")).To(BeEmpty())
+		const previous = `{"cniVersion":"1.0.0","ips":[{"address":"172.16.0.5/24"}]}`
+		Expect(loopback("ADD", `,"prevResult":`+previous)).To(MatchJSON(previous))
+		Expect(loopback("DEL", "")).To(BeEmpty())
 	})
 
 	It("tells its versions", func() {
@@ -160,4 +223,47 @@ var _ = Describe("The CNI plugin", func() {
 		pod.UID = ""
 		Expect(failure(cnitool("add"))).To(ContainSubstring("CNI_ARGS must name the pod in K8S_POD_UID"))
 	})
+})
+
+var _ = Describe("Installing the CNI plugin", func() {
+	var binDir, confDir, loopback string
+	install := func() {
+		GinkgoHelper()
+		must(execute("mizar", "install-cni", "--bin-dir", binDir, "--conf-dir", confDir))
+	}
+	BeforeEach(func() {
+		binDir, confDir = GinkgoT().TempDir(), GinkgoT().TempDir()
+		loopback = filepath.Join(binDir, "loopback")
+	})
+
+	It("provides loopback, renews its own, and is undone by Uninstall", func() {
+		others := []string{filepath.Join(binDir, "bridge"), filepath.Join(confDir, "20-other.conflist")}
+		for _, path := range others {
+			Expect(os.WriteFile(path, nil, 0o600)).To(Succeed())
+		}
+		install()
+		first := must(os.Stat(loopback))
+		install()
+		Expect(os.SameFile(first, must(os.Stat(loopback)))).To(BeFalse())
+		Expect(filepath.Glob(binDir + "/*")).To(ConsistOf(others[0], loopback, filepath.Join(binDir, "mizar")))
+		for range 2 {
+			Expect(cni.Uninstall(binDir, confDir)).To(Succeed())
+			Expect(slices.Concat(must(filepath.Glob(binDir+"/*")), must(filepath.Glob(confDir+"/*")))).To(Equal(others))
+		}
+	})
+
+	DescribeTable("neither replaces nor removes another's loopback", func(provide func() error) {
+		Expect(provide()).To(Succeed())
+		original := must(os.Lstat(loopback))
+		install()
+		Expect(cni.Uninstall(binDir, confDir)).To(Succeed())
+		Expect(os.SameFile(original, must(os.Lstat(loopback)))).To(BeTrue())
+		Expect(filepath.Glob(binDir + "/*")).To(ConsistOf(loopback))
+	},
+		Entry("a script", func() error { return os.WriteFile(loopback, []byte("#!/bin/sh\n"), 0o700) }),
+		Entry("a Go program", func() error {
+			return os.WriteFile(loopback, must(os.ReadFile(filepath.Join(world.Bin, "cnitool"))), 0o700)
+		}),
+		Entry("a link to a file that only the node sees", func() error { return os.Symlink("/usr/lib/cni/missing", loopback) }),
+	)
 })

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/containernetworking/cni/pkg/skel"
@@ -21,10 +23,13 @@ import (
 // errNotAvailable is the specification's code for a plugin that cannot serve an ADD.
 const errNotAvailable = 50
 
-// Main serves the command in the environment, and exits if it fails.
+// Main serves the command in the environment, and exits if it fails. The program's file name says which plugin it is.
 func Main() {
-	skel.PluginMainFuncs(skel.CNIFuncs{Add: with(add), Check: with(check), Del: with(del), GC: with(gc), Status: with(status)},
-		version.VersionsStartingFrom("0.3.0"), "Mizar's CNI plugin")
+	commands := skel.CNIFuncs{Add: with(add), Check: with(check), Del: with(del), GC: with(gc), Status: with(status)}
+	if filepath.Base(os.Args[0]) == loopbackFile {
+		commands = skel.CNIFuncs{Add: with(addLoopback), Check: with(checkLoopback), Del: with(delLoopback)}
+	}
+	skel.PluginMainFuncs(commands, version.VersionsStartingFrom("0.3.0"), "Mizar's CNI plugin")
 }
 
 type config struct {
@@ -52,11 +57,27 @@ func with(command func(context.Context, request) error) func(*skel.CmdArgs) erro
 		if refusal, refused := errors.AsType[*daemonapi.Error](err); refused && refusal.Status == http.StatusServiceUnavailable {
 			return types.NewError(types.ErrTryAgainLater, refusal.Message, "")
 		}
-		if _, unreachable := errors.AsType[*net.OpError](err); unreachable {
+		if daemonIsDown(err) {
 			return types.NewError(types.ErrTryAgainLater, "Mizar's daemon does not answer on "+r.config.Socket, err.Error())
 		}
 		return err
 	}
+}
+
+func daemonIsDown(err error) bool {
+	_, unreachable := errors.AsType[*net.OpError](err)
+	return unreachable
+}
+
+// previousResult is what the plugins before this one have made. It is empty if there are none.
+func (r request) previousResult() (*current.Result, error) {
+	if r.config.RawPrevResult == nil {
+		return &current.Result{CNIVersion: current.ImplementedSpecVersion}, nil
+	}
+	if err := version.ParsePrevResult(&r.config.PluginConf); err != nil {
+		return nil, types.NewError(types.ErrDecodingFailure, "reading prevResult", err.Error())
+	}
+	return current.NewResultFromResult(r.config.PrevResult)
 }
 
 func (r request) attachment() daemonapi.Attachment {
@@ -87,17 +108,21 @@ func add(ctx context.Context, r request) error {
 	if err != nil {
 		return err
 	}
+	result, err := r.previousResult()
+	if err != nil {
+		return err
+	}
 	connection, err := r.daemon.Add(ctx, sandbox)
 	if err != nil {
 		return err
 	}
 	gateway := net.IP(connection.Pod.Gateway.AsSlice())
-	return types.PrintResult(&current.Result{
-		CNIVersion: current.ImplementedSpecVersion,
-		Interfaces: []*current.Interface{{Name: connection.HostInterface}, {Name: r.IfName, Mac: connection.MAC, Mtu: connection.MTU, Sandbox: r.Netns}},
-		IPs:        []*current.IPConfig{{Interface: new(1), Address: addressOf(connection), Gateway: gateway}},
-		Routes:     []*types.Route{{Dst: net.IPNet{IP: net.IPv4zero, Mask: net.CIDRMask(0, 32)}, GW: gateway}},
-	}, r.config.CNIVersion)
+	result.Interfaces = append(result.Interfaces,
+		&current.Interface{Name: connection.HostInterface},
+		&current.Interface{Name: r.IfName, Mac: connection.MAC, Mtu: connection.MTU, Sandbox: r.Netns})
+	result.IPs = append(result.IPs, &current.IPConfig{Interface: new(len(result.Interfaces) - 1), Address: addressOf(connection), Gateway: gateway})
+	result.Routes = append(result.Routes, &types.Route{Dst: net.IPNet{IP: net.IPv4zero, Mask: net.CIDRMask(0, 32)}, GW: gateway})
+	return types.PrintResult(result, r.config.CNIVersion)
 }
 
 func check(ctx context.Context, r request) error {
@@ -109,10 +134,7 @@ func check(ctx context.Context, r request) error {
 	if err != nil || r.config.RawPrevResult == nil {
 		return err
 	}
-	if err := version.ParsePrevResult(&r.config.PluginConf); err != nil {
-		return err
-	}
-	previous, err := current.NewResultFromResult(r.config.PrevResult)
+	previous, err := r.previousResult()
 	if err != nil {
 		return err
 	}
@@ -122,8 +144,20 @@ func check(ctx context.Context, r request) error {
 	return nil
 }
 
+// del needs no daemon, since the kubelet keeps a pod Terminating until its DEL has succeeded. The daemon clears away
+// what a missing veth has left when it starts.
 func del(ctx context.Context, r request) error {
-	return r.daemon.Delete(ctx, r.attachment())
+	if err := r.daemon.Delete(ctx, r.attachment()); !daemonIsDown(err) {
+		return err
+	}
+	if err := deleteVeth(r.attachment()); err != nil {
+		return err
+	}
+	// A daemon that has started meanwhile may still have seen the veth.
+	if err := r.daemon.Delete(ctx, r.attachment()); !daemonIsDown(err) {
+		return err
+	}
+	return nil
 }
 
 func gc(ctx context.Context, r request) error {
