@@ -40,7 +40,7 @@ func plugin(node *lab.Node, command, config string, env ...string) (string, erro
 
 func callPlugin(node *lab.Node, name, command, config string, env ...string) (string, error) {
 	process := exec.Command(filepath.Join(node.CNIBin, name))
-	process.Env = append(env, "CNI_COMMAND="+command, "CNI_PATH="+node.CNIBin, "GORACE=atexit_sleep_ms=0")
+	process.Env = append([]string{"CNI_COMMAND="+command, "CNI_PATH="+node.CNIBin, "GORACE=atexit_sleep_ms=0"}, env...)
 	process.Stdin = strings.NewReader(config)
 	var output []byte
 	err := node.Do(func() (err error) {
