@@ -1,4 +1,4 @@
-.PHONY: mizar mizar-lab demo-mizar bench-mizar generate-mizar manifests-mizar generate-bpf
+.PHONY: mizar mizar-lab demo-mizar bench-mizar test-mizar-upgrade generate-mizar manifests-mizar generate-bpf
 
 MIZAR := internal/companions/mizar
 # The committed objects are those of this compiler, with the headers of Debian 12. Others give other bytes.
@@ -19,8 +19,14 @@ demo-mizar: mizar-lab ## Run Mizar on five partitions and four nodes until Ctrl-
 	go build -o $(BIN)/mizar-demo ./test/mizar/demo
 	@$(BIN)/mizar-demo $(DEMO_ARGS)
 
-bench-mizar: mizar-lab ## Measure Mizar beside kernel VXLAN, and its aggregator with 10,000 Nodes. Needs Linux and root.
+bench-mizar: mizar-lab ## Measure Mizar beside kernel VXLAN, and its aggregator and central operator with many Nodes. Needs Linux and root.
 	go test ./test/mizar -run '^$$' -bench 'Mizar/$(BENCH)' -benchtime 1x -timeout 30m
+
+test-mizar-upgrade: mizar-lab $(BIN)/mizar-before-tags ## Upgrade running nodes from the release before tags. Needs Linux, root and the git history.
+	KIM_MIZAR_UPGRADE=1 go test -count=1 ./test/mizar -ginkgo.label-filter=upgrade -ginkgo.fail-on-empty
+
+$(BIN)/mizar-before-tags:
+	dir=$$(mktemp -d) && trap 'rm -rf "$$dir"' EXIT && git archive 33c68d2 | tar -x -C "$$dir" && go -C "$$dir" build -o $@ ./cmd/mizar
 
 generate-mizar: $(BIN)/controller-gen
 	$(BIN)/controller-gen object paths=./$(MIZAR)/api

@@ -24,6 +24,8 @@ import (
 	"github.com/kyma-project/kim/internal/companions/mizar/serving"
 )
 
+const defaultStateDir, defaultPinDir = "/var/lib/mizar", "/sys/fs/bpf/mizar"
+
 type daemonFlags struct {
 	datapath                                            datapath.Options
 	nodeName, certDir, stateDir, socket, metricsAddress string
@@ -37,8 +39,8 @@ func bindDaemon(flags *flag.FlagSet) func(context.Context) error {
 	flags.UintVar(&f.port, "port", daemonapi.DefaultPort, "The port for the operators, on that address.")
 	flags.StringVar(&f.certDir, "cert-dir", "", "The directory with tls.crt, tls.key and ca.crt, with which to serve them.")
 	flags.StringVar(&f.socket, "socket", daemonapi.DefaultSocket, "The socket for the CNI plugin.")
-	flags.StringVar(&f.stateDir, "state-dir", "/var/lib/mizar", "Where to keep what the operators have sent.")
-	flags.StringVar(&f.datapath.PinDir, "pin-dir", "/sys/fs/bpf/mizar", "Where to pin the eBPF maps and links.")
+	flags.StringVar(&f.stateDir, "state-dir", defaultStateDir, "Where to keep what the operators have sent.")
+	flags.StringVar(&f.datapath.PinDir, "pin-dir", defaultPinDir, "Where to pin the eBPF maps and links.")
 	flags.DurationVar(&f.datapath.PathLifetime, "path-lifetime", 10*time.Second, "How long to use a direct path after the last packet from its far end.")
 	flags.StringVar(&f.metricsAddress, "metrics-bind-address", "127.0.0.1:9651", "Where to serve /metrics, /healthz and /readyz.")
 	return func(ctx context.Context) error {
@@ -85,6 +87,7 @@ func runDaemon(ctx context.Context, f daemonFlags) error {
 	parts, ctx := errgroup.WithContext(ctx)
 	parts.Go(func() error { return certificate.Start(ctx) })
 	parts.Go(func() error { return kernel.WatchUplink(ctx) })
+	parts.Go(func() error { return kernel.WatchRelays(ctx) })
 	parts.Go(func() error { return serving.Serve(ctx, "operators", operators, node.OperatorAPI()) })
 	parts.Go(func() error { return serving.Serve(ctx, "plugin", plugin, node.PluginAPI()) })
 	parts.Go(func() error {

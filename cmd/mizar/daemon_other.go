@@ -11,3 +11,7 @@ import (
 func bindDaemon(*flag.FlagSet) func(context.Context) error {
 	return func(context.Context) error { return errors.New("the daemon needs Linux") }
 }
+
+func bindUninstall(*flag.FlagSet) func(context.Context) error {
+	return func(context.Context) error { return errors.New("a node runs Linux") }
+}

@@ -9,8 +9,12 @@ import (
 )
 
 func bindInstall(flags *flag.FlagSet) func(context.Context) error {
-	binDir := flags.String("bin-dir", "/opt/cni/bin", "Where the container runtime looks for plugins.")
-	confDir := flags.String("conf-dir", "/etc/cni/net.d", "Where it looks for networks.")
+	binDir, confDir := bindCNIDirs(flags)
 	socket := flags.String("socket", daemonapi.DefaultSocket, "The daemon's socket, as the node sees it.")
 	return func(context.Context) error { return cni.Install(*binDir, *confDir, *socket) }
+}
+
+func bindCNIDirs(flags *flag.FlagSet) (binDir, confDir *string) {
+	return flags.String("bin-dir", "/opt/cni/bin", "Where the container runtime looks for plugins."),
+		flags.String("conf-dir", "/etc/cni/net.d", "Where the container runtime looks for networks.")
 }

@@ -29,6 +29,7 @@ var roles = []role{
 	{"tenant", "Run the operator and the admission webhook of one tenant partition.", bindTenant},
 	{"daemon", "Run the data plane of one node.", bindDaemon},
 	{"install-cni", "Install the CNI plugin and its configuration on a node.", bindInstall},
+	{"uninstall", "Remove the eBPF programs, the CNI plugin and the daemon's files from a node.", bindUninstall},
 }
 
 func main() {

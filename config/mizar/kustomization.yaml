@@ -7,5 +7,6 @@ resources:
   - crds/mizar.com_subnets.yaml
   - crds/mizar.com_vpcs.yaml
   - rbac.yaml
+  - aggregator.yaml
   - policy.yaml
   - daemon.yaml

@@ -29,7 +29,6 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata: {name: central-operator, namespace: mizar-system}
 rules:
-  - {apiGroups: [""], resources: [configmaps], verbs: [get, create, update]}
   - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get, create, update]}
   - {apiGroups: [""], resources: [events], verbs: [create, patch]}
 ---

@@ -33,7 +33,7 @@ func BenchmarkMizar(b *testing.B) {
 	for _, part := range []struct {
 		name    string
 		measure func(*testing.B)
-	}{{"Speed", measureSpeed}, {"Start", measureStart}, {"Restart", measureRestart}, {"Isolation", measureIsolation}, {"Aggregator", measureAggregator}} {
+	}{{"Speed", measureSpeed}, {"Start", measureStart}, {"Restart", measureRestart}, {"Isolation", measureIsolation}, {"Aggregator", measureAggregator}, {"Central", measureCentral}} {
 		b.Run(part.name, func(b *testing.B) {
 			RegisterTestingT(b)
 			part.measure(b)
@@ -88,14 +88,16 @@ func vxlanPod(node, peer *lab.Node, address string) *lab.Sandbox {
 	return pod
 }
 
-// stream returns the Gbit/s that one TCP connection carries.
-func stream(from, to *lab.Sandbox, duration time.Duration) float64 {
+const streamPort = 5201
+
+// stream returns the Gbit/s that one TCP connection carries. The address is the pod's, or that of a Service in front of it.
+func stream(from, to *lab.Sandbox, address netip.AddrPort, duration time.Duration) float64 {
 	var listener net.Listener
 	Expect(to.Do(func() (err error) {
-		listener, err = net.Listen("tcp4", ":5201")
+		listener, err = net.Listen("tcp4", fmt.Sprint(":", streamPort))
 		return err
 	})).To(Succeed())
-	sender := must(from.Dial("tcp4", to.IP, 5201, patience))
+	sender := must(from.Dial("tcp4", address.Addr(), address.Port(), patience))
 	receiver, start, received := must(listener.Accept()), time.Now(), 0
 	sent := make(chan error, 1)
 	go func() {
@@ -128,21 +130,28 @@ func roundTrips(from, to *lab.Sandbox) (samples []float64) {
 	return samples
 }
 
-// measureSpeed takes turns, so that both see the same load.
+// measureSpeed takes turns, so that all see the same load.
 func measureSpeed(*testing.B) {
 	a, b := run(red, "rp1-a"), run(red, "rp2-a")
 	x, y := vxlanPod(a.Node, b.Node, "172.16.0.1"), vxlanPod(b.Node, a.Node, "172.16.0.2")
 	a.expectToReach(b)
 	Eventually(x.Ping).WithArguments(y.IP, small, moment).Should(Succeed())
-	var rate, vxlanRate, trip, vxlanTrip []float64
+	service := must(red.Expose(ctx, "stream", "", streamPort))
+	Expect(service.SetBackends(ctx, []*lab.Sandbox{b.Sandbox})).To(Succeed())
+	var rate, serviceRate, vxlanRate, trip, vxlanTrip []float64
 	for range 5 {
-		rate, vxlanRate = append(rate, stream(a.Sandbox, b.Sandbox, 3*time.Second)), append(vxlanRate, stream(x, y, 3*time.Second))
+		rate = append(rate, stream(a.Sandbox, b.Sandbox, netip.AddrPortFrom(b.IP, streamPort), 3*time.Second))
+		serviceRate = append(serviceRate, stream(a.Sandbox, b.Sandbox, netip.AddrPortFrom(service.Address, lab.ServicePort), 3*time.Second))
+		vxlanRate = append(vxlanRate, stream(x, y, netip.AddrPortFrom(y.IP, streamPort), 3*time.Second))
 		trip, vxlanTrip = append(trip, roundTrips(a.Sandbox, b.Sandbox)...), append(vxlanTrip, roundTrips(x, y)...)
 	}
 	share, factor := 100*quantile(rate, 0.5)/quantile(vxlanRate, 0.5), quantile(trip, 0.5)/quantile(vxlanTrip, 0.5)
 	report("One TCP stream between nodes, median of 5", quantile(rate, 0.5), "Gbit/s")
 	report("  with VXLAN", quantile(vxlanRate, 0.5), "Gbit/s")
-	reportTarget("  share of that", share, "%", "target 80", share >= 80)
+	reportTarget("  share of that", share, "%", "target 100", share >= 100)
+	serviceShare := 100 * quantile(serviceRate, 0.5) / quantile(rate, 0.5)
+	report("  through a Service", quantile(serviceRate, 0.5), "Gbit/s")
+	reportTarget("  share of the direct path", serviceShare, "%", "target 90", serviceShare >= 90)
 	report("Round trip on the direct path, median of 25,000", quantile(trip, 0.5), "µs")
 	report("  with VXLAN", quantile(vxlanTrip, 0.5), "µs")
 	reportTarget("  multiple of that", factor, "", "target 1.2", factor <= 1.2)

@@ -2,10 +2,10 @@ package mizar_test
 
 import (
 	"fmt"
+	"slices"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -65,10 +65,7 @@ var _ = Describe("The central operator", func() {
 		Eventually(kubectl).WithArguments(world.Mizar, "get", "mizar", "-n", "default").Should(ContainSubstring("No resources found"))
 		survivor := vniOf(create(world.Mizar, newVpc(unique("vpc"), "10.0.0.0", 24)))
 		Expect(vnis).NotTo(HaveKey(survivor))
-
-		By("losing its counter")
-		Expect(world.Mizar.Delete(ctx, &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: api.SystemNamespace, Name: "mizar-vni"}})).To(Succeed())
-		Expect(vniOf(create(world.Mizar, newVpc(unique("vpc"), "10.0.0.0", 24)))).To(BeNumerically(">", survivor+1), "the next VNIs may have been given out")
+		Expect(slices.Max(vnis.UnsortedList())).To(BeNumerically(">", 1<<16), "they are drawn from all 24 bits, so that a restore brings none back")
 	})
 
 	It("keeps a VNI with its first owner when a status is copied", func() {
@@ -141,8 +138,8 @@ var _ = Describe("The central operator", func() {
 		Expect(merge(world.Mizar, subnet, `{"spec":{"bouncers":6}}`)).To(Succeed())
 		Eventually(bouncersOf(red, subnet.Name)).Should(ConsistOf(nodesBut()))
 		Eventually(current(world.Mizar, subnet)).Should(beIn(api.StateProvisioned, "4 of 6 bouncers work, and no other Droplet is Provisioned"))
-		Expect(merge(world.Mizar, subnet, `{"spec":{"bouncers":2}}`)).To(Succeed())
-		Eventually(bouncersOf(red, subnet.Name)).Should(HaveLen(2))
+		Expect(merge(world.Mizar, subnet, `{"spec":{"bouncers":3}}`)).To(Succeed())
+		Eventually(bouncersOf(red, subnet.Name)).Should(HaveLen(3))
 	})
 
 	It("does not start with a kubeconfig that leads to another partition, or past the aggregator, where it would see no Nodes", func() {

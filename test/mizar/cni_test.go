@@ -40,7 +40,7 @@ func plugin(node *lab.Node, command, config string, env ...string) (string, erro
 
 func callPlugin(node *lab.Node, name, command, config string, env ...string) (string, error) {
 	process := exec.Command(filepath.Join(node.CNIBin, name))
-	process.Env = append([]string{"CNI_COMMAND="+command, "CNI_PATH="+node.CNIBin, "GORACE=atexit_sleep_ms=0"}, env...)
+	process.Env = append([]string{"CNI_COMMAND=" + command, "CNI_PATH=" + node.CNIBin, "GORACE=atexit_sleep_ms=0"}, env...)
 	process.Stdin = strings.NewReader(config)
 	var output []byte
 	err := node.Do(func() (err error) {
@@ -81,7 +81,7 @@ var _ = Describe("The CNI plugin", func() {
 	BeforeEach(func() {
 		needPackets()
 		node, cacheDir = world.Node("rp1-a"), GinkgoT().TempDir()
-		Eventually(linksIn(node.Namespace)).Should(ConsistOf("eth0"))
+		Eventually(linksIn(node.Namespace)).Should(ConsistOf("eth0", "mizar-probes", "mizar-probes-in"))
 		namespace, pod = must(lab.NewNamespace()), newPod(node.Name)
 		Eventually(addressesOf(red, pod)).Should(ConsistOf("10.0.0.2"))
 		DeferCleanup(func() {
@@ -134,7 +134,7 @@ var _ = Describe("The CNI plugin", func() {
 
 		result := must(plugin(node, "ADD", `,"prevResult":{"cniVersion":"1.1.0","interfaces":[{"name":"net1"}],"ips":[{"interface":0,"address":"172.16.0.5/24"}],
 			"routes":[{"dst":"172.17.0.0/16"}],"dns":{"nameservers":["172.16.0.1"]}}`, attachment("chained")...))
-		veths := slices.DeleteFunc(must(linksIn(node.Namespace)()), func(name string) bool { return name == "eth0" })
+		veths := slices.DeleteFunc(must(linksIn(node.Namespace)()), func(name string) bool { return !strings.HasPrefix(name, "mz") })
 		Expect(result).To(MatchJSON(fmt.Sprintf(`{"cniVersion":"1.1.0",
 			"interfaces":[{"name":"net1"},{"name":%q},{"name":"eth0","mac":"02:6d:0a:00:00:02","mtu":1442,"sandbox":%q}],
 			"ips":[{"interface":0,"address":"172.16.0.5/24"},{"interface":2,"address":"10.0.0.2/20","gateway":"10.0.0.1"}],
@@ -197,7 +197,7 @@ var _ = Describe("The CNI plugin", func() {
 
 		By("asking cnitool, to which no attachment is valid")
 		Expect(cnitool("gc")).To(BeEmpty())
-		Expect(linksIn(node.Namespace)()).To(ConsistOf("eth0"))
+		Expect(linksIn(node.Namespace)()).To(ConsistOf("eth0", "mizar-probes", "mizar-probes-in"))
 	})
 
 	It("moves a pod to its new sandbox, which the late DEL of the old one leaves alone", func() {
@@ -216,7 +216,7 @@ var _ = Describe("The CNI plugin", func() {
 		Expect(failure(cnitoolAt(node.Path(), "add"))).To(ContainSubstring("is the node's own network namespace"))
 		Expect(namespace.Do(func() error { return lab.AddBridge("eth0", "") })).To(Succeed())
 		Expect(failure(cnitool("add"))).To(ContainSubstring("the sandbox has an interface eth0 already"))
-		Expect(linksIn(node.Namespace)()).To(ConsistOf("eth0"))
+		Expect(linksIn(node.Namespace)()).To(ConsistOf("eth0", "mizar-probes", "mizar-probes-in"))
 		kill(node.Daemon)
 		Expect(failure(cnitool("add"))).To(ContainSubstring("Mizar's daemon does not answer on " + node.Socket))
 		Expect(failure(cnitool("status"))).To(ContainSubstring("Mizar's daemon is not ready"))

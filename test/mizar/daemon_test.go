@@ -29,6 +29,8 @@ type noKernel struct{ daemon.Kernel }
 func (noKernel) Host() daemonapi.Host                                   { return daemonapi.Host{} }
 func (noKernel) SetVPCs(daemonapi.VPCs) error                           { return nil }
 func (noKernel) SetEndpoints(daemonapi.VNI, []daemonapi.Endpoint) error { return nil }
+func (noKernel) SetPeers(daemonapi.Peers) error                         { return nil }
+func (noKernel) SetServices(daemonapi.VNI, daemonapi.Members) error     { return nil }
 func (noKernel) ConnectPods(daemonapi.VPC, []daemonapi.Pod) error       { return nil }
 
 var _ = Describe("The daemon's API", func() {

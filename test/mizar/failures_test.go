@@ -12,6 +12,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	"github.com/prometheus/procfs"
+	"github.com/vishvananda/netlink"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -105,7 +106,8 @@ var _ = Describe("When something fails", func() {
 	})
 
 	It("a daemon that has lost its pins fills the kernel from its files, without the operators", func() {
-		a, b := run(red, redBouncer().Name), run(red, nodesBut(redBouncer())[0])
+		bouncer := redBouncer()
+		a, b := run(red, bouncer.Name), run(red, nodesBut(bouncer)[0])
 		a.expectToReach(b)
 		kill(world.Central)
 		kill(red.Operator)
@@ -131,7 +133,7 @@ var _ = Describe("When something fails", func() {
 		node, vni := world.Node("rp1-b"), daemonapi.VNI(vniOf(vpcOf(blue)))
 		kill(blue.Operator)
 		operator := daemonapi.NewClient(mutualTLS(must(world.Authority.Client(daemonapi.GroupTenants, "blue"))), daemonapi.DefaultPort)
-		daemon := daemonapi.Node{Name: node.Name, IP: node.IP}
+		daemon := daemonOf(node)
 		Expect(operator.PutMembers(ctx, daemon, vni, daemonapi.Members{})).To(Succeed())
 		unplug(node)
 		impatient, cancel := context.WithTimeout(ctx, moment)
@@ -156,8 +158,42 @@ var _ = Describe("When something fails", func() {
 		expectNoLoss(pings)
 	})
 
+	DescribeTable("new paths go round a dead node without the operators", func(placed func() func() ([]string, error), subnet string) {
+		relays := must(placed()())
+		Expect(relays).To(beTwoThatWork())
+		// One of the two is the first choice for the pair.
+		for _, name := range relays {
+			dead := world.Node(name)
+			others := nodesBut(dead)
+			a, b := run(red, others[0]), run(red, others[1], subnet)
+			Eventually(current(world.Mizar, b.endpoint())).Should(beIn(api.StateProvisioned, ""))
+			kill(world.Central)
+			unplug(dead)
+			a.expectToReach(b)
+			Expect(dead.SetCable(true)).To(Succeed())
+			Expect(world.Central.Start(ctx)).To(Succeed())
+		}
+	},
+		Entry("that had a bouncer", func() func() ([]string, error) { return bouncersOf(red, "red-default") }, "red-default"),
+		Entry("that had a divider", func() func() ([]string, error) { return dividersOf(red) }, "database"),
+	)
+
+	It("a smaller MTU between the partitions is counted, and transfers go on", func() {
+		a, b, routed := run(red, "rp1-a"), run(red, "rp2-a"), run(red, "rp2-b", "database")
+		for _, name := range []string{"rp1", "rp2"} {
+			bridge := must(netlink.LinkByName(name))
+			Expect(netlink.LinkSetMTU(bridge, 1300)).To(Succeed())
+			DeferCleanup(netlink.LinkSetMTU, bridge, 1500)
+		}
+		tooBig := dropped("too_big_for_path")
+		for _, to := range []*runningPod{b, routed} {
+			Expect(a.Echo(to.IP, 1<<20, patience)).To(Equal(to.Name))
+		}
+		Expect(tooBig()).To(BeNumerically(">=", 2))
+	})
+
 	It("a divider whose Node is deleted is placed anew", func() {
-		dead := world.Node(must(dividersOf(red)())[0])
+		dead := redDivider()
 		others := nodesBut(dead)
 		a, b := run(red, others[0]), run(red, others[1], "database")
 		a.expectToReach(b)
@@ -196,7 +232,7 @@ var _ = Describe("When something fails", func() {
 		pings := keepPinging(a.Sandbox, b.Sandbox)
 		Expect(world.Mizar.Delete(ctx, subnet)).To(Succeed())
 		Expect(kubectl(world.Mizar, "delete", "endpoints.mizar.com,bouncers,dividers,droplets", "--all", "--all-namespaces", "--wait=false")).To(ContainSubstring("deleted"))
-		Eventually(bouncersOf(red, subnet.Name)).Should(ConsistOf(Not(HaveSuffix("?"))))
+		Eventually(bouncersOf(red, subnet.Name)).Should(beTwoThatWork())
 		run(red, "rp1-b").expectToReach(b)
 		expectNoLoss(pings)
 	})
@@ -205,7 +241,7 @@ var _ = Describe("When something fails", func() {
 		subnet := create(world.Mizar, newSubnet(red, "10.0.81.0", 24))
 		Eventually(func() error { return red.Create(ctx, lab.NewPod("probe", nowhere, subnet.Name), client.DryRunAll) }).Should(Succeed())
 		endpoint := run(red, "rp1-a", subnet.Name).endpoint()
-		Eventually(bouncersOf(red, subnet.Name)).Should(ConsistOf(Not(HaveSuffix("?"))))
+		Eventually(bouncersOf(red, subnet.Name)).Should(beTwoThatWork())
 		var bouncers api.BouncerList
 		Expect(world.Mizar.List(ctx, &bouncers, client.InNamespace(red.Name))).To(Succeed())
 		bouncer := &bouncers.Items[slices.IndexFunc(bouncers.Items, func(b api.Bouncer) bool { return b.Spec.Subnet == subnet.Name })]

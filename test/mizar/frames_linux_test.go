@@ -13,6 +13,7 @@ import (
 	"github.com/vishvananda/netlink"
 	"golang.org/x/sys/unix"
 
+	"github.com/kyma-project/kim/internal/companions/mizar/network"
 	"github.com/kyma-project/kim/test/mizar/lab"
 )
 
@@ -61,10 +62,16 @@ func (p *runningPod) sendFrames(frames ...[]byte) {
 	})).To(Succeed())
 }
 
-// sendGeneve sends from the underlay, as another node would.
-func sendGeneve(to *lab.Node, payloads ...[]byte) {
+// tagged puts the tag of red's VPC where a frame has its MACs, as a node does.
+func tagged(frame []byte) []byte {
+	tag := binary.BigEndian.AppendUint64(nil, uint64(network.TagOf(must(current(world.Mizar, vpcOf(red))()))))
+	return slices.Concat([]byte{0x02, 0x74}, tag[:4], []byte{0x02, 0x74}, tag[4:], frame[12:])
+}
+
+// sendGeneve sends from a node's own address.
+func sendGeneve(from, to *lab.Node, payloads ...[]byte) {
 	GinkgoHelper()
-	socket := must(net.Dial("udp4", to.IP+":6081"))
+	socket := must(from.Dial("udp4", netip.MustParseAddr(to.IP), 6081, patience))
 	for _, payload := range payloads {
 		Expect(socket.Write(payload)).To(Equal(len(payload)))
 	}
@@ -115,15 +122,30 @@ var _ = Describe("A bad frame", func() {
 	})
 
 	It("from the underlay is dropped and counted", func() {
-		wrapped := geneve(vniOf(vpcOf(red)), a.Node.IP, good)
+		wrapped := geneve(vniOf(vpcOf(red)), a.Node.IP, tagged(good))
 		bad := [][]byte{
 			{}, wrapped[:7], wrapped[:16], wrapped[:16+20], edited(wrapped, 0, 0x42), edited(wrapped, 0, 0), edited(wrapped, 2, 0x08, 0x00),
 			edited(wrapped, 8, 0x01, 0x02), edited(wrapped, 10, 99), edited(wrapped, 11, 5), edited(wrapped, 16+14, 0x65),
 		}
 		malformed := dropped("malformed", b.Node)
-		sendGeneve(b.Node, append(bad, wrapped)...)
+		sendGeneve(a.Node, b.Node, append(bad, wrapped)...)
 		Eventually(malformed).Should(BeEquivalentTo(len(bad)))
 		Eventually(received.own.Load).Should(BeEquivalentTo(1))
+	})
+
+	It("from a machine that is no node is dropped and counted, though it has the right tag", func() {
+		unknown, socket := dropped("unknown_sender", b.Node), must(net.Dial("udp4", b.Node.IP+":6081"))
+		DeferCleanup(socket.Close)
+		Expect(socket.Write(geneve(vniOf(vpcOf(red)), a.Node.IP, tagged(good)))).Error().NotTo(HaveOccurred())
+		Eventually(unknown).Should(BeEquivalentTo(1))
+		Expect(received.own.Load()).To(BeZero())
+	})
+
+	It("from a node is dropped and counted if it has no tag, or another", func() {
+		foreign, vni, right := dropped("foreign_vpc", b.Node), vniOf(vpcOf(red)), tagged(good)
+		sendGeneve(a.Node, b.Node, geneve(vni, a.Node.IP, good), geneve(vni, a.Node.IP, edited(right, 2, ^right[2])), geneve(vni, a.Node.IP, edited(right, 11, ^right[11])))
+		Eventually(foreign).Should(BeEquivalentTo(3))
+		Expect(received.own.Load()).To(BeZero())
 	})
 
 	It("cannot name another tenant's VNI", func() {

@@ -18,6 +18,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/kyma-project/kim/internal/companions/mizar/api"
+	"github.com/kyma-project/kim/internal/companions/mizar/daemonapi"
 	"github.com/kyma-project/kim/test/mizar/lab"
 )
 
@@ -185,11 +186,54 @@ func placedOn(droplet string, status api.Progress) string {
 	return droplet
 }
 
-// redBouncer is the node of the one bouncer of red's default subnet.
+// redBouncer leaves red's default subnet with one bouncer until the spec ends, and returns its node.
 func redBouncer() *lab.Node {
 	GinkgoHelper()
-	Eventually(bouncersOf(red, "red-default")).Should(ConsistOf(Not(HaveSuffix("?"))))
-	return world.Node(must(bouncersOf(red, "red-default")())[0])
+	return reduceToOne(&api.Subnet{ObjectMeta: metav1.ObjectMeta{Namespace: red.Name, Name: "red-default"}}, "bouncers", bouncersOf(red, "red-default"))
+}
+
+// redDivider does the same for red's dividers.
+func redDivider() *lab.Node {
+	GinkgoHelper()
+	return reduceToOne(vpcOf(red), "dividers", dividersOf(red))
+}
+
+func reduceToOne(owner client.Object, field string, placed func() ([]string, error)) *lab.Node {
+	GinkgoHelper()
+	Expect(merge(world.Mizar, owner, fmt.Sprintf(`{"spec":{%q:1}}`, field))).To(Succeed())
+	DeferCleanup(func() {
+		Expect(merge(world.Mizar, owner, fmt.Sprintf(`{"spec":{%q:null}}`, field))).To(Succeed())
+		Eventually(placed).Should(beTwoThatWork())
+	})
+	Eventually(placed).Should(ConsistOf(Not(HaveSuffix("?"))))
+	awaitEqualRoutes()
+	return world.Node(must(placed())[0])
+}
+
+func beTwoThatWork() gomegatypes.GomegaMatcher {
+	return And(HaveLen(2), HaveEach(Not(HaveSuffix("?"))))
+}
+
+func asCentral() *daemonapi.Client {
+	return daemonapi.NewClient(mutualTLS(must(world.Authority.Client(daemonapi.GroupCentral, "central"))), daemonapi.DefaultPort)
+}
+
+func daemonOf(node *lab.Node) daemonapi.Node {
+	return daemonapi.Node{Name: node.Name, IP: node.IP}
+}
+
+// awaitEqualRoutes returns when every daemon knows of as many bouncers and dividers of red as there are.
+func awaitEqualRoutes() {
+	GinkgoHelper()
+	central, vni := asCentral(), daemonapi.VNI(vniOf(vpcOf(red)))
+	for _, node := range world.Nodes {
+		Eventually(func(g Gomega) {
+			vpcs, err := central.VPCs(ctx, daemonOf(node))
+			g.Expect(err).NotTo(HaveOccurred())
+			g.Expect(vpcs.Find(vni).Dividers).To(HaveLen(len(must(dividersOf(red)()))))
+			g.Expect(vpcs.Find(vni).Subnets[0].Bouncers).To(HaveLen(len(must(bouncersOf(red, "red-default")()))))
+		}).Should(Succeed())
+	}
 }
 
 func nodesBut(excluded ...*lab.Node) (others []string) {

@@ -8,6 +8,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	"github.com/kyma-project/kim/internal/companions/mizar/daemonapi"
 	"github.com/kyma-project/kim/test/mizar/lab"
 )
 
@@ -105,7 +106,8 @@ var _ = Describe("Packets", func() {
 	It("keep the divider on their way between subnets", func() {
 		a, b := run(red, "rp1-a"), run(red, "rp2-a", "database")
 		a.expectToReach(b)
-		divided, direct := passed("divided", world.Node(must(dividersOf(red)())[0])), passed("sent_direct")
+		dividers := must(dividersOf(red)())
+		divided, direct := passed("divided", world.Node(dividers[0]), world.Node(dividers[1])), passed("sent_direct")
 		Expect(a.Ping(b.IP, small, patience)).To(Succeed())
 		Expect(divided()).To(BeNumerically(">=", 2))
 		Expect(direct()).To(BeZero())
@@ -160,6 +162,30 @@ var _ = Describe("Packets", func() {
 		for _, pod := range all {
 			Expect(inboxes[pod].foreign.Load()).To(BeZero(), pod.Name)
 		}
+	})
+
+	// After a restore of etcd, a node that the operators have yet to reach still has the VPC that had the VNI before.
+	It("do not cross between two VPCs that two nodes know by the same VNI", func() {
+		restartWith(world.Node("rp1-a").Daemon, "--path-lifetime=1h")
+		a, b := run(red, "rp1-a"), run(red, "rp2-a")
+		run(blue, "rp1-b")
+		stranger := run(blue, "rp2-a")
+		Expect(stranger.IP).To(Equal(b.IP))
+		a.expectToReach(b)
+		for _, program := range []*lab.Program{red.Operator, blue.Operator, world.Central} {
+			kill(program)
+		}
+		node, redVNI, blueVNI := daemonOf(b.Node), daemonapi.VNI(vniOf(vpcOf(red))), daemonapi.VNI(vniOf(vpcOf(blue)))
+		asBlue := daemonapi.NewClient(mutualTLS(must(world.Authority.Client(daemonapi.GroupTenants, "blue"))), daemonapi.DefaultPort)
+		members, successor := must(asBlue.Members(ctx, node, blueVNI)), must(asCentral().VPCs(ctx, node)).Find(blueVNI)
+		successor.VNI = redVNI
+		Expect(asCentral().PutVPCs(ctx, node, daemonapi.VPCs{successor})).To(Succeed())
+		Expect(asBlue.PutMembers(ctx, node, redVNI, members)).To(Succeed())
+
+		received, foreign := stranger.inbox(), dropped("foreign_vpc", b.Node)
+		post(a.Sandbox, "red", b.IP, 10)
+		Eventually(func() float64 { return must(foreign()) + float64(received.foreign.Load()) }).Should(BeNumerically(">=", 10))
+		Expect(received.foreign.Load()).To(BeZero())
 	})
 
 	It("reach neither their own node nor the underlay", func() {

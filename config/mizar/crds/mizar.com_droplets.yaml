@@ -85,6 +85,11 @@ spec:
                 - Failed
                 - Releasing
                 type: string
+              version:
+                description: Version is that of the daemon's API, once the daemon
+                  has all that the central operator sends in that version.
+                format: int32
+                type: integer
             type: object
         required:
         - spec

@@ -95,6 +95,11 @@ spec:
                 - partition
                 - uid
                 type: object
+              probeIP:
+                description: ProbeIP is where the kubelet reaches the pod, if that
+                  has HTTP or TCP probes.
+                maxLength: 15
+                type: string
               subnet:
                 type: string
               vpc:

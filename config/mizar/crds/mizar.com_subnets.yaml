@@ -58,7 +58,7 @@ spec:
             description: SubnetSpec has the addresses of a subnet.
             properties:
               bouncers:
-                default: 1
+                default: 2
                 description: Bouncers is the number of nodes that know where each
                   of the subnet's pods runs.
                 format: int32

@@ -64,7 +64,7 @@ spec:
                 maxLength: 63
                 type: string
               dividers:
-                default: 1
+                default: 2
                 description: Dividers is the number of nodes that pass packets between
                   the subnets.
                 format: int32
@@ -118,8 +118,8 @@ spec:
                 - Releasing
                 type: string
               vni:
-                description: VNI tells the VPC's packets from all others. It is never
-                  given out again.
+                description: VNI tells the VPC's packets from all others. It is drawn
+                  at random.
                 format: int32
                 maximum: 16777215
                 minimum: 1

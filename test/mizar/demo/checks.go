@@ -14,6 +14,8 @@ const (
 	patience = 10 * time.Second
 	// fullSize is the pods' MTU on an underlay of 1500.
 	fullSize = 1442
+	// Both tenants have a Service at serviceAddress.
+	serviceAddress = "10.96.0.80"
 )
 
 // startPods starts them one by one, so that both tenants give out the same addresses. The schedulers choose the nodes.
@@ -40,7 +42,7 @@ func startPods(ctx context.Context, l *lab.Lab) (map[string]*lab.Sandbox, error)
 	return pods, nil
 }
 
-func check(l *lab.Lab, pods map[string]*lab.Sandbox) error {
+func check(ctx context.Context, l *lab.Lab, pods map[string]*lab.Sandbox) error {
 	failed := 0
 	report := func(claim string, err error) {
 		if err != nil {
@@ -62,6 +64,10 @@ func check(l *lab.Lab, pods map[string]*lab.Sandbox) error {
 	for _, name := range []string{"red/cache", "red/db"} {
 		report("blue/web does not reach "+name, doesNotReach(blueWeb, redWeb, pods[name]))
 	}
+	for _, tenant := range []*lab.Tenant{l.Red, l.Blue} {
+		from, to := pods[tenant.Name+"/web"], pods[tenant.Name+"/api"]
+		report(fmt.Sprintf("%s reaches %s through the Service at %s", from.Name, to.Name, serviceAddress), reachesThroughService(ctx, tenant, from, to))
+	}
 	if failed > 0 {
 		return fmt.Errorf("%d checks have failed", failed)
 	}
@@ -73,6 +79,25 @@ func reaches(from, to *lab.Sandbox) error {
 		return err
 	}
 	name, err := from.Echo(to.IP, 1<<20, patience)
+	if err == nil && name != to.Name {
+		err = fmt.Errorf("%s has answered", name)
+	}
+	return err
+}
+
+func reachesThroughService(ctx context.Context, tenant *lab.Tenant, from, to *lab.Sandbox) error {
+	service, err := tenant.Expose(ctx, "api", serviceAddress, lab.EchoPort)
+	if err != nil {
+		return err
+	}
+	if err := service.SetBackends(ctx, []*lab.Sandbox{to}); err != nil {
+		return err
+	}
+	var name string
+	err = lab.Await(ctx, func() (err error) {
+		name, err = from.EchoAt(service.Address, lab.ServicePort, 1<<20, patience)
+		return err
+	})
 	if err == nil && name != to.Name {
 		err = fmt.Errorf("%s has answered", name)
 	}

@@ -54,7 +54,7 @@ func run(ctx context.Context, bin string, once bool) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := check(l, pods); err != nil || once {
+	if err := check(ctx, l, pods); err != nil || once {
 		return err
 	}
 	kubectl := fmt.Sprintf("nsenter -t %s -n %s --kubeconfig", hostPID, filepath.Join(bin, "kubectl"))

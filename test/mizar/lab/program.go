@@ -138,3 +138,8 @@ func (p *Program) Replica() (*Program, error) {
 	}
 	return p.lab.newOperator(p.name+"-replica", args)
 }
+
+// UseBinary makes the program's next runs those of another file in the lab's Bin.
+func (p *Program) UseBinary(name string) {
+	p.binary = name
+}

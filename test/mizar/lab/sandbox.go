@@ -74,7 +74,12 @@ func (n *Namespace) Dial(network string, to netip.Addr, port uint16, timeout tim
 
 // Echo sends so many random bytes over TCP, wants them back, and returns the name of the pod that has answered.
 func (n *Namespace) Echo(to netip.Addr, size int, timeout time.Duration) (name string, err error) {
-	connection, err := n.Dial("tcp4", to, EchoPort, timeout)
+	return n.EchoAt(to, EchoPort, size, timeout)
+}
+
+// EchoAt is Echo for another port, such as a Service's.
+func (n *Namespace) EchoAt(to netip.Addr, port uint16, size int, timeout time.Duration) (name string, err error) {
+	connection, err := n.Dial("tcp4", to, port, timeout)
 	if err != nil {
 		return "", err
 	}

@@ -33,6 +33,13 @@ type DropletStatus struct {
 	Interface string `json:"itf,omitempty"`
 	// DaemonID changes when the daemon restarts, upon which the tenants' operators send it their pods again.
 	DaemonID string `json:"daemonID,omitempty"`
+	// Version is that of the daemon's API, once the daemon has all that the central operator sends in that version.
+	Version int32 `json:"version,omitempty"`
+}
+
+// AwaitsUpgrade tells whether the daemon is known to be of a release without tags, Services and probes.
+func (d *Droplet) AwaitsUpgrade() bool {
+	return d.Status.DaemonID != "" && d.Status.Version == 0
 }
 
 // DropletList is a list of Droplets.

@@ -36,6 +36,9 @@ type EndpointSpec struct {
 	IP      string       `json:"ip"`
 	Droplet string       `json:"droplet"`
 	Pod     PodReference `json:"pod"`
+	// ProbeIP is where the kubelet reaches the pod, if that has HTTP or TCP probes.
+	// +kubebuilder:validation:MaxLength=15
+	ProbeIP string `json:"probeIP,omitempty"`
 }
 
 // PodReference names a pod in a tenant partition.

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// SystemNamespace holds the Droplets and the last VNI that was given out.
+	// SystemNamespace holds the Droplets.
 	SystemNamespace = "mizar-system"
 
 	// AnnotationVPC names the VPC of a pod.

@@ -26,7 +26,7 @@ type Vpc struct {
 type VpcSpec struct {
 	Range `json:",inline"`
 	// Dividers is the number of nodes that pass packets between the subnets.
-	// +kubebuilder:default=1
+	// +kubebuilder:default=2
 	// +kubebuilder:validation:Minimum=1
 	// +kubebuilder:validation:Maximum=8
 	Dividers int32 `json:"dividers,omitempty"`
@@ -38,7 +38,7 @@ type VpcSpec struct {
 // VpcStatus is written by the central operator.
 type VpcStatus struct {
 	Progress `json:",inline"`
-	// VNI tells the VPC's packets from all others. It is never given out again.
+	// VNI tells the VPC's packets from all others. It is drawn at random.
 	// +kubebuilder:validation:Minimum=1
 	// +kubebuilder:validation:Maximum=16777215
 	VNI int32 `json:"vni,omitempty"`
@@ -90,7 +90,7 @@ type SubnetSpec struct {
 	VPC   string `json:"vpc"`
 	Range `json:",inline"`
 	// Bouncers is the number of nodes that know where each of the subnet's pods runs.
-	// +kubebuilder:default=1
+	// +kubebuilder:default=2
 	// +kubebuilder:validation:Minimum=1
 	// +kubebuilder:validation:Maximum=8
 	Bouncers int32 `json:"bouncers,omitempty"`

@@ -85,7 +85,8 @@ func (o Operator) AddToManager(ctx context.Context, mgr manager.Manager) error {
 		return fmt.Errorf("watching Mizar's kinds, whose CRDs must be installed: %w", err)
 	}
 
-	w := watches{watched}
+	w, droplets := watches{watched}, &kube.Waker{}
+	routes := &routesReconciler{cache: watched, droplets: droplets}
 	return errors.Join(
 		kube.AddController(mgr, "vpc", kube.ControllerOptions(1), &vpcReconciler{server},
 			kube.OnChange(watched, &api.Vpc{}, w.vpcChanged),
@@ -93,12 +94,16 @@ func (o Operator) AddToManager(ctx context.Context, mgr manager.Manager) error {
 			kube.OnChange(watched, &api.Bouncer{}, forVPC(func(b *api.Bouncer) string { return b.Spec.VPC })),
 			kube.OnChange(watched, &api.Divider{}, forVPC(func(d *api.Divider) string { return d.Spec.VPC })),
 			kube.OnChange(watched, &api.Droplet{}, w.replaceOnDropletChange)),
-		kube.AddController(mgr, "droplet", kube.ControllerOptions(dropletWorkers), &dropletReconciler{Operator: o, Server: server, aggregator: aggregator.RESTClient(), silentSince: map[string]time.Time{}},
+		kube.AddController(mgr, "routes", kube.ControllerOptions(1), routes,
+			kube.OnChange(watched, &api.Droplet{}, peerChanged),
+			kube.OnChange(watched, &api.Vpc{}, kube.OneRequest),
+			kube.OnChange(watched, &api.Subnet{}, kube.OneRequest),
+			kube.OnChange(watched, &api.Bouncer{}, kube.OneRequest),
+			kube.OnChange(watched, &api.Divider{}, kube.OneRequest)),
+		kube.AddController(mgr, "droplet", kube.ControllerOptions(dropletWorkers),
+			&dropletReconciler{Operator: o, Server: server, aggregator: aggregator.RESTClient(), routes: routes, silentSince: map[string]time.Time{}},
+			droplets,
 			kube.OnChange(watched, &corev1.Node{}, nodeChanged),
-			kube.OnChange(watched, &api.Droplet{}, w.dropletChanged),
-			kube.OnChange(watched, &api.Vpc{}, routesChanged[*api.Vpc](w)),
-			kube.OnChange(watched, &api.Subnet{}, routesChanged[*api.Subnet](w)),
-			kube.OnChange(watched, &api.Bouncer{}, routesChanged[*api.Bouncer](w)),
-			kube.OnChange(watched, &api.Divider{}, routesChanged[*api.Divider](w))),
+			kube.OnChange(watched, &api.Droplet{}, dropletChanged)),
 	)
 }

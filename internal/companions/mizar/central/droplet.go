@@ -18,7 +18,6 @@ import (
 	"github.com/kyma-project/kim/internal/companions/mizar/aggregator"
 	"github.com/kyma-project/kim/internal/companions/mizar/api"
 	"github.com/kyma-project/kim/internal/companions/mizar/daemonapi"
-	"github.com/kyma-project/kim/internal/companions/mizar/network"
 	"github.com/kyma-project/kim/internal/kube"
 )
 
@@ -28,6 +27,7 @@ type dropletReconciler struct {
 	kube.Server
 
 	aggregator rest.Interface
+	routes     *routesReconciler
 
 	mutex sync.Mutex
 	// silentSince is when each daemon that does not answer first failed to. Losing it only delays a new placement.
@@ -78,11 +78,11 @@ func (r *dropletReconciler) Reconcile(ctx context.Context, request reconcile.Req
 		return reconcile.Result{}, err
 	}
 
-	objects, err := readObjects(ctx, r.Cache)
+	current, err := r.routes.current(ctx)
 	if err != nil {
 		return reconcile.Result{}, err
 	}
-	host, daemonErr := r.syncDaemon(ctx, droplet, network.Routes(objects))
+	host, daemonErr := r.syncDaemon(ctx, droplet, current)
 	silence := r.silence(droplet.Name, daemonErr)
 	if status := dropletStatus(droplet.Status, facts, host, daemonErr, silence >= r.DaemonTimeout); status != droplet.Status {
 		droplet.Status = status
@@ -98,10 +98,10 @@ func (r *dropletReconciler) Reconcile(ctx context.Context, request reconcile.Req
 	}
 	// No watch tells us that a daemon has died, or has lost its state.
 	period := r.ResyncPeriod
-	if (placed{objects.Bouncers, objects.Dividers}).droplets().Has(droplet.Name) {
+	if current.relays.Has(droplet.Name) {
 		period = min(period, r.DaemonTimeout/3)
 	}
-	return reconcile.Result{RequeueAfter: wait.Jitter(period, 0.1)}, r.markDividers(ctx, droplet.Name, objects)
+	return reconcile.Result{RequeueAfter: wait.Jitter(period, 0.1)}, r.markDividers(ctx, current.newDividers[droplet.Name])
 }
 
 // removeUnlessLeftOut is careful, since without the Droplet the tenants' operators give its pods' addresses to others.
@@ -119,16 +119,29 @@ func (r *dropletReconciler) removeUnlessLeftOut(ctx context.Context, droplet *ap
 	return false, kube.Remove(ctx, r.Client, droplet)
 }
 
-func (r *dropletReconciler) syncDaemon(ctx context.Context, droplet *api.Droplet, vpcs daemonapi.VPCs) (daemonapi.Host, error) {
+func (r *dropletReconciler) syncDaemon(ctx context.Context, droplet *api.Droplet, current *routes) (daemonapi.Host, error) {
 	node := daemonapi.Node{Name: droplet.Name, IP: droplet.Spec.IP}
 	host, err := r.Daemons.Host(ctx, node)
 	if err != nil {
 		return host, err
 	}
-	if digest, err := vpcs.Digest(); err != nil || digest == host.VPCsDigest {
-		return host, err
+	if host.Version < daemonapi.Version {
+		untagged := current.vpcs.WithoutTags()
+		if digest, err := untagged.Digest(); err != nil || digest == host.VPCsDigest {
+			return host, err
+		}
+		return host, r.Daemons.PutVPCs(ctx, node, untagged)
 	}
-	return host, r.Daemons.PutVPCs(ctx, node, vpcs)
+	// The peers come first. They say whose packets the node may take without the tags that come next.
+	if host.PeersDigest != current.peersDigest {
+		if err := r.Daemons.PutPeers(ctx, node, current.peers); err != nil {
+			return host, err
+		}
+	}
+	if host.VPCsDigest == current.vpcsDigest {
+		return host, nil
+	}
+	return host, r.Daemons.PutVPCs(ctx, node, current.vpcs)
 }
 
 // silence records the outcome of a call, and returns for how long all calls have failed.
@@ -150,7 +163,10 @@ func (r *dropletReconciler) silence(name string, err error) time.Duration {
 func dropletStatus(status api.DropletStatus, facts nodeFacts, host daemonapi.Host, daemonErr error, timedOut bool) api.DropletStatus {
 	var silent string
 	if daemonErr == nil {
-		status.MAC, status.Interface, status.DaemonID = host.MAC, host.Interface, host.DaemonID
+		status.MAC, status.Interface, status.DaemonID, status.Version = host.MAC, host.Interface, host.DaemonID, host.Version
+		if host.Version < daemonapi.Version {
+			facts.remark = strings.TrimSpace(facts.remark + " Its daemon is of an earlier release, so its packets have no tags, and its pods no Services or probes.")
+		}
 	} else {
 		silent = strings.TrimSpace(facts.remark + " " + daemonapi.Cause(daemonErr))
 	}
@@ -168,11 +184,9 @@ func dropletStatus(status api.DropletStatus, facts nodeFacts, host daemonapi.Hos
 }
 
 // markDividers follows a sync. A divider needs nothing but the subnets of its VPC, which the node now has.
-func (r *dropletReconciler) markDividers(ctx context.Context, droplet string, objects network.Objects) (err error) {
-	for _, divider := range objects.Dividers {
-		if divider.Spec.Droplet == droplet && divider.Status.State != api.StateProvisioned {
-			err = errors.Join(err, client.IgnoreNotFound(kube.PatchStatus(ctx, r.Client, divider.DeepCopy(), &api.Progress{State: api.StateProvisioned})))
-		}
+func (r *dropletReconciler) markDividers(ctx context.Context, dividers []api.Divider) (err error) {
+	for _, divider := range dividers {
+		err = errors.Join(err, client.IgnoreNotFound(kube.PatchStatus(ctx, r.Client, divider.DeepCopy(), &api.Progress{State: api.StateProvisioned})))
 	}
 	return err
 }

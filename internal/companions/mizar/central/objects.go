@@ -9,7 +9,6 @@ import (
 
 	"github.com/kyma-project/kim/internal/companions/mizar/api"
 	"github.com/kyma-project/kim/internal/companions/mizar/network"
-	"github.com/kyma-project/kim/internal/kube"
 )
 
 // placed is all bouncers and dividers.
@@ -38,25 +37,15 @@ func (p placed) droplets() sets.Set[string] {
 	return names
 }
 
-// readObjects gathers what the routes follow from.
+// readObjects gathers what the routes follow from. They are the cache's own objects.
 func readObjects(ctx context.Context, reader client.Reader) (network.Objects, error) {
 	var (
-		vpcs    api.VpcList
-		subnets api.SubnetList
+		vpcs     api.VpcList
+		subnets  api.SubnetList
+		droplets api.DropletList
 	)
-	p, err := listPlaced(ctx, reader)
-	if err := errors.Join(err, reader.List(ctx, &vpcs), reader.List(ctx, &subnets)); err != nil {
-		return network.Objects{}, err
-	}
-	objects := network.Objects{Vpcs: vpcs.Items, Subnets: subnets.Items, Bouncers: p.bouncers, Dividers: p.dividers}
-	for name := range p.droplets() {
-		droplet, err := kube.Find[api.Droplet](ctx, reader, api.SystemNamespace, name)
-		if err != nil {
-			return network.Objects{}, err
-		}
-		if droplet != nil {
-			objects.Droplets = append(objects.Droplets, *droplet)
-		}
-	}
-	return objects, nil
+	shared := client.UnsafeDisableDeepCopy
+	p, err := listPlaced(ctx, reader, shared)
+	err = errors.Join(err, reader.List(ctx, &vpcs, shared), reader.List(ctx, &subnets, shared), reader.List(ctx, &droplets, shared))
+	return network.Objects{Vpcs: vpcs.Items, Subnets: subnets.Items, Bouncers: p.bouncers, Dividers: p.dividers, Droplets: droplets.Items}, err
 }

@@ -109,7 +109,7 @@ func (p *vpcPass) assignVNI(ctx context.Context) (err error) {
 		return err
 	}
 	p.vpc.Status.State = api.StateInit
-	p.vpc.Status.VNI, err = nextVNI(ctx, p.Direct)
+	p.vpc.Status.VNI, err = drawVNI(ctx, p.Direct)
 	if err != nil {
 		return err
 	}

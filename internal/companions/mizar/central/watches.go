@@ -13,7 +13,7 @@ import (
 	"github.com/kyma-project/kim/internal/kube"
 )
 
-// watches turns events into the requests of both controllers.
+// watches turns events into the requests of the controllers.
 type watches struct{ cache cache.Cache }
 
 func forVPC[T client.Object](vpcOf func(T) string) func(context.Context, kube.Change[T], kube.Queue) {
@@ -61,34 +61,12 @@ func nodeChanged(_ context.Context, c kube.Change[*corev1.Node], queue kube.Queu
 	}
 }
 
-func (w watches) dropletChanged(ctx context.Context, c kube.Change[*api.Droplet], queue kube.Queue) {
+func dropletChanged(_ context.Context, c kube.Change[*api.Droplet], queue kube.Queue) {
 	queue.Add(dropletRequest(c.Object.Name))
-	if !usabilityChanged(c) {
-		return
-	}
-	placed, err := listPlaced(ctx, w.cache)
-	if err != nil {
-		log.FromContext(ctx).Error(err, "Cannot list the bouncers and dividers")
-	}
-	if placed.droplets().Has(c.Object.Name) {
-		w.wakeDroplets(ctx, queue)
-	}
 }
 
-func routesChanged[T client.Object](w watches) func(context.Context, kube.Change[T], kube.Queue) {
-	return func(ctx context.Context, c kube.Change[T], queue kube.Queue) {
-		if !c.Initial {
-			w.wakeDroplets(ctx, queue)
-		}
-	}
-}
-
-func (w watches) wakeDroplets(ctx context.Context, queue kube.Queue) {
-	var droplets api.DropletList
-	if err := w.cache.List(ctx, &droplets, client.UnsafeDisableDeepCopy); err != nil {
-		log.FromContext(ctx).Error(err, "Cannot list the Droplets")
-	}
-	for i := range droplets.Items {
-		queue.Add(dropletRequest(droplets.Items[i].Name))
+func peerChanged(ctx context.Context, c kube.Change[*api.Droplet], queue kube.Queue) {
+	if c.Before == nil || usabilityChanged(c) || c.Before.AwaitsUpgrade() != c.After.AwaitsUpgrade() {
+		kube.OneRequest(ctx, c, queue)
 	}
 }

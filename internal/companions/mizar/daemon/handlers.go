@@ -26,16 +26,8 @@ func (n *Node) OperatorAPI() http.Handler {
 		_, err := n.caller(r, daemonapi.GroupCentral)
 		return n.listVPCs(), err
 	}))
-	mux.Handle("PUT /v1/vpcs", handle(func(r *http.Request) (nothing, error) {
-		if _, err := n.caller(r, daemonapi.GroupCentral); err != nil {
-			return nothing{}, err
-		}
-		vpcs, err := decodeValid[daemonapi.VPCs](r)
-		if err != nil {
-			return nothing{}, err
-		}
-		return nothing{}, n.putVPCs(r.Context(), vpcs)
-	}))
+	mux.Handle("PUT /v1/vpcs", fromCentral(n, n.putVPCs))
+	mux.Handle("PUT /v1/peers", fromCentral(n, n.putPeers))
 	mux.Handle("GET /v1/vpcs/{vni}", handle(func(r *http.Request) (daemonapi.Members, error) {
 		tenant, vni, err := n.tenantAndVNI(r)
 		if err != nil {
@@ -55,6 +47,19 @@ func (n *Node) OperatorAPI() http.Handler {
 		return nothing{}, n.putMembers(r.Context(), tenant, vni, members)
 	}))
 	return http.MaxBytesHandler(mux, daemonapi.MaxBody)
+}
+
+func fromCentral[T validator](n *Node, put func(context.Context, T) error) http.Handler {
+	return handle(func(r *http.Request) (nothing, error) {
+		if _, err := n.caller(r, daemonapi.GroupCentral); err != nil {
+			return nothing{}, err
+		}
+		value, err := decodeValid[T](r)
+		if err != nil {
+			return nothing{}, err
+		}
+		return nothing{}, put(r.Context(), value)
+	})
 }
 
 // PluginAPI trusts its caller, so it must be served on a socket that only root can open.

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"reflect"
 	"slices"
 	"sync"
 
@@ -20,6 +21,8 @@ import (
 type Kernel interface {
 	Host() daemonapi.Host
 	SetVPCs(daemonapi.VPCs) error
+	SetPeers(daemonapi.Peers) error
+	SetServices(daemonapi.VNI, daemonapi.Members) error
 	SetEndpoints(daemonapi.VNI, []daemonapi.Endpoint) error
 	ConnectPods(daemonapi.VPC, []daemonapi.Pod) error
 	CreateInterface(sandbox daemonapi.Sandbox, tenant string, pod daemonapi.Pod) error
@@ -36,9 +39,9 @@ type Node struct {
 
 	mutex sync.Mutex
 	vpcs  daemonapi.VPCs
-	// digest is empty until the kernel has the VPCs.
-	digest  string
-	members map[daemonapi.VNI]daemonapi.Members
+	// digest is empty until the kernel has the VPCs, and peersDigest until it has the peers.
+	digest, peersDigest string
+	members             map[daemonapi.VNI]daemonapi.Members
 	// changed is closed and replaced after each write.
 	changed chan struct{}
 }
@@ -51,6 +54,15 @@ func NewNode(ctx context.Context, name string, kernel Kernel, stateDir string) (
 	n.store, err = openStore(stateDir)
 	if err != nil {
 		return nil, err
+	}
+	peers, found, err := load[daemonapi.Peers](n.store, peersFile)
+	if err != nil {
+		log.FromContext(ctx).Error(err, "Ignoring the stored peers")
+	}
+	if found {
+		if err := n.applyPeers(peers); err != nil {
+			return nil, err
+		}
 	}
 	vpcs, found, err := load[daemonapi.VPCs](n.store, vpcsFile)
 	if err != nil {
@@ -80,7 +92,7 @@ func (n *Node) host() daemonapi.Host {
 	n.mutex.Lock()
 	defer n.mutex.Unlock()
 	host := n.kernel.Host()
-	host.DaemonID, host.VPCsDigest = n.daemonID, n.digest
+	host.DaemonID, host.Version, host.VPCsDigest, host.PeersDigest = n.daemonID, daemonapi.Version, n.digest, n.peersDigest
 	return host
 }
 
@@ -104,16 +116,16 @@ func (n *Node) write(ctx context.Context, change func() error) error {
 
 func (n *Node) putVPCs(ctx context.Context, vpcs daemonapi.VPCs) error {
 	return n.write(ctx, func() error {
-		// A VNI that has passed to another tenant starts empty. That happens only if the Mizar partition was rebuilt.
+		// A VNI that has passed to another VPC starts empty.
 		for _, old := range n.vpcs {
-			if _, used := n.members[old.VNI]; used && vpcs.Find(old.VNI).Tenant != old.Tenant {
+			if _, used := n.members[old.VNI]; used && !vpcs.Find(old.VNI).IsSame(old) {
 				if err := n.applyMembers(old.VNI, daemonapi.Members{}); err != nil {
 					return err
 				}
 				delete(n.members, old.VNI)
 			}
 		}
-		stays := slices.DeleteFunc(slices.Clone(vpcs), func(vpc daemonapi.VPC) bool { return n.vpcs.Find(vpc.VNI).Tenant != vpc.Tenant })
+		stays := slices.DeleteFunc(slices.Clone(vpcs), func(vpc daemonapi.VPC) bool { return !n.vpcs.Find(vpc.VNI).IsSame(vpc) })
 		if err := n.store.keepMembersOf(stays); err != nil {
 			return err
 		}
@@ -130,6 +142,24 @@ func (n *Node) applyVPCs(vpcs daemonapi.VPCs) (err error) {
 		return err
 	}
 	n.digest, err = vpcs.Digest()
+	return err
+}
+
+func (n *Node) putPeers(ctx context.Context, peers daemonapi.Peers) error {
+	return n.write(ctx, func() error {
+		if err := save(n.store, peersFile, peers); err != nil {
+			return err
+		}
+		return n.applyPeers(peers)
+	})
+}
+
+func (n *Node) applyPeers(peers daemonapi.Peers) (err error) {
+	n.peersDigest = ""
+	if err := n.kernel.SetPeers(peers); err != nil {
+		return err
+	}
+	n.peersDigest, err = peers.Digest()
 	return err
 }
 
@@ -167,7 +197,7 @@ func (n *Node) putMembers(ctx context.Context, tenant string, vni daemonapi.VNI,
 			return err
 		}
 		// Stored first, or a restart would connect a pod again whose address has been given to another.
-		if old, found := n.members[vni]; !found || !slices.Equal(old.Pods, members.Pods) || !slices.Equal(old.Endpoints, members.Endpoints) {
+		if old, found := n.members[vni]; !found || !reflect.DeepEqual(old, members) {
 			if err := save(n.store, membersFile(vni), members); err != nil {
 				return err
 			}
@@ -178,7 +208,7 @@ func (n *Node) putMembers(ctx context.Context, tenant string, vni daemonapi.VNI,
 
 func (n *Node) applyMembers(vni daemonapi.VNI, members daemonapi.Members) error {
 	n.members[vni] = members
-	if err := errors.Join(n.kernel.ConnectPods(n.vpcs.Find(vni), members.Pods), n.kernel.SetEndpoints(vni, members.Endpoints)); err != nil {
+	if err := errors.Join(n.kernel.ConnectPods(n.vpcs.Find(vni), members.Pods), n.kernel.SetEndpoints(vni, members.Endpoints), n.kernel.SetServices(vni, members)); err != nil {
 		return fmt.Errorf("the VNI %d: %w", vni, err)
 	}
 	return nil

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 
 	"github.com/kyma-project/kim/internal/companions/mizar/daemonapi"
@@ -16,7 +17,7 @@ import (
 // power cut has damaged is ignored, and the operators send its content again.
 type store struct{ *os.Root }
 
-const vpcsFile = "vpcs.json"
+const vpcsFile, peersFile = "vpcs.json", "peers.json"
 
 func membersFile(vni daemonapi.VNI) string {
 	return fmt.Sprintf("members-%d.json", vni)
@@ -70,3 +71,19 @@ func (s store) keepMembersOf(vpcs daemonapi.VPCs) error {
 	}
 	return err
 }
+
+// RemoveState removes the files that a daemon has stored in a directory, and no others.
+func RemoveState(dir string) error {
+	entries, err := os.ReadDir(dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	for _, entry := range entries {
+		if storedFiles.MatchString(entry.Name()) {
+			err = errors.Join(err, os.Remove(filepath.Join(dir, entry.Name())))
+		}
+	}
+	return err
+}
+
+var storedFiles = regexp.MustCompile(`^(vpcs|peers|members-\d+)\.json(\.new)?$`)

@@ -94,6 +94,12 @@ func (c *Client) PutVPCs(ctx context.Context, node Node, vpcs VPCs) error {
 	return err
 }
 
+// PutPeers replaces the nodes from which a node takes packets.
+func (c *Client) PutPeers(ctx context.Context, node Node, peers Peers) error {
+	_, err := callNode[nothing](ctx, c, node, http.MethodPut, "/v1/peers", peers)
+	return err
+}
+
 // Members lists what a node knows of one VPC's pods.
 func (c *Client) Members(ctx context.Context, node Node, vni VNI) (Members, error) {
 	return callNode[Members](ctx, c, node, http.MethodGet, fmt.Sprint("/v1/vpcs/", vni), nothing{})

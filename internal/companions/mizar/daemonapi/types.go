@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"net/netip"
 	"slices"
+
+	"github.com/kyma-project/kim/internal/companions/mizar/api"
 )
 
 // The limits keep one tenant from filling the maps that all share.
@@ -28,6 +30,12 @@ const (
 // VNI tells one VPC's packets from all others.
 type VNI uint32
 
+// Tag tells a VPC's packets from those of another VPC that has had the same VNI. It is 0 only before Version.
+type Tag uint64
+
+// Version is that of a daemon which knows tags, peers, Services and probes. An earlier one reports none, and refuses those fields.
+const Version = 2
+
 // Host describes a node.
 type Host struct {
 	Address   netip.Addr `json:"address"`
@@ -37,6 +45,9 @@ type Host struct {
 	DaemonID string `json:"daemonID"`
 	// VPCsDigest is the Digest of the VPCs that the node's maps hold.
 	VPCsDigest string `json:"vpcsDigest"`
+	// PeersDigest is the same for the peers.
+	PeersDigest string `json:"peersDigest"`
+	Version     int32  `json:"version"`
 }
 
 // VPCs are all VPCs there are. Only the central operator may write them.
@@ -46,6 +57,7 @@ type VPCs []VPC
 type VPC struct {
 	VNI      VNI          `json:"vni"`
 	Tenant   string       `json:"tenant"`
+	Tag      Tag          `json:"tag,omitempty"`
 	Dividers []netip.Addr `json:"dividers,omitempty"`
 	Subnets  []Subnet     `json:"subnets,omitempty"`
 }
@@ -64,9 +76,27 @@ func (v VPCs) Find(vni VNI) VPC {
 	return VPC{}
 }
 
+// IsSame tells whether two VPCs with one VNI are one and the same. A VPC that gets its first tag stays what it was.
+func (v VPC) IsSame(other VPC) bool {
+	return v.Tenant == other.Tenant && (v.Tag == other.Tag || v.Tag == 0 || other.Tag == 0)
+}
+
+// WithoutTags is for a daemon before Version, whose pods must stay connected until it is upgraded.
+func (v VPCs) WithoutTags() VPCs {
+	untagged := slices.Clone(v)
+	for i := range untagged {
+		untagged[i].Tag = 0
+	}
+	return untagged
+}
+
 // Digest spares the central operator from sending what a node has already.
 func (v VPCs) Digest() (string, error) {
-	text, err := json.Marshal(v)
+	return digest(v)
+}
+
+func digest[T VPCs | Peers](value T) (string, error) {
+	text, err := json.Marshal(value)
 	return fmt.Sprintf("%x", sha256.Sum256(text)), err
 }
 
@@ -101,10 +131,11 @@ func (v VPCs) Validate() error {
 }
 
 func validNodes(nodes []netip.Addr) bool {
-	return len(nodes) <= MaxNodes && !slices.ContainsFunc(nodes, func(node netip.Addr) bool { return !isNode(node) })
+	return len(nodes) <= MaxNodes && !slices.ContainsFunc(nodes, func(node netip.Addr) bool { return !IsNode(node) })
 }
 
-func isNode(address netip.Addr) bool {
+// IsNode tells whether a node can have the address.
+func IsNode(address netip.Addr) bool {
 	return address.Is4() && address.IsGlobalUnicast()
 }
 
@@ -114,6 +145,8 @@ type Members struct {
 	Pods []Pod `json:"pods,omitempty"`
 	// Endpoints are the pods of the subnets for which this node is a bouncer.
 	Endpoints []Endpoint `json:"endpoints,omitempty"`
+	// Services are all of the VPC's, if this node has pods.
+	Services []Service `json:"services,omitempty"`
 }
 
 // Pod is what the CNI plugin needs to give a pod its interface.
@@ -122,6 +155,8 @@ type Pod struct {
 	// Address has the prefix length of the subnet.
 	Address netip.Prefix `json:"address"`
 	Gateway netip.Addr   `json:"gateway"`
+	// ProbeAddress is where the kubelet reaches the pod. It is not valid for a pod without probes.
+	ProbeAddress netip.Addr `json:"probeAddress,omitzero"`
 }
 
 // Endpoint says where an address is.
@@ -142,6 +177,8 @@ func (m Members) Validate() error {
 			return fmt.Errorf("the pod at %s needs a UID of at most 64 characters", address)
 		case !address.Is4() || !pod.Address.Contains(pod.Gateway) || pod.Gateway == address:
 			return fmt.Errorf("the pod %s needs an IPv4 address, and another in the same subnet as its gateway", pod.UID)
+		case pod.ProbeAddress.IsValid() && !api.IsProbeAddress(pod.ProbeAddress):
+			return fmt.Errorf("the probe address %s of the pod %s is not in %s", pod.ProbeAddress, pod.UID, api.ProbeRange)
 		case seen[address]:
 			return fmt.Errorf("two pods have the address %s", address)
 		default:
@@ -149,11 +186,11 @@ func (m Members) Validate() error {
 		}
 	}
 	for _, endpoint := range m.Endpoints {
-		if !endpoint.Address.Is4() || !isNode(endpoint.Node) {
+		if !endpoint.Address.Is4() || !IsNode(endpoint.Node) {
 			return fmt.Errorf("the endpoint %s on the node %s needs two IPv4 addresses", endpoint.Address, endpoint.Node)
 		}
 	}
-	return nil
+	return validateServices(m.Services)
 }
 
 // Attachment is CNI's identity of one interface in one sandbox.

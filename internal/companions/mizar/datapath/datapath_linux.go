@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sys/unix"
 	"k8s.io/utils/keymutex"
 
+	"github.com/kyma-project/kim/internal/companions/mizar/api"
 	"github.com/kyma-project/kim/internal/companions/mizar/daemonapi"
 )
 
@@ -40,6 +41,7 @@ type Datapath struct {
 	objects             bpfObjects
 	host                daemonapi.Host
 	uplinkIndex, podMTU int
+	proberIndex         int
 	linkDir             string
 	// vethLocks serializes the work on one veth, which is too slow to do under the mutex.
 	vethLocks keymutex.KeyMutex
@@ -51,6 +53,15 @@ type Datapath struct {
 	bouncers   table[bpfVpcPrefix, bpfNodes]
 	dividers   table[uint32, bpfNodes]
 	endpoints  table[bpfVpcAddress, uint32]
+	tags       table[uint32, bpfTag]
+	peers      table[uint32, bpfPeer]
+	silent     table[uint32, bool]
+	probed     table[uint32, uint32]
+
+	services      table[bpfService, uint32]
+	backends      table[bpfBackendSlot, bpfBackend]
+	readyBackends table[bpfReadyBackend, bool]
+	flows         flowTables
 }
 
 // Open loads the programs over the pinned maps, and swaps them into the pinned links, so that no packet is lost.
@@ -63,25 +74,41 @@ func Open(options Options) (*Datapath, error) {
 		host:        daemonapi.Host{Address: options.Address, MAC: uplink.HardwareAddr.String(), Interface: uplink.Name},
 		uplinkIndex: uplink.Index, podMTU: uplink.MTU - overhead, linkDir: filepath.Join(options.PinDir, "links"), vethLocks: keymutex.NewHashed(256),
 	}
-	var filesystem unix.Statfs_t
-	if err := unix.Statfs(filepath.Dir(filepath.Clean(options.PinDir)), &filesystem); err != nil || uint32(filesystem.Type) != unix.BPF_FS_MAGIC { //nolint:gosec // Its type depends on the architecture.
-		return nil, errors.Join(fmt.Errorf("%s is not in a BPF file system; 'mount -t bpf bpf /sys/fs/bpf' mounts one", options.PinDir), err)
+	if err := checkPinDir(options.PinDir); err != nil {
+		return nil, err
 	}
 	if err := os.MkdirAll(d.linkDir, 0o700); err != nil {
 		return nil, err
+	}
+	var proberPeerIndex int
+	d.proberIndex, proberPeerIndex, err = ensureProber(d.podMTU)
+	if err != nil {
+		return nil, fmt.Errorf("%w; the daemon needs root", err)
 	}
 	if err := d.load(options); err != nil {
 		return nil, fmt.Errorf("loading the eBPF programs, which needs Linux 6.6 and root: %w", err)
 	}
 	maps := d.objects.bpfMaps
 	if err := errors.Join(d.pods.open(maps.Pods), d.interfaces.open(maps.Interfaces), d.bouncers.open(maps.Bouncers),
-		d.dividers.open(maps.Dividers), d.endpoints.open(maps.Endpoints)); err != nil {
+		d.dividers.open(maps.Dividers), d.endpoints.open(maps.Endpoints), d.tags.open(maps.Tags), d.peers.open(maps.Peers), d.silent.open(maps.Silent), d.probed.open(maps.Probed),
+		d.services.open(maps.Services), d.backends.open(maps.Backends), d.readyBackends.open(maps.ReadyBackends), d.flows.open(maps.Flows)); err != nil {
 		return nil, err
 	}
 	if err := d.attach(uplinkPin, uplink.Index, d.objects.FromUnderlay); err != nil {
 		return nil, fmt.Errorf("attaching to %s, which needs Linux 6.6: %w", uplink.Name, err)
 	}
+	if err := d.attach(proberPeer, proberPeerIndex, d.objects.FromProber); err != nil {
+		return nil, fmt.Errorf("attaching to %s: %w", proberPeer, err)
+	}
 	return d, d.takeOverVeths()
+}
+
+func checkPinDir(pinDir string) error {
+	var filesystem unix.Statfs_t
+	if err := unix.Statfs(filepath.Dir(filepath.Clean(pinDir)), &filesystem); err != nil || uint32(filesystem.Type) != unix.BPF_FS_MAGIC { //nolint:gosec // Its type depends on the architecture.
+		return errors.Join(fmt.Errorf("%s is not in a BPF file system; 'mount -t bpf bpf /sys/fs/bpf' mounts one", pinDir), err)
+	}
+	return nil
 }
 
 // Host describes the uplink.
@@ -111,9 +138,11 @@ func (d *Datapath) load(options Options) error {
 		return err
 	}
 	if err := errors.Join(variables.NodeAddress.Set(wireAddress(options.Address)), variables.UplinkIfindex.Set(uint32(d.uplinkIndex)),
-		variables.PodMtu.Set(uint32(d.podMTU)), variables.PathLifetimeNs.Set(uint64(options.PathLifetime))); err != nil {
+		variables.PodMtu.Set(uint32(d.podMTU)), variables.PathLifetimeNs.Set(uint64(options.PathLifetime)),
+		variables.ProberAddress.Set(wireAddress(api.ProberAddress)), variables.ProberIfindex.Set(uint32(d.proberIndex))); err != nil {
 		return err
 	}
+	d.flows.spec = spec.Maps["flows"].InnerMap.Copy()
 	return spec.LoadAndAssign(&d.objects, &ebpf.CollectionOptions{Maps: ebpf.MapOptions{PinPath: options.PinDir}})
 }
 

@@ -41,6 +41,11 @@ func (t *table[K, V]) replace(wanted map[K]V, old func(K, V) bool) error {
 			delete(t.entries, key)
 		}
 	}
+	return t.put(wanted)
+}
+
+// put removes nothing.
+func (t *table[K, V]) put(wanted map[K]V) error {
 	for key, value := range wanted {
 		if current, found := t.entries[key]; !found || current != value {
 			if err := t.kernel.Put(key, value); err != nil {
@@ -69,28 +74,46 @@ func wireNodes(addresses []netip.Addr) (nodes bpfNodes) {
 	return nodes
 }
 
-// SetVPCs replaces all bouncers and dividers, and forgets the members of any VPC that is not listed.
+// SetVPCs replaces all tags, bouncers and dividers. It forgets the members of any VPC that is not listed, also if another has its VNI now.
 func (d *Datapath) SetVPCs(vpcs daemonapi.VPCs) error {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
-	bouncers, dividers := map[bpfVpcPrefix]bpfNodes{}, map[uint32]bpfNodes{}
+	bouncers, dividers, tags := map[bpfVpcPrefix]bpfNodes{}, map[uint32]bpfNodes{}, map[uint32]bpfTag{}
 	for _, vpc := range vpcs {
 		dividers[uint32(vpc.VNI)] = wireNodes(vpc.Dividers)
+		if vpc.Tag != 0 {
+			tags[uint32(vpc.VNI)] = wireTag(vpc.Tag)
+		}
 		for _, subnet := range vpc.Subnets {
 			bouncers[bpfVpcPrefix{Length: 32 + uint32(subnet.Range.Bits()), First: vpcAddress(vpc.VNI, subnet.Range.Addr())}] = wireNodes(subnet.Bouncers) //nolint:gosec // At most 32.
 		}
 	}
-	unlisted := func(vni uint32) bool {
+	gone := func(vni uint32) bool {
 		_, listed := dividers[vni]
-		return !listed
+		before, hadTag := d.tags.entries[vni]
+		after, hasTag := tags[vni]
+		return !listed || hadTag && hasTag && before != after
+	}
+	// The pods go before their tag does, so that none sends with another VPC's.
+	if err := errors.Join(
+		d.pods.replace(nil, func(_ uint32, pod bpfPod) bool { return gone(pod.Vni) }),
+		d.interfaces.replace(nil, func(key bpfVpcAddress, _ uint32) bool { return gone(key.Vni) }),
+		d.endpoints.replace(nil, func(key bpfVpcAddress, _ uint32) bool { return gone(key.Vni) }),
+		d.disconnectProbes(), d.forgetServices(gone),
+	); err != nil {
+		return err
 	}
 	return errors.Join(
-		d.pods.replace(nil, func(_ uint32, pod bpfPod) bool { return unlisted(pod.Vni) }),
-		d.interfaces.replace(nil, func(key bpfVpcAddress, _ uint32) bool { return unlisted(key.Vni) }),
-		d.endpoints.replace(nil, func(key bpfVpcAddress, _ uint32) bool { return unlisted(key.Vni) }),
+		d.tags.replace(tags, func(uint32, bpfTag) bool { return true }),
 		d.bouncers.replace(bouncers, func(bpfVpcPrefix, bpfNodes) bool { return true }),
 		d.dividers.replace(dividers, func(uint32, bpfNodes) bool { return true }),
 	)
+}
+
+// wireTag has the same bytes in a packet on every architecture.
+func wireTag(tag daemonapi.Tag) bpfTag {
+	bytes := binary.BigEndian.AppendUint64(nil, uint64(tag))
+	return bpfTag{High: binary.NativeEndian.Uint32(bytes), Low: binary.NativeEndian.Uint32(bytes[4:])}
 }
 
 // SetEndpoints replaces what this node knows of a VPC as a bouncer.
@@ -114,10 +137,10 @@ func (d *Datapath) ConnectPods(vpc daemonapi.VPC, listed []daemonapi.Pod) error 
 	for _, veth := range d.veths {
 		ifindexes[veth.owner] = veth.ifindex
 	}
-	pods, interfaces := map[uint32]bpfPod{}, map[bpfVpcAddress]uint32{}
+	pods, interfaces, connected := map[uint32]bpfPod{}, map[bpfVpcAddress]uint32{}, map[uint32]daemonapi.Pod{}
 	for _, pod := range listed {
 		if ifindex, found := ifindexes[ownerOf(vpc.Tenant, pod)]; found {
-			interfaces[vpcAddress(vni, pod.Address.Addr())] = ifindex
+			interfaces[vpcAddress(vni, pod.Address.Addr())], connected[ifindex] = ifindex, pod
 			pods[ifindex] = bpfPod{
 				Vni: uint32(vni), Address: wireAddress(pod.Address.Addr()), Gateway: wireAddress(pod.Gateway),
 				Netmask: binary.NativeEndian.Uint32(net.CIDRMask(pod.Address.Bits(), 32)),
@@ -127,6 +150,7 @@ func (d *Datapath) ConnectPods(vpc daemonapi.VPC, listed []daemonapi.Pod) error 
 	return errors.Join(
 		d.pods.replace(pods, func(_ uint32, pod bpfPod) bool { return pod.Vni == uint32(vni) }),
 		d.interfaces.replace(interfaces, func(key bpfVpcAddress, _ uint32) bool { return key.Vni == uint32(vni) }),
+		d.connectProbes(connected),
 	)
 }
 
@@ -139,5 +163,6 @@ func (d *Datapath) disconnectMissing() error {
 	return errors.Join(
 		d.pods.replace(nil, func(ifindex uint32, _ bpfPod) bool { return !exists[ifindex] }),
 		d.interfaces.replace(nil, func(_ bpfVpcAddress, ifindex uint32) bool { return !exists[ifindex] }),
+		d.disconnectProbes(),
 	)
 }

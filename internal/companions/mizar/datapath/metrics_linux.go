@@ -26,6 +26,12 @@ var series = [bpfCounterCOUNTERS]struct {
 	bpfCounterDROP_NO_ROUTE:            {dropped, "no_route"},
 	bpfCounterDROP_UNKNOWN_DESTINATION: {dropped, "unknown_destination"},
 	bpfCounterDROP_REWRITE_FAILED:      {dropped, "rewrite_failed"},
+	bpfCounterCOUNT_PROBED:             {passed, "probed"},
+	bpfCounterDROP_UNKNOWN_SENDER:      {dropped, "unknown_sender"},
+	bpfCounterDROP_FOREIGN_VPC:         {dropped, "foreign_vpc"},
+	bpfCounterDROP_TOO_BIG_FOR_PATH:    {dropped, "too_big_for_path"},
+	bpfCounterDROP_NO_BACKEND:          {dropped, "no_backend"},
+	bpfCounterDROP_NO_PORT:             {dropped, "no_port"},
 }
 
 // Describe implements prometheus.Collector.

@@ -97,10 +97,8 @@ func (d *Datapath) setUpVeth(pair *netlink.Veth, inside *netlink.Handle, tenant 
 		return err
 	}
 	// Otherwise both ends take an IPv6 address, and ask for routers that they cannot reach.
-	for _, err := range []error{netlink.LinkSetIP6AddrGenMode(pair, nl.IN6_ADDR_GEN_MODE_NONE), inside.LinkSetIP6AddrGenMode(peer, nl.IN6_ADDR_GEN_MODE_NONE)} {
-		if err != nil && !errors.Is(err, unix.EAFNOSUPPORT) {
-			return err
-		}
+	if err := errors.Join(withoutIPv6(netlink.LinkSetIP6AddrGenMode(pair, nl.IN6_ADDR_GEN_MODE_NONE)), withoutIPv6(inside.LinkSetIP6AddrGenMode(peer, nl.IN6_ADDR_GEN_MODE_NONE))); err != nil {
+		return err
 	}
 	if err := errors.Join(netlink.LinkSetUp(pair), inside.LinkSetUp(peer), inside.AddrAdd(peer, &netlink.Addr{IPNet: ipNet(pod.Address)}),
 		inside.RouteAdd(&netlink.Route{LinkIndex: peer.Attrs().Index, Gw: pod.Gateway.AsSlice()})); err != nil {
@@ -126,6 +124,9 @@ func (d *Datapath) CheckInterface(sandbox daemonapi.Sandbox, tenant string, pod 
 		defer d.mutex.Unlock()
 		if _, connected := d.pods.entries[d.veths[name].ifindex]; !connected {
 			return fmt.Errorf("the veth %s is not connected to its VPC", name)
+		}
+		if pod.ProbeAddress.IsValid() && d.probed.entries[wireAddress(pod.ProbeAddress)] != d.veths[name].ifindex {
+			return fmt.Errorf("another pod on this node has the probe address %s; create this pod anew, which draws another", pod.ProbeAddress)
 		}
 		return nil
 	})

@@ -72,7 +72,7 @@ func (d *Datapath) takeOverVeths() error {
 	}
 	pins, err := os.ReadDir(d.linkDir)
 	for _, pin := range pins {
-		if _, inUse := d.veths[pin.Name()]; !inUse && pin.Name() != uplinkPin {
+		if _, inUse := d.veths[pin.Name()]; !inUse && pin.Name() != uplinkPin && pin.Name() != proberPeer {
 			leftovers = append(leftovers, pin.Name())
 		}
 	}

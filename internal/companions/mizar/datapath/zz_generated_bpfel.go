@@ -13,6 +13,19 @@ import (
 	"github.com/cilium/ebpf"
 )
 
+type bpfBackend struct {
+	_       structs.HostLayout
+	Address uint32
+	Port    uint16
+	Padding uint16
+}
+
+type bpfBackendSlot struct {
+	_       structs.HostLayout
+	Service bpfService
+	Slot    uint32
+}
+
 type bpfCounter uint32
 
 const (
@@ -31,8 +44,25 @@ const (
 	bpfCounterDROP_NO_ROUTE            bpfCounter = 12
 	bpfCounterDROP_UNKNOWN_DESTINATION bpfCounter = 13
 	bpfCounterDROP_REWRITE_FAILED      bpfCounter = 14
-	bpfCounterCOUNTERS                 bpfCounter = 15
+	bpfCounterCOUNT_PROBED             bpfCounter = 15
+	bpfCounterDROP_UNKNOWN_SENDER      bpfCounter = 16
+	bpfCounterDROP_FOREIGN_VPC         bpfCounter = 17
+	bpfCounterDROP_TOO_BIG_FOR_PATH    bpfCounter = 18
+	bpfCounterDROP_NO_BACKEND          bpfCounter = 19
+	bpfCounterDROP_NO_PORT             bpfCounter = 20
+	bpfCounterCOUNTERS                 bpfCounter = 21
 )
+
+type bpfFlowKey struct {
+	_        structs.HostLayout
+	Ifindex  uint32
+	Peer     uint32
+	PeerPort uint16
+	OwnPort  uint16
+	Protocol uint8
+	Kind     uint8
+	Padding  uint16
+}
 
 type bpfNodes struct {
 	_         structs.HostLayout
@@ -47,12 +77,38 @@ type bpfPath struct {
 	_           [4]byte
 }
 
+type bpfPeer struct {
+	_        structs.HostLayout
+	Untagged bool
+}
+
 type bpfPod struct {
 	_       structs.HostLayout
 	Vni     uint32
 	Address uint32
 	Netmask uint32
 	Gateway uint32
+}
+
+type bpfReadyBackend struct {
+	_       structs.HostLayout
+	Service bpfService
+	Backend bpfBackend
+}
+
+type bpfService struct {
+	_        structs.HostLayout
+	Vni      uint32
+	Address  uint32
+	Port     uint16
+	Protocol uint8
+	Padding  uint8
+}
+
+type bpfTag struct {
+	_    structs.HostLayout
+	High uint32
+	Low  uint32
 }
 
 type bpfVpcAddress struct {
@@ -71,18 +127,30 @@ type bpfVpcPrefix struct {
 //
 // Used for safe lookups in a Collection or CollectionSpec.
 const (
+	bpfMapBackends       = "backends"
 	bpfMapBouncers       = "bouncers"
 	bpfMapCounters       = "counters"
 	bpfMapDividers       = "dividers"
 	bpfMapEndpoints      = "endpoints"
+	bpfMapFlows          = "flows"
 	bpfMapInterfaces     = "interfaces"
 	bpfMapPaths          = "paths"
+	bpfMapPeers          = "peers"
 	bpfMapPods           = "pods"
+	bpfMapProbeFlows     = "probe_flows"
+	bpfMapProbed         = "probed"
+	bpfMapReadyBackends  = "ready_backends"
+	bpfMapServices       = "services"
+	bpfMapSilent         = "silent"
+	bpfMapTags           = "tags"
 	bpfProgFromPod       = "from_pod"
+	bpfProgFromProber    = "from_prober"
 	bpfProgFromUnderlay  = "from_underlay"
 	bpfVarNodeAddress    = "node_address"
 	bpfVarPathLifetimeNs = "path_lifetime_ns"
 	bpfVarPodMtu         = "pod_mtu"
+	bpfVarProberAddress  = "prober_address"
+	bpfVarProberIfindex  = "prober_ifindex"
 	bpfVarUplinkIfindex  = "uplink_ifindex"
 )
 
@@ -129,6 +197,7 @@ type bpfSpecs struct {
 // It can be passed ebpf.CollectionSpec.Assign.
 type bpfProgramSpecs struct {
 	FromPod      *ebpf.ProgramSpec `ebpf:"from_pod"`
+	FromProber   *ebpf.ProgramSpec `ebpf:"from_prober"`
 	FromUnderlay *ebpf.ProgramSpec `ebpf:"from_underlay"`
 }
 
@@ -136,13 +205,22 @@ type bpfProgramSpecs struct {
 //
 // It can be passed ebpf.CollectionSpec.Assign.
 type bpfMapSpecs struct {
-	Bouncers   *ebpf.MapSpec `ebpf:"bouncers"`
-	Counters   *ebpf.MapSpec `ebpf:"counters"`
-	Dividers   *ebpf.MapSpec `ebpf:"dividers"`
-	Endpoints  *ebpf.MapSpec `ebpf:"endpoints"`
-	Interfaces *ebpf.MapSpec `ebpf:"interfaces"`
-	Paths      *ebpf.MapSpec `ebpf:"paths"`
-	Pods       *ebpf.MapSpec `ebpf:"pods"`
+	Backends      *ebpf.MapSpec `ebpf:"backends"`
+	Bouncers      *ebpf.MapSpec `ebpf:"bouncers"`
+	Counters      *ebpf.MapSpec `ebpf:"counters"`
+	Dividers      *ebpf.MapSpec `ebpf:"dividers"`
+	Endpoints     *ebpf.MapSpec `ebpf:"endpoints"`
+	Flows         *ebpf.MapSpec `ebpf:"flows"`
+	Interfaces    *ebpf.MapSpec `ebpf:"interfaces"`
+	Paths         *ebpf.MapSpec `ebpf:"paths"`
+	Peers         *ebpf.MapSpec `ebpf:"peers"`
+	Pods          *ebpf.MapSpec `ebpf:"pods"`
+	ProbeFlows    *ebpf.MapSpec `ebpf:"probe_flows"`
+	Probed        *ebpf.MapSpec `ebpf:"probed"`
+	ReadyBackends *ebpf.MapSpec `ebpf:"ready_backends"`
+	Services      *ebpf.MapSpec `ebpf:"services"`
+	Silent        *ebpf.MapSpec `ebpf:"silent"`
+	Tags          *ebpf.MapSpec `ebpf:"tags"`
 }
 
 // bpfVariableSpecs contains global variables before they are loaded into the kernel.
@@ -152,6 +230,8 @@ type bpfVariableSpecs struct {
 	NodeAddress    *ebpf.VariableSpec `ebpf:"node_address"`
 	PathLifetimeNs *ebpf.VariableSpec `ebpf:"path_lifetime_ns"`
 	PodMtu         *ebpf.VariableSpec `ebpf:"pod_mtu"`
+	ProberAddress  *ebpf.VariableSpec `ebpf:"prober_address"`
+	ProberIfindex  *ebpf.VariableSpec `ebpf:"prober_ifindex"`
 	UplinkIfindex  *ebpf.VariableSpec `ebpf:"uplink_ifindex"`
 }
 
@@ -175,24 +255,42 @@ func (o *bpfObjects) Close() error {
 //
 // It can be passed to loadBpfObjects or ebpf.CollectionSpec.LoadAndAssign.
 type bpfMaps struct {
-	Bouncers   *ebpf.Map `ebpf:"bouncers"`
-	Counters   *ebpf.Map `ebpf:"counters"`
-	Dividers   *ebpf.Map `ebpf:"dividers"`
-	Endpoints  *ebpf.Map `ebpf:"endpoints"`
-	Interfaces *ebpf.Map `ebpf:"interfaces"`
-	Paths      *ebpf.Map `ebpf:"paths"`
-	Pods       *ebpf.Map `ebpf:"pods"`
+	Backends      *ebpf.Map `ebpf:"backends"`
+	Bouncers      *ebpf.Map `ebpf:"bouncers"`
+	Counters      *ebpf.Map `ebpf:"counters"`
+	Dividers      *ebpf.Map `ebpf:"dividers"`
+	Endpoints     *ebpf.Map `ebpf:"endpoints"`
+	Flows         *ebpf.Map `ebpf:"flows"`
+	Interfaces    *ebpf.Map `ebpf:"interfaces"`
+	Paths         *ebpf.Map `ebpf:"paths"`
+	Peers         *ebpf.Map `ebpf:"peers"`
+	Pods          *ebpf.Map `ebpf:"pods"`
+	ProbeFlows    *ebpf.Map `ebpf:"probe_flows"`
+	Probed        *ebpf.Map `ebpf:"probed"`
+	ReadyBackends *ebpf.Map `ebpf:"ready_backends"`
+	Services      *ebpf.Map `ebpf:"services"`
+	Silent        *ebpf.Map `ebpf:"silent"`
+	Tags          *ebpf.Map `ebpf:"tags"`
 }
 
 func (m *bpfMaps) Close() error {
 	return _BpfClose(
+		m.Backends,
 		m.Bouncers,
 		m.Counters,
 		m.Dividers,
 		m.Endpoints,
+		m.Flows,
 		m.Interfaces,
 		m.Paths,
+		m.Peers,
 		m.Pods,
+		m.ProbeFlows,
+		m.Probed,
+		m.ReadyBackends,
+		m.Services,
+		m.Silent,
+		m.Tags,
 	)
 }
 
@@ -203,6 +301,8 @@ type bpfVariables struct {
 	NodeAddress    *ebpf.Variable `ebpf:"node_address"`
 	PathLifetimeNs *ebpf.Variable `ebpf:"path_lifetime_ns"`
 	PodMtu         *ebpf.Variable `ebpf:"pod_mtu"`
+	ProberAddress  *ebpf.Variable `ebpf:"prober_address"`
+	ProberIfindex  *ebpf.Variable `ebpf:"prober_ifindex"`
 	UplinkIfindex  *ebpf.Variable `ebpf:"uplink_ifindex"`
 }
 
@@ -211,12 +311,14 @@ type bpfVariables struct {
 // It can be passed to loadBpfObjects or ebpf.CollectionSpec.LoadAndAssign.
 type bpfPrograms struct {
 	FromPod      *ebpf.Program `ebpf:"from_pod"`
+	FromProber   *ebpf.Program `ebpf:"from_prober"`
 	FromUnderlay *ebpf.Program `ebpf:"from_underlay"`
 }
 
 func (p *bpfPrograms) Close() error {
 	return _BpfClose(
 		p.FromPod,
+		p.FromProber,
 		p.FromUnderlay,
 	)
 }

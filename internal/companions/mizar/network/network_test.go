@@ -133,8 +133,11 @@ func TestPlaceSpreadsTheOwners(t *testing.T) {
 
 func TestRoutes(t *testing.T) {
 	provisioned := api.Progress{State: api.StateProvisioned}
+	vpcs := []api.Vpc{vpc("copy", 9, 1), vpc("blue", 2, 2), vpc("red", 1, 1), vpc("new", 3, 0)}
+	vpcs[1].UID, vpcs[2].UID = "of-blue", "of-red"
+	NewWithT(t).Expect(network.TagOf(&vpcs[1])).NotTo(Equal(network.TagOf(&vpcs[2])))
 	routes := network.Routes(network.Objects{
-		Vpcs: []api.Vpc{vpc("copy", 9, 1), vpc("blue", 2, 2), vpc("red", 1, 1), vpc("new", 3, 0)},
+		Vpcs: slices.Clone(vpcs),
 		Subnets: []api.Subnet{
 			subnet("red", "second", 1, "10.0.1.0", 24, 1), subnet("red", "first", 1, "10.0.0.0", 24, 1), subnet("red", "refused", 1, "10.0.0.0", 25, 0),
 			subnet("blue", "first", 1, "10.0.0.0", 24, 2), subnet("copy", "first", 1, "10.0.9.0", 24, 1),
@@ -148,7 +151,7 @@ func TestRoutes(t *testing.T) {
 	})
 	a, first := []netip.Addr{netip.MustParseAddr("192.0.2.1")}, netip.MustParsePrefix("10.0.0.0/24")
 	NewWithT(t).Expect(routes, routes.Validate()).To(Equal(daemonapi.VPCs{
-		{VNI: 1, Tenant: "red", Subnets: []daemonapi.Subnet{{Range: first, Bouncers: a}, {Range: netip.MustParsePrefix("10.0.1.0/24")}}},
-		{VNI: 2, Tenant: "blue", Dividers: a, Subnets: []daemonapi.Subnet{{Range: first}}},
+		{VNI: 1, Tenant: "red", Tag: network.TagOf(&vpcs[2]), Subnets: []daemonapi.Subnet{{Range: first, Bouncers: a}, {Range: netip.MustParsePrefix("10.0.1.0/24")}}},
+		{VNI: 2, Tenant: "blue", Tag: network.TagOf(&vpcs[1]), Dividers: a, Subnets: []daemonapi.Subnet{{Range: first}}},
 	}))
 }

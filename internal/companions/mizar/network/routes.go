@@ -2,6 +2,9 @@ package network
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/binary"
+	"maps"
 	"net/netip"
 	"slices"
 
@@ -15,7 +18,6 @@ type Objects struct {
 	Subnets  []api.Subnet
 	Bouncers []api.Bouncer
 	Dividers []api.Divider
-	// Droplets needs to hold only those with a bouncer or a divider.
 	Droplets []api.Droplet
 }
 
@@ -42,6 +44,27 @@ func olderFirst(a, b api.Vpc) int {
 	return cmp.Or(a.CreationTimestamp.Compare(b.CreationTimestamp.Time), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
 }
 
+// TagOf follows from the Vpc's UID, which no restore gives to another Vpc.
+func TagOf(vpc *api.Vpc) daemonapi.Tag {
+	sum := sha256.Sum256([]byte(vpc.UID))
+	return daemonapi.Tag(max(1, binary.BigEndian.Uint64(sum[:])))
+}
+
+// Peers has each Droplet with an address, whatever its state: a node that the operator cannot reach may still have running pods.
+func Peers(droplets []api.Droplet) daemonapi.Peers {
+	untagged := map[netip.Addr]bool{}
+	for i := range droplets {
+		if address, err := netip.ParseAddr(droplets[i].Spec.IP); err == nil && daemonapi.IsNode(address) {
+			untagged[address] = untagged[address] || droplets[i].AwaitsUpgrade()
+		}
+	}
+	peers := daemonapi.Peers{}
+	for _, address := range slices.SortedFunc(maps.Keys(untagged), netip.Addr.Compare) {
+		peers = append(peers, daemonapi.Peer{Address: address, Untagged: untagged[address]})
+	}
+	return peers
+}
+
 // Routes is what every node is told. The order of the objects does not show in it.
 func Routes(o Objects) daemonapi.VPCs {
 	states, ips := States(o.Droplets), map[string]string{}
@@ -64,7 +87,7 @@ func Routes(o Objects) daemonapi.VPCs {
 			continue
 		}
 		seen[vpc.Status.VNI] = true
-		route := daemonapi.VPC{VNI: daemonapi.VNI(vpc.Status.VNI), Tenant: vpc.Namespace, Dividers: serving(DividersOf(&vpc, o.Dividers))} //nolint:gosec // It has 24 bits.
+		route := daemonapi.VPC{VNI: daemonapi.VNI(vpc.Status.VNI), Tenant: vpc.Namespace, Tag: TagOf(&vpc), Dividers: serving(DividersOf(&vpc, o.Dividers))} //nolint:gosec // It has 24 bits.
 		for i := range o.Subnets {
 			if subnet := &o.Subnets[i]; subnet.In(&vpc) {
 				if prefix, err := ParseRange(subnet.Spec.Range); err == nil {

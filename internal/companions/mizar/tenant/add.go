@@ -1,5 +1,5 @@
 // Package tenant is the operator of one tenant partition. It gives each scheduled pod an address in the tenant's VPC,
-// and tells the pod's node and the subnet's bouncers.
+// tells the pod's node and the subnet's bouncers, and tells each node with pods of the Services.
 package tenant
 
 import (
@@ -9,6 +9,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/fields"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
@@ -46,7 +47,7 @@ type Operator struct {
 func CacheOptions() cache.Options {
 	return cache.Options{ByObject: map[client.Object]cache.ByObject{
 		&corev1.Pod{}: {Field: fields.OneTermNotEqualSelector("spec.nodeName", ""), Transform: slimPod},
-	}}
+	}, DefaultTransform: cache.TransformStripManagedFields()}
 }
 
 func slimPod(object any) (any, error) {
@@ -54,14 +55,19 @@ func slimPod(object any) (any, error) {
 	if !ok {
 		return object, nil
 	}
-	return &corev1.Pod{
+	slim := &corev1.Pod{
 		ObjectMeta: metav1.ObjectMeta{
 			Namespace: pod.Namespace, Name: pod.Name, UID: pod.UID, ResourceVersion: pod.ResourceVersion, DeletionTimestamp: pod.DeletionTimestamp,
 			Annotations: map[string]string{api.AnnotationVPC: pod.Annotations[api.AnnotationVPC], api.AnnotationSubnet: pod.Annotations[api.AnnotationSubnet]},
 		},
 		Spec:   corev1.PodSpec{NodeName: pod.Spec.NodeName, HostNetwork: pod.Spec.HostNetwork},
 		Status: corev1.PodStatus{Phase: pod.Status.Phase, PodIP: pod.Status.PodIP},
-	}, nil
+	}
+	// One probe stands for all, since they have one address.
+	if address := api.ProbeAddressOf(pod); address.IsValid() {
+		slim.Spec.Containers = []corev1.Container{{LivenessProbe: &corev1.Probe{ProbeHandler: corev1.ProbeHandler{TCPSocket: &corev1.TCPSocketAction{Host: address.String()}}}}}
+	}
+	return slim, nil
 }
 
 // MizarCacheOptions are for the Mizar partition, where we may read only the Droplets and the tenant's own namespace.
@@ -101,17 +107,23 @@ func (o Operator) AddToManager(ctx context.Context, mgr manager.Manager, partiti
 	}
 
 	o.addWebhooks(mgr, objects)
-	w := watches{pods, objects}
+	w, recorder := watches{pods, objects}, mgr.GetEventRecorder("mizar-tenant-operator")
 	addresses := &podReconciler{
-		vpc: o.VPC, partition: identity, pods: pods, directPods: mgr.GetAPIReader(), mizar: mizar, events: mgr.GetEventRecorder("mizar-tenant-operator"),
+		vpc: o.VPC, partition: identity, pods: pods, directPods: mgr.GetAPIReader(), mizar: mizar, events: recorder,
 	}
+	services := &serviceReconciler{vpc: o.VPC, partition: pods, objects: objects, events: recorder, nodes: &kube.Waker{}}
 	return errors.Join(
 		kube.AddController(mgr, "pod", kube.ControllerOptions(podWorkers), addresses,
 			kube.OnChange(pods, &corev1.Pod{}, podChanged),
 			kube.OnChange(objects, &api.Endpoint{}, w.wakePodOfEndpoint),
 			kube.OnChange(objects, &api.Subnet{}, w.wakePodsOfSubnet),
 			kube.OnChange(objects, &api.Vpc{}, wakeWaitingPods[*api.Vpc](w))),
-		kube.AddController(mgr, "node", kube.ControllerOptions(nodeWorkers), &nodeReconciler{o, mizar},
+		kube.AddController(mgr, "service", kube.ControllerOptions(1), services,
+			kube.OnChange(pods, &corev1.Service{}, kube.OneRequest),
+			kube.OnChange(pods, &discoveryv1.EndpointSlice{}, kube.OneRequest),
+			kube.OnChange(objects, &api.Vpc{}, kube.OneRequest)),
+		kube.AddController(mgr, "node", kube.ControllerOptions(nodeWorkers), &nodeReconciler{o, mizar, services},
+			services.nodes,
 			kube.OnChange(objects, &api.Endpoint{}, w.wakeNodesOfEndpoint),
 			kube.OnChange(objects, &api.Bouncer{}, w.bouncerChanged),
 			kube.OnChange(objects, &api.Droplet{}, w.dropletChanged),

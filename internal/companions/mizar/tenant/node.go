@@ -26,7 +26,8 @@ const parallelWrites = 8
 type nodeReconciler struct {
 	Operator
 
-	mizar kube.Server
+	mizar    kube.Server
+	services *serviceReconciler
 }
 
 // nodePass is what one reconcile has seen.
@@ -58,6 +59,9 @@ func (r *nodeReconciler) Reconcile(ctx context.Context, request reconcile.Reques
 	}
 
 	members, err := p.members(ctx)
+	if err == nil && len(members.Pods) > 0 && !p.droplet.AwaitsUpgrade() {
+		members.Services, err = r.services.current(ctx)
+	}
 	if err != nil {
 		return reconcile.Result{}, err
 	}
@@ -111,8 +115,7 @@ func (p *nodePass) addressOf(endpoint *api.Endpoint) netip.Prefix {
 func (p *nodePass) members(ctx context.Context) (members daemonapi.Members, err error) {
 	for i := range p.endpoints {
 		if endpoint := &p.endpoints[i]; endpoint.Status.State != api.StateReleasing && p.addressOf(endpoint).IsValid() {
-			address := p.addressOf(endpoint)
-			members.Pods = append(members.Pods, daemonapi.Pod{UID: string(endpoint.Spec.Pod.UID), Address: address, Gateway: network.Gateway(address)})
+			members.Pods = append(members.Pods, p.podOf(endpoint))
 		}
 	}
 	for _, bouncer := range p.bouncers {
@@ -125,6 +128,15 @@ func (p *nodePass) members(ctx context.Context) (members daemonapi.Members, err 
 	slices.SortFunc(members.Pods, func(a, b daemonapi.Pod) int { return a.Address.Compare(b.Address) })
 	slices.SortFunc(members.Endpoints, func(a, b daemonapi.Endpoint) int { return a.Address.Compare(b.Address) })
 	return members, nil
+}
+
+func (p *nodePass) podOf(endpoint *api.Endpoint) daemonapi.Pod {
+	address := p.addressOf(endpoint)
+	pod := daemonapi.Pod{UID: string(endpoint.Spec.Pod.UID), Address: address, Gateway: network.Gateway(address)}
+	if probeAddress, err := netip.ParseAddr(endpoint.Spec.ProbeIP); err == nil && api.IsProbeAddress(probeAddress) && !p.droplet.AwaitsUpgrade() {
+		pod.ProbeAddress = probeAddress
+	}
+	return pod
 }
 
 // endpointsOf leaves out the pods on a node without an address, which their own Endpoints report.

@@ -180,10 +180,14 @@ func (r *podReconciler) claim(ctx context.Context, pod *corev1.Pod, subnet *api.
 		slices.ContainsFunc(users.Items, func(user corev1.Pod) bool { return user.UID != pod.UID }) {
 		return false, err
 	}
+	var probeIP string
+	if probeAddress := api.ProbeAddressOf(pod); probeAddress.IsValid() {
+		probeIP = probeAddress.String()
+	}
 	err := r.mizar.Client.Create(ctx, &api.Endpoint{
 		ObjectMeta: metav1.ObjectMeta{Namespace: r.vpc.Namespace, Name: api.EndpointName(r.vpc.Name, address.String()), Finalizers: []string{api.Finalizer}},
 		Spec: api.EndpointSpec{
-			VPC: r.vpc.Name, Subnet: subnet.Name, IP: address.String(), Droplet: pod.Spec.NodeName,
+			VPC: r.vpc.Name, Subnet: subnet.Name, IP: address.String(), Droplet: pod.Spec.NodeName, ProbeIP: probeIP,
 			Pod: api.PodReference{Partition: r.partition, Namespace: pod.Namespace, Name: pod.Name, UID: pod.UID},
 		},
 	})

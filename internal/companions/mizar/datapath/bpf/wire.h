@@ -18,6 +18,7 @@ enum hop {
 	HOP_DIVIDER,    // Pass it to a bouncer of the destination's subnet.
 	HOP_BOUNCER,    // Pass it to the destination's node, or answer its ARP request.
 	HOP_BOUNCED,    // Deliver it.
+	HOP_ECHO,       // Send it back to the daemon's own port. It has no frame.
 };
 
 // A Geneve header with our one option.
@@ -66,6 +67,10 @@ struct frame {
 	__be32 source, destination;
 	struct ethernet ethernet;
 	struct arp arp;
+	// These are of the IP header.
+	__be16 id, fragment;
+	__u8 protocol;
+	bool has_options;
 };
 
 // A MAC follows from the address, so the ARP entries of other pods stay right when an address is reused.
@@ -108,6 +113,10 @@ static __always_inline bool read_ip(struct __sk_buff *skb, __u32 offset, struct 
 		return false;
 	frame->source = ip.saddr;
 	frame->destination = ip.daddr;
+	frame->id = ip.id;
+	frame->fragment = ip.frag_off;
+	frame->protocol = ip.protocol;
+	frame->has_options = ip.ihl != 5;
 	__u32 length = bpf_ntohs(ip.tot_len);
 	return ip.version == 4 && ip.ihl >= 5 && length >= ip.ihl * 4 && offset + length <= skb->len;
 }
@@ -130,6 +139,25 @@ static __always_inline bool write_ethernet(struct __sk_buff *skb, __u32 offset, 
 {
 	struct ethernet ethernet = {mac_of(frame->destination), mac_of(frame->source), frame->ethernet.protocol};
 	return !bpf_skb_store_bytes(skb, offset, &ethernet, ETH_HLEN, flags);
+}
+
+// Between nodes, the inner MACs carry the VPC's tag. They are free for that, since the last node makes them anew from the addresses.
+#define TAG_PREFIX bpf_htons(0x0274)
+
+static __always_inline bool write_tag(struct __sk_buff *skb, const struct tag *tag)
+{
+	struct mac macs[] = {{TAG_PREFIX, tag->high}, {TAG_PREFIX, tag->low}};
+	return !bpf_skb_store_bytes(skb, OVERHEAD, macs, sizeof(macs), BPF_F_RECOMPUTE_CSUM);
+}
+
+static __always_inline bool is_tagged(const struct ethernet *ethernet)
+{
+	return ethernet->destination.prefix == TAG_PREFIX;
+}
+
+static __always_inline bool has_tag(const struct ethernet *ethernet, const struct tag *tag)
+{
+	return is_tagged(ethernet) && ethernet->destination.address == tag->high && ethernet->source.address == tag->low;
 }
 
 // answer_arp turns the request at the offset into its reply.
@@ -165,13 +193,22 @@ static __always_inline bool is_well_formed(const struct tunnel *tunnel)
 	       got->protocol == want.protocol && got->option_class == want.option_class && got->option_length == want.option_length;
 }
 
+static __always_inline __u32 vni_of(const struct tunnel *tunnel)
+{
+	return bpf_ntohl(tunnel->geneve.vni) >> 8;
+}
+
+static __always_inline __sum16 fold(__u32 sum)
+{
+	sum = (sum & 0xffff) + (sum >> 16);
+	return ~(sum + (sum >> 16));
+}
+
 static __always_inline bool write_tunnel(struct __sk_buff *skb, struct tunnel *tunnel)
 {
 	tunnel->udp.check = 0;
 	tunnel->ip.check = 0;
-	__u32 sum = bpf_csum_diff(0, 0, (__be32 *)&tunnel->ip, sizeof(tunnel->ip), 0);
-	sum = (sum & 0xffff) + (sum >> 16);
-	tunnel->ip.check = ~(sum + (sum >> 16));
+	tunnel->ip.check = fold(bpf_csum_diff(0, 0, (__be32 *)&tunnel->ip, sizeof(tunnel->ip), 0));
 	return !bpf_skb_store_bytes(skb, ETH_HLEN, tunnel, sizeof(*tunnel), BPF_F_RECOMPUTE_CSUM);
 }
 
