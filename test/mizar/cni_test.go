@@ -87,7 +87,7 @@ var _ = Describe("The CNI plugin", func() {
 		DeferCleanup(func() {
 			Expect(cnitool("del")).To(BeEmpty())
 			Expect(namespace.Close()).To(Succeed())
-			Eventually(os.ReadDir).WithArguments(filepath.Join(node.PinDir, "links")).Should(ConsistOf(HaveField("Name()", "uplink")))
+			Eventually(os.ReadDir).WithArguments(filepath.Join(node.PinDir, "links")).Should(ConsistOf(HaveField("Name()", "uplink"), HaveField("Name()", "mizar-probes-in")))
 		})
 	})
 

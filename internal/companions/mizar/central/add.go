@@ -96,6 +96,7 @@ func (o Operator) AddToManager(ctx context.Context, mgr manager.Manager) error {
 			kube.OnChange(watched, &api.Droplet{}, w.replaceOnDropletChange)),
 		kube.AddController(mgr, "routes", kube.ControllerOptions(1), routes,
 			kube.OnChange(watched, &api.Droplet{}, peerChanged),
+			kube.OnChange(watched, &corev1.Node{}, nodeRemoved),
 			kube.OnChange(watched, &api.Vpc{}, kube.OneRequest),
 			kube.OnChange(watched, &api.Subnet{}, kube.OneRequest),
 			kube.OnChange(watched, &api.Bouncer{}, kube.OneRequest),

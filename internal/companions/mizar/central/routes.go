@@ -5,10 +5,12 @@ import (
 	"errors"
 	"sync"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
+	"github.com/kyma-project/kim/internal/companions/mizar/aggregator"
 	"github.com/kyma-project/kim/internal/companions/mizar/api"
 	"github.com/kyma-project/kim/internal/companions/mizar/daemonapi"
 	"github.com/kyma-project/kim/internal/companions/mizar/network"
@@ -53,11 +55,16 @@ func (r *routesReconciler) current(ctx context.Context) (_ *routes, err error) {
 
 // update needs the mutex.
 func (r *routesReconciler) update(ctx context.Context) error {
+	var nodes corev1.NodeList
 	objects, err := readObjects(ctx, r.cache)
-	if err != nil {
+	if err := errors.Join(err, r.cache.List(ctx, &nodes, client.UnsafeDisableDeepCopy)); err != nil {
 		return err
 	}
-	next := &routes{vpcs: network.Routes(objects), peers: network.Peers(objects.Droplets), relays: placed{objects.Bouncers, objects.Dividers}.droplets(), newDividers: map[string][]api.Divider{}}
+	var nodeIPs []string
+	for i := range nodes.Items {
+		nodeIPs = append(nodeIPs, aggregator.InternalIPv4(&nodes.Items[i]))
+	}
+	next := &routes{vpcs: network.Routes(objects), peers: network.Peers(objects.Droplets, nodeIPs), relays: placed{objects.Bouncers, objects.Dividers}.droplets(), newDividers: map[string][]api.Divider{}}
 	var vpcsErr, peersErr error
 	next.vpcsDigest, vpcsErr = next.vpcs.Digest()
 	next.peersDigest, peersErr = next.peers.Digest()

@@ -70,3 +70,10 @@ func peerChanged(ctx context.Context, c kube.Change[*api.Droplet], queue kube.Qu
 		kube.OneRequest(ctx, c, queue)
 	}
 }
+
+// nodeRemoved is needed for a Node without a Droplet. Every other change of a Node shows in its Droplet.
+func nodeRemoved(ctx context.Context, c kube.Change[*corev1.Node], queue kube.Queue) {
+	if c.After == nil {
+		kube.OneRequest(ctx, c, queue)
+	}
+}

@@ -51,12 +51,19 @@ func TagOf(vpc *api.Vpc) daemonapi.Tag {
 }
 
 // Peers has each Droplet with an address, whatever its state: a node that the operator cannot reach may still have running pods.
-func Peers(droplets []api.Droplet) daemonapi.Peers {
+// It also has the Nodes' addresses, so that deleting a Droplet cuts no node off.
+func Peers(droplets []api.Droplet, nodeIPs []string) daemonapi.Peers {
 	untagged := map[netip.Addr]bool{}
-	for i := range droplets {
-		if address, err := netip.ParseAddr(droplets[i].Spec.IP); err == nil && daemonapi.IsNode(address) {
-			untagged[address] = untagged[address] || droplets[i].AwaitsUpgrade()
+	add := func(ip string, awaitsUpgrade bool) {
+		if address, err := netip.ParseAddr(ip); err == nil && daemonapi.IsNode(address) {
+			untagged[address] = untagged[address] || awaitsUpgrade
 		}
+	}
+	for i := range droplets {
+		add(droplets[i].Spec.IP, droplets[i].AwaitsUpgrade())
+	}
+	for _, ip := range nodeIPs {
+		add(ip, false)
 	}
 	peers := daemonapi.Peers{}
 	for _, address := range slices.SortedFunc(maps.Keys(untagged), netip.Addr.Compare) {
