@@ -5,6 +5,8 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+
+	"github.com/kyma-project/kim/test/mizar/lab"
 )
 
 var _ = Describe("An upgrade from the daemon of the release before tags", Label("upgrade"), func() {
@@ -24,7 +26,7 @@ var _ = Describe("An upgrade from the daemon of the release before tags", Label(
 			node.Daemon.Kill()
 			Expect(os.RemoveAll(node.PinDir)).To(Succeed())
 			Expect(os.RemoveAll(node.StateDir)).To(Succeed())
-			node.Daemon.UseBinary("mizar-before-tags")
+			node.Daemon.UseBinary(lab.EarlierRelease)
 			Expect(node.Daemon.Start(ctx)).To(Succeed())
 		}
 		expectVersions(0)

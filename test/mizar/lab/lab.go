@@ -84,6 +84,9 @@ func (l *Lab) prepare(context.Context) (err error) {
 	if _, err := os.Stat(filepath.Join(l.Bin, "kube-scheduler")); err == nil {
 		programs, l.HasSchedulers = append(programs, "kube-scheduler"), true
 	}
+	if _, err := os.Stat(filepath.Join(l.Bin, EarlierRelease)); err == nil {
+		programs = append(programs, EarlierRelease)
+	}
 	l.launcher, err = landscape.NewLauncherFor(l.Bin, l.Dir, programs...)
 	if err != nil {
 		return fmt.Errorf("'make mizar-lab' provides the programs: %w", err)

@@ -139,7 +139,10 @@ func (p *Program) Replica() (*Program, error) {
 	return p.lab.newOperator(p.name+"-replica", args)
 }
 
-// UseBinary makes the program's next runs those of another file in the lab's Bin.
+// EarlierRelease is the binary of the release before tags, which only the test of an upgrade builds.
+const EarlierRelease = "mizar-before-tags"
+
+// UseBinary makes the program's next runs those of "mizar" or of EarlierRelease.
 func (p *Program) UseBinary(name string) {
 	p.binary = name
 }
