@@ -80,6 +80,15 @@ func measureCentral(b *testing.B) {
 		report("  the central operator's CPU", cpu()-used, "s")
 	}
 	settled := func(g Gomega) {
+		// These VPCs have no tenants' operators, which would fill their bouncers.
+		var bouncers api.BouncerList
+		g.Expect(world.Mizar.List(ctx, &bouncers, client.InNamespace("default"))).To(Succeed())
+		for _, bouncer := range bouncers.Items {
+			if bouncer.Status.State != api.StateProvisioned {
+				bouncer.Status.State = api.StateProvisioned
+				g.Expect(world.Mizar.Status().Update(ctx, &bouncer)).To(Succeed())
+			}
+		}
 		var all api.VpcList
 		var subnets api.SubnetList
 		g.Expect(world.Mizar.List(ctx, &all)).To(Succeed())

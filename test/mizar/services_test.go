@@ -149,6 +149,43 @@ var _ = Describe("A Service", func() {
 		Expect(caller.answerers(service)()).To(ConsistOf(staying.Name))
 	})
 
+	It("keeps an idle connection while more flows come and go than a node remembers", func() {
+		caller, backend := run(red, "rp1-a"), run(red, "rp2-a")
+		var listener net.Listener
+		Expect(backend.Do(func() (err error) {
+			listener, err = net.Listen("tcp4", fmt.Sprint(":", streamPort))
+			return err
+		})).To(Succeed())
+		DeferCleanup(listener.Close)
+		quiet := must(red.Expose(ctx, unique("service"), "", streamPort))
+		DeferCleanup(func() { Expect(red.Delete(ctx, quiet.Service)).To(Succeed()) })
+		Expect(quiet.SetBackends(ctx, []*lab.Sandbox{backend.Sandbox})).To(Succeed())
+		var busy []*lab.Service
+		for range 3 {
+			other := run(red, "rp1-b")
+			busy = append(busy, expose(red, "", other))
+			Eventually(caller.ask(busy[len(busy)-1])).Should(Equal(other.Name))
+		}
+		clientEnd := caller.open("tcp4", quiet)
+		serverEnd := must(listener.Accept())
+		DeferCleanup(serverEnd.Close)
+
+		Expect(caller.Do(func() (err error) {
+			for port := 35000; port < 55000 && err == nil; port++ {
+				socket := must(net.ListenUDP("udp4", &net.UDPAddr{Port: port}))
+				for _, service := range busy {
+					_, sendErr := socket.WriteToUDPAddrPort(nil, netip.AddrPortFrom(service.Address, lab.ServicePort))
+					err = errors.Join(err, sendErr)
+				}
+				err = errors.Join(err, socket.Close())
+			}
+			return err
+		})).To(Succeed())
+		Expect(fmt.Fprintln(serverEnd, "news")).Error().NotTo(HaveOccurred())
+		Expect(clientEnd.SetDeadline(time.Now().Add(patience))).To(Succeed())
+		Expect(bufio.NewReader(clientEnd).ReadString('\n')).To(Equal("news\n"))
+	})
+
 	It("keeps a UDP socket with its backend while that is ready", func() {
 		caller, first := run(red, "rp1-a"), run(red, "rp2-a")
 		service := expose(red, "", first)

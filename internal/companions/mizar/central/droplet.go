@@ -96,12 +96,15 @@ func (r *dropletReconciler) Reconcile(ctx context.Context, request reconcile.Req
 		pause := min(max(silence, 100*time.Millisecond), r.DaemonTimeout/3)
 		return reconcile.Result{RequeueAfter: pause}, nil
 	}
+	if err := r.markDividers(ctx, current.newDividers[droplet.Name]); err != nil {
+		return reconcile.Result{}, err
+	}
 	// No watch tells us that a daemon has died, or has lost its state.
 	period := r.ResyncPeriod
 	if current.relays.Has(droplet.Name) {
 		period = min(period, r.DaemonTimeout/3)
 	}
-	return reconcile.Result{RequeueAfter: wait.Jitter(period, 0.1)}, r.markDividers(ctx, current.newDividers[droplet.Name])
+	return reconcile.Result{RequeueAfter: wait.Jitter(period, 0.1)}, nil
 }
 
 // removeUnlessLeftOut is careful, since without the Droplet the tenants' operators give its pods' addresses to others.

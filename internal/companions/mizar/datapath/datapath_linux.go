@@ -62,6 +62,7 @@ type Datapath struct {
 	backends      table[bpfBackendSlot, bpfBackend]
 	readyBackends table[bpfReadyBackend, bool]
 	flows         flowTables
+	established   flowTables
 }
 
 // Open loads the programs over the pinned maps, and swaps them into the pinned links, so that no packet is lost.
@@ -91,7 +92,8 @@ func Open(options Options) (*Datapath, error) {
 	maps := d.objects.bpfMaps
 	if err := errors.Join(d.pods.open(maps.Pods), d.interfaces.open(maps.Interfaces), d.bouncers.open(maps.Bouncers),
 		d.dividers.open(maps.Dividers), d.endpoints.open(maps.Endpoints), d.tags.open(maps.Tags), d.peers.open(maps.Peers), d.silent.open(maps.Silent), d.probed.open(maps.Probed),
-		d.services.open(maps.Services), d.backends.open(maps.Backends), d.readyBackends.open(maps.ReadyBackends), d.flows.open(maps.Flows)); err != nil {
+		d.services.open(maps.Services), d.backends.open(maps.Backends), d.readyBackends.open(maps.ReadyBackends),
+		d.flows.open(maps.Flows), d.established.open(maps.Established)); err != nil {
 		return nil, err
 	}
 	if err := d.attach(uplinkPin, uplink.Index, d.objects.FromUnderlay); err != nil {
@@ -142,7 +144,7 @@ func (d *Datapath) load(options Options) error {
 		variables.ProberAddress.Set(wireAddress(api.ProberAddress)), variables.ProberIfindex.Set(uint32(d.proberIndex))); err != nil {
 		return err
 	}
-	d.flows.spec = spec.Maps["flows"].InnerMap.Copy()
+	d.flows.spec, d.established.spec = spec.Maps["flows"].InnerMap.Copy(), spec.Maps["established"].InnerMap.Copy()
 	return spec.LoadAndAssign(&d.objects, &ebpf.CollectionOptions{Maps: ebpf.MapOptions{PinPath: options.PinDir}})
 }
 

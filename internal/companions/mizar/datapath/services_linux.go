@@ -37,9 +37,10 @@ func (d *Datapath) SetServices(vni daemonapi.VNI, members daemonapi.Members) err
 	var tableErr error
 	switch {
 	case len(members.Pods) == 0:
-		tableErr = d.flows.remove(func(other uint32) bool { return other == uint32(vni) })
+		isIt := func(other uint32) bool { return other == uint32(vni) }
+		tableErr = errors.Join(d.flows.remove(isIt), d.established.remove(isIt))
 	case len(members.Services) > 0:
-		tableErr = d.flows.ensure(uint32(vni))
+		tableErr = errors.Join(d.flows.ensure(uint32(vni)), d.established.ensure(uint32(vni)))
 	}
 	// In this order, a count never reaches past the slots that are filled.
 	if err := errors.Join(tableErr, d.backends.put(slots), d.readyBackends.put(ready)); err != nil {
@@ -60,7 +61,7 @@ func (d *Datapath) forgetServices(gone func(vni uint32) bool) error {
 		d.services.replace(nil, func(key bpfService, _ uint32) bool { return gone(key.Vni) }),
 		d.backends.replace(nil, func(key bpfBackendSlot, _ bpfBackend) bool { return gone(key.Service.Vni) }),
 		d.readyBackends.replace(nil, func(key bpfReadyBackend, _ bool) bool { return gone(key.Service.Vni) }),
-		d.flows.remove(gone),
+		d.flows.remove(gone), d.established.remove(gone),
 	)
 }
 

@@ -132,6 +132,7 @@ const (
 	bpfMapCounters       = "counters"
 	bpfMapDividers       = "dividers"
 	bpfMapEndpoints      = "endpoints"
+	bpfMapEstablished    = "established"
 	bpfMapFlows          = "flows"
 	bpfMapInterfaces     = "interfaces"
 	bpfMapPaths          = "paths"
@@ -210,6 +211,7 @@ type bpfMapSpecs struct {
 	Counters      *ebpf.MapSpec `ebpf:"counters"`
 	Dividers      *ebpf.MapSpec `ebpf:"dividers"`
 	Endpoints     *ebpf.MapSpec `ebpf:"endpoints"`
+	Established   *ebpf.MapSpec `ebpf:"established"`
 	Flows         *ebpf.MapSpec `ebpf:"flows"`
 	Interfaces    *ebpf.MapSpec `ebpf:"interfaces"`
 	Paths         *ebpf.MapSpec `ebpf:"paths"`
@@ -260,6 +262,7 @@ type bpfMaps struct {
 	Counters      *ebpf.Map `ebpf:"counters"`
 	Dividers      *ebpf.Map `ebpf:"dividers"`
 	Endpoints     *ebpf.Map `ebpf:"endpoints"`
+	Established   *ebpf.Map `ebpf:"established"`
 	Flows         *ebpf.Map `ebpf:"flows"`
 	Interfaces    *ebpf.Map `ebpf:"interfaces"`
 	Paths         *ebpf.Map `ebpf:"paths"`
@@ -280,6 +283,7 @@ func (m *bpfMaps) Close() error {
 		m.Counters,
 		m.Dividers,
 		m.Endpoints,
+		m.Established,
 		m.Flows,
 		m.Interfaces,
 		m.Paths,

@@ -153,6 +153,7 @@ MAP(probed, BPF_MAP_TYPE_HASH, __be32, __u32, 1 << 14, BPF_F_NO_PREALLOC);
 MAP(probe_flows, BPF_MAP_TYPE_LRU_HASH, struct flow_key, __be32, 1 << 15, 0);
 
 // The connections through Services, in one table for each VNI. A connection takes two entries.
+// Those that are established over TCP are in a second table too, where closed ones and UDP cannot push them out.
 struct {
 	__uint(type, BPF_MAP_TYPE_HASH_OF_MAPS);
 	__type(key, __u32);
@@ -165,4 +166,4 @@ struct {
 		__uint(value_size, sizeof(struct flow));
 		__uint(max_entries, 1 << 16);
 	});
-} flows SEC(".maps");
+} flows SEC(".maps"), established SEC(".maps");

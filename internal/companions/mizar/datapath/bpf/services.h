@@ -18,11 +18,45 @@ static __always_inline struct flow_key flow_key(enum flow_kind kind, __u32 ifind
 	return (struct flow_key){.ifindex = ifindex, .peer = peer, .peer_port = peer_port, .own_port = own_port, .protocol = protocol, .kind = kind};
 }
 
-static __always_inline void note_packet(struct flow *flow, const struct transport *transport)
+// The two tables of one VPC.
+struct tables {
+	void *recent, *established;
+};
+
+static __always_inline bool find_tables(struct tables *tables, __u32 vni)
+{
+	tables->recent = bpf_map_lookup_elem(&flows, &vni);
+	if (!tables->recent)
+		return false;
+	tables->established = bpf_map_lookup_elem(&established, &vni);
+	return !!tables->established;
+}
+
+static __always_inline struct flow *find_flow(const struct tables *tables, const struct flow_key *key)
+{
+	struct flow *flow = bpf_map_lookup_elem(tables->recent, key);
+	return flow ? flow : bpf_map_lookup_elem(tables->established, key);
+}
+
+// note_packet also keeps a TCP connection among the established ones from the backend's first answer to the first FIN or RST.
+static __always_inline void note_packet(const struct tables *tables, const struct flow_key *key, struct flow *flow, const struct transport *transport)
 {
 	flow->seen_ns = bpf_ktime_get_coarse_ns();
-	if (transport->flags & (TCP_FIN | TCP_RST))
-		flow->closing = true;
+	bool ends = transport->flags & (TCP_FIN | TCP_RST);
+	if (!ends && !(transport->flags & TCP_SYN))
+		return;
+	flow->closing = ends;
+	struct flow_key other_key = flow_key(key->kind == FLOW_IN ? FLOW_OUT : FLOW_IN, key->ifindex, key->protocol, flow->peer, flow->peer_port, flow->own_port);
+	struct flow other = {.seen_ns = flow->seen_ns, .peer = key->peer, .peer_port = key->peer_port, .own_port = key->own_port};
+	if (!ends) {
+		bpf_map_update_elem(tables->established, key, flow, BPF_ANY);
+		bpf_map_update_elem(tables->established, &other_key, &other, BPF_ANY);
+	} else if (bpf_map_lookup_elem(tables->established, key)) {
+		bpf_map_update_elem(tables->recent, key, flow, BPF_NOEXIST);
+		bpf_map_update_elem(tables->recent, &other_key, &other, BPF_NOEXIST);
+		bpf_map_delete_elem(tables->established, key);
+		bpf_map_delete_elem(tables->established, &other_key);
+	}
 }
 
 // note_fragments is for the first fragment. The others have no ports, and find their new peer by the packet's ID.
@@ -35,26 +69,26 @@ static __always_inline void note_fragments(void *table, enum flow_kind kind, con
 }
 
 // take_port makes the entry for the replies, unless a living connection to the same backend has the port.
-static __always_inline bool take_port(void *table, const struct flow_key *out, const struct flow *to)
+static __always_inline bool take_port(const struct tables *tables, const struct flow_key *out, const struct flow *to)
 {
 	struct flow_key in = flow_key(FLOW_IN, out->ifindex, out->protocol, to->peer, to->peer_port, to->own_port);
-	struct flow *earlier = bpf_map_lookup_elem(table, &in);
+	struct flow *earlier = find_flow(tables, &in);
 	if (earlier && (earlier->peer != out->peer || earlier->peer_port != out->peer_port || earlier->own_port != out->own_port)) {
 		struct flow_key owner = flow_key(FLOW_OUT, out->ifindex, out->protocol, earlier->peer, earlier->peer_port, earlier->own_port);
-		struct flow *owners = bpf_map_lookup_elem(table, &owner);
+		struct flow *owners = find_flow(tables, &owner);
 		if (owners && owners->peer == to->peer && owners->peer_port == to->peer_port && owners->own_port == to->own_port) {
 			__u64 idle = to->seen_ns - (owners->seen_ns > earlier->seen_ns ? owners->seen_ns : earlier->seen_ns);
 			if (out->protocol == IPPROTO_UDP ? (__s64)idle < (__s64)UDP_IDLE_NS : !(owners->closing | earlier->closing) || (__s64)idle < (__s64)CLOSING_NS)
 				return false;
-			bpf_map_delete_elem(table, &owner);
+			bpf_map_delete_elem(tables->recent, &owner);
 		}
 	}
 	struct flow back = {.seen_ns = to->seen_ns, .peer = out->peer, .peer_port = out->peer_port, .own_port = out->own_port};
-	return !bpf_map_update_elem(table, &in, &back, BPF_ANY);
+	return !bpf_map_update_elem(tables->recent, &in, &back, BPF_ANY);
 }
 
 // open_flow chooses by a hash, so a connection whose entry was evicted gets the same backend and port again while the backends are the same.
-static __always_inline enum translation open_flow(void *table, const struct service *service, const struct flow_key *out, __be32 client, struct flow *to)
+static __always_inline enum translation open_flow(const struct tables *tables, const struct service *service, const struct flow_key *out, __be32 client, struct flow *to)
 {
 	__u32 *count = bpf_map_lookup_elem(&services, service);
 	if (!count)
@@ -73,8 +107,8 @@ static __always_inline enum translation open_flow(void *table, const struct serv
 	for (int attempt = 0; attempt < PORT_ATTEMPTS; attempt++, place = bpf_get_prandom_u32()) {
 		to->own_port = bpf_htons(FIRST_PORT + place % PORTS);
 		// The client may be a backend of the same kind, and listen on that port.
-		if (to->own_port != to->peer_port && take_port(table, out, to))
-			return bpf_map_update_elem(table, out, to, BPF_ANY) ? NO_PORT : TRANSLATED;
+		if (to->own_port != to->peer_port && take_port(tables, out, to))
+			return bpf_map_update_elem(tables->recent, out, to, BPF_ANY) ? NO_PORT : TRANSLATED;
 	}
 	return NO_PORT;
 }
@@ -89,14 +123,14 @@ static __always_inline bool keeps_backend(const struct service *service, const s
 // to_backend is for a pod's packet to an address outside its VPC's subnets.
 static __always_inline enum translation to_backend(struct __sk_buff *skb, __u32 vni, struct frame *frame)
 {
-	void *table = bpf_map_lookup_elem(&flows, &vni);
-	if (!table || !is_tcp_or_udp(frame))
+	struct tables tables;
+	if (!find_tables(&tables, vni) || !is_tcp_or_udp(frame))
 		return NOT_A_SERVICE;
 	struct transport transport = {};
 	bool has_ports = read_transport(skb, frame, &transport);
 	struct flow_key key = has_ports ? flow_key(FLOW_OUT, skb->ifindex, frame->protocol, frame->destination, transport.destination, transport.source) :
 					  flow_key(FRAGMENTS_OUT, skb->ifindex, frame->protocol, frame->destination, 0, frame->id);
-	struct flow to = {}, *known = bpf_map_lookup_elem(table, &key);
+	struct flow to = {}, *known = find_flow(&tables, &key);
 	if (!has_ports) {
 		if (!known || !is_later_fragment(frame))
 			return NOT_A_SERVICE;
@@ -105,19 +139,19 @@ static __always_inline enum translation to_backend(struct __sk_buff *skb, __u32 
 
 	struct service service = {.vni = vni, .address = frame->destination, .port = transport.destination, .protocol = frame->protocol};
 	if (known && keeps_backend(&service, known, &transport)) {
-		note_packet(known, &transport);
 		to = *known;
+		note_packet(&tables, &key, known, &transport);
 	} else {
-		enum translation opened = open_flow(table, &service, &key, frame->source, &to);
+		enum translation opened = open_flow(&tables, &service, &key, frame->source, &to);
 		if (opened != TRANSLATED)
 			return opened;
 	}
-	note_fragments(table, FRAGMENTS_OUT, &key, frame, &to);
+	note_fragments(tables.recent, FRAGMENTS_OUT, &key, frame, &to);
 	return set_destination(skb, frame, to.peer) && set_ports(skb, frame, &transport, to.own_port, to.peer_port) ? TRANSLATED : NOT_REWRITTEN;
 }
 
 // error_from_backend changes the packet that an ICMP error quotes, since the client's socket knows only the Service.
-static __always_inline enum translation error_from_backend(struct __sk_buff *skb, void *table, __u32 ifindex, struct frame *frame)
+static __always_inline enum translation error_from_backend(struct __sk_buff *skb, const struct tables *tables, __u32 ifindex, struct frame *frame)
 {
 	struct {
 		struct icmp icmp;
@@ -128,7 +162,7 @@ static __always_inline enum translation error_from_backend(struct __sk_buff *skb
 	    (error.icmp.type != ICMP_UNREACHABLE && error.icmp.type != ICMP_TIME_EXCEEDED) || error.ip.ihl != 5)
 		return NOT_A_SERVICE;
 	struct flow_key key = flow_key(FLOW_IN, ifindex, error.ip.protocol, error.ip.daddr, error.destination, error.source);
-	struct flow *known = bpf_map_lookup_elem(table, &key);
+	struct flow *known = find_flow(tables, &key);
 	if (!known)
 		return NOT_A_SERVICE;
 	const __u32 quote = PORTS_AT + sizeof(struct icmp);
@@ -145,28 +179,28 @@ static __always_inline enum translation error_from_backend(struct __sk_buff *skb
 // from_backend is for each packet that is about to reach a pod.
 static __always_inline enum translation from_backend(struct __sk_buff *skb, __u32 vni, __u32 ifindex, struct frame *frame)
 {
-	void *table = bpf_map_lookup_elem(&flows, &vni);
-	if (!table || is_arp(frame))
+	struct tables tables;
+	if (!find_tables(&tables, vni) || is_arp(frame))
 		return NOT_A_SERVICE;
 	if (frame->protocol == IPPROTO_ICMP)
-		return error_from_backend(skb, table, ifindex, frame);
+		return error_from_backend(skb, &tables, ifindex, frame);
 	struct transport transport = {};
 	bool has_ports = read_transport(skb, frame, &transport);
 	if (!has_ports && !is_later_fragment(frame))
 		return NOT_A_SERVICE;
 	struct flow_key fragments = flow_key(FRAGMENTS_IN, ifindex, frame->protocol, frame->source, 0, frame->id);
 	struct flow_key key = has_ports ? flow_key(FLOW_IN, ifindex, frame->protocol, frame->source, transport.source, transport.destination) : fragments;
-	struct flow *known = opens_connection(&transport) ? 0 : bpf_map_lookup_elem(table, &key);
+	struct flow *known = opens_connection(&transport) ? 0 : find_flow(&tables, &key);
 	if (!known) {
 		// A reply through a Service may have had the same ID earlier.
 		if (has_ports && frame->fragment & bpf_htons(IP_MORE_FRAGMENTS))
-			bpf_map_delete_elem(table, &fragments);
+			bpf_map_delete_elem(tables.recent, &fragments);
 		return NOT_A_SERVICE;
 	}
-	note_packet(known, &transport);
 	struct flow to = *known;
+	note_packet(&tables, &key, known, &transport);
 	if (!has_ports)
 		return set_source(skb, frame, to.peer) ? TRANSLATED : NOT_REWRITTEN;
-	note_fragments(table, FRAGMENTS_IN, &key, frame, &to);
+	note_fragments(tables.recent, FRAGMENTS_IN, &key, frame, &to);
 	return set_source(skb, frame, to.peer) && set_ports(skb, frame, &transport, to.peer_port, to.own_port) ? TRANSLATED : NOT_REWRITTEN;
 }
