@@ -11,28 +11,13 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-logr/logr"
 	"k8s.io/apimachinery/pkg/util/validation"
-	"sigs.k8s.io/controller-runtime/pkg/log"
-	"sigs.k8s.io/controller-runtime/pkg/manager/signals"
 
 	"github.com/kyma-project/kim/internal/companions/mizar/api"
 	"github.com/kyma-project/kim/internal/companions/mizar/authority"
 	"github.com/kyma-project/kim/internal/companions/mizar/network"
 	"github.com/kyma-project/kim/internal/companions/mizar/provision"
 )
-
-const createTenant = "create-tenant"
-
-// runInTerminal reports an error as plain text, since a person reads it.
-func runInTerminal(run func(context.Context) error) {
-	flag.Parse()
-	log.SetLogger(logr.Discard())
-	if err := run(signals.SetupSignalHandler()); err != nil {
-		fmt.Fprintln(os.Stderr, "Error:", err)
-		os.Exit(1)
-	}
-}
 
 func bindCreateTenant(flags *flag.FlagSet) func(context.Context) error {
 	var t provision.Tenant
@@ -43,26 +28,20 @@ func bindCreateTenant(flags *flag.FlagSet) func(context.Context) error {
 	partitions := bindPartitions(flags, "NAME=KUBECONFIG, with an administrator's kubeconfig of a resource partition. Repeat it for each.")
 	caDir := flags.String("ca-dir", "", "The directory with ca.crt and ca.key of the authority that the daemons trust.")
 	outDir := flags.String("out-dir", "", "Where to write the static pods and their files.")
-	flags.DurationVar(&t.Validity, "validity", 365*24*time.Hour, "How long the certificates and the tokens last.")
-	flags.StringVar(&t.Image, "image", "kim-mizar:latest", "The image of the static pods.")
-	webhookPort := flags.Uint("webhook-port", provision.DefaultWebhookPort, "The port on loopback at which the operator serves the admission webhooks.")
-	privileged := bindPrivilegedNamespaces(flags)
+	choices := bindChoices(flags)
 
 	return func(ctx context.Context) error {
-		if err := errors.Join(require(flags, "name", "vpc-range", "kubeconfig", "mizar-kubeconfig", "ca-dir", "out-dir", "image"), partitions.validate()); err != nil {
+		if err := errors.Join(require(flags, "name", "vpc-range", "kubeconfig", "mizar-kubeconfig", "ca-dir", "out-dir"), partitions.validate()); err != nil {
 			return err
 		}
-		// An API server issues no shorter tokens.
-		if t.Validity < 10*time.Minute || *webhookPort == 0 || *webhookPort > math.MaxUint16 {
-			return errors.New("--validity must be at least 10m, and --webhook-port between 1 and 65535")
-		}
-		t.Resources, t.Retired, t.PrivilegedNamespaces, t.WebhookPort = partitions.served, *partitions.retired, *privileged, uint16(*webhookPort)
-		var rangeErr, ownErr, mizarErr, authorityErr error
+		t.Resources, t.Retired = partitions.served, *partitions.retired
+		var choicesErr, rangeErr, ownErr, mizarErr, authorityErr error
+		t.Choices, choicesErr = choices()
 		t.Range, rangeErr = parseVPCRange(*vpcRange)
 		t.Own, ownErr = loadKubeconfig(*kubeconfig)
 		t.Mizar, mizarErr = loadKubeconfig(*mizarKubeconfig)
 		t.Authority, authorityErr = authority.Load(*caDir)
-		if err := errors.Join(validateTenantName(t.Name), rangeErr, ownErr, mizarErr, authorityErr); err != nil {
+		if err := errors.Join(validateTenantName(t.Name), choicesErr, rangeErr, ownErr, mizarErr, authorityErr); err != nil {
 			return err
 		}
 		result, err := t.Create(ctx, *outDir)
@@ -78,6 +57,41 @@ func bindCreateTenant(flags *flag.FlagSet) func(context.Context) error {
 Repeat this command and the first step before %[4]s, when the credentials expire.
 `, t.Name, t.Range, *outDir, result.Expiry.UTC().Format(time.RFC3339))
 		return nil
+	}
+}
+
+// bindChoices binds the flags whose values a repeated run keeps. It returns what reads those that are given.
+func bindChoices(flags *flag.FlagSet) func() (provision.Choices, error) {
+	const kept = " Without this flag, an existing tenant keeps its own."
+	validity := flags.Duration("validity", provision.DefaultValidity, "How long the certificates and the tokens last."+kept)
+	image := flags.String("image", provision.DefaultImage, "The image of the static pods."+kept)
+	port := flags.Uint("webhook-port", provision.DefaultWebhookPort, "The port on loopback at which the operator serves the admission webhooks."+kept)
+	privileged := bindPrivilegedNamespaces(flags)
+	noPrivileged := flags.Bool("no-privileged-namespaces", false, "Clear the privileged namespaces, which an existing tenant otherwise keeps.")
+
+	return func() (choices provision.Choices, err error) {
+		// An API server issues no shorter tokens.
+		if *validity < 10*time.Minute || *port == 0 || *port > math.MaxUint16 {
+			return choices, errors.New("--validity must be at least 10m, and --webhook-port between 1 and 65535")
+		}
+		if *noPrivileged && len(*privileged) > 0 {
+			return choices, errors.New("--no-privileged-namespaces contradicts --privileged-namespace")
+		}
+		if *noPrivileged || len(*privileged) > 0 {
+			choices.PrivilegedNamespaces = privileged
+		}
+		webhookPort := uint16(*port)
+		flags.Visit(func(given *flag.Flag) {
+			switch given.Name {
+			case "validity":
+				choices.Validity = validity
+			case "image":
+				choices.Image = image
+			case "webhook-port":
+				choices.WebhookPort = &webhookPort
+			}
+		})
+		return choices, require(flags, "image")
 	}
 }
 

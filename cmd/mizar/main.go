@@ -8,6 +8,10 @@ import (
 	"os"
 	"slices"
 
+	"github.com/go-logr/logr"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/manager/signals"
+
 	"github.com/kyma-project/kim/internal/companions/mizar/cni"
 	"github.com/kyma-project/kim/internal/kube"
 	"github.com/kyma-project/kim/internal/release"
@@ -22,6 +26,12 @@ type role struct {
 	bind      func(*flag.FlagSet) func(context.Context) error
 }
 
+// A person runs these commands in a terminal.
+const (
+	createTenant = "create-tenant"
+	uninstall    = "uninstall"
+)
+
 var roles = []role{
 	{createTenant, "Create a tenant, and write the files of its static pods.", bindCreateTenant},
 	{"aggregator", "Serve the Nodes of all resource partitions in front of one partition's API server.", bindAggregator},
@@ -29,7 +39,7 @@ var roles = []role{
 	{"tenant", "Run the operator and the admission webhook of one tenant partition.", bindTenant},
 	{"daemon", "Run the data plane of one node.", bindDaemon},
 	{"install-cni", "Install the CNI plugin and its configuration on a node.", bindInstall},
-	{"uninstall", "Remove the eBPF programs, the CNI plugin and the daemon's files from a node.", bindUninstall},
+	{uninstall, "Remove the eBPF programs, the CNI plugin and the daemon's files from a node.", bindUninstall},
 }
 
 func main() {
@@ -57,7 +67,7 @@ func main() {
 	os.Args = append([]string{"mizar " + command}, os.Args[2:]...)
 	run := roles[i].bind(flag.CommandLine)
 	start := kube.Main
-	if command == createTenant {
+	if command == createTenant || command == uninstall {
 		start = runInTerminal
 	}
 	start(func(ctx context.Context) error {
@@ -66,6 +76,16 @@ func main() {
 		}
 		return run(ctx)
 	})
+}
+
+// runInTerminal reports an error as plain text, since a person reads it.
+func runInTerminal(run func(context.Context) error) {
+	flag.Parse()
+	log.SetLogger(logr.Discard())
+	if err := run(signals.SetupSignalHandler()); err != nil {
+		fmt.Fprintln(os.Stderr, "Error:", err)
+		os.Exit(1)
+	}
 }
 
 func usage() string {

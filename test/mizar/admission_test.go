@@ -2,6 +2,7 @@ package mizar_test
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 
@@ -90,6 +91,30 @@ var _ = Describe("The validation", func() {
 		Expect(try(manifest("batch/v1", "CronJob", `{schedule: "@daily", jobTemplate: {spec: {template: `+template+`}}}`))).To(Succeed())
 		refused := MatchRegexp("its pods will be refused: .*hostIPC=true")
 		Expect(warned).To(HaveExactElements(HavePrefix("trafficDistribution has no effect"), refused, refused))
+	})
+
+	It("warns of a template's subnet and VPC, of further networks, and of ports that Services use", func() {
+		const ports = `securityContext: {sysctls: [{name: net.ipv4.ip_local_port_range, value: "%d 60999"}]}`
+		for _, c := range []struct{ annotations, spec, warning string }{
+			{"mizar.com/subnet: missing", "", `its pods will be refused: the VPC red has no subnet "missing"`},
+			{"mizar.com/vpc: blue", "", `its pods will be refused: the annotation mizar.com/vpc names "blue"`},
+			{"k8s.v1.cni.cncf.io/networks: second", "", "k8s.v1.cni.cncf.io/networks has no effect"},
+			{"", fmt.Sprintf(ports, 32767), "ip_local_port_range starts at 32767"},
+			{"mizar.com/vpc: red, mizar.com/subnet: database", fmt.Sprintf(ports, 32768), ""},
+		} {
+			warned = nil
+			template := `{metadata: {labels: {a: b}, annotations: {` + c.annotations + `}}, spec: {containers: [{name: a, image: none}], ` + c.spec + `}}`
+			Expect(try(manifest("apps/v1", "Deployment", `{selector: {matchLabels: {a: b}}, template: `+template+`}`))).To(Succeed())
+			if c.warning == "" {
+				Expect(warned).To(BeEmpty())
+			} else {
+				Expect(warned).To(ConsistOf(ContainSubstring(c.warning)))
+			}
+		}
+		pod := manifest("v1", "Pod", `{containers: [{name: a, image: none}], `+fmt.Sprintf(ports, 1024)+`}`)
+		pod.SetAnnotations(map[string]string{"k8s.v1.cni.cncf.io/networks": "second"})
+		Expect(try(pod)).To(Succeed())
+		Expect(warned).To(ConsistOf(ContainSubstring("networks has no effect"), ContainSubstring("starts at 1024")))
 	})
 
 	It("lets the objects from before it be updated and deleted, and refuses new Services while the Service range overlaps the VPC", func() {

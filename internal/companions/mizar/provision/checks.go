@@ -9,8 +9,10 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/util/cert"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -21,10 +23,29 @@ import (
 	"github.com/kyma-project/kim/internal/kube"
 )
 
+// checkNoAggregators keeps an aggregator's address out of the kubeconfigs, with which the tenant's aggregator could call itself.
+func (c *creation) checkNoAggregators(ctx context.Context) error {
+	for _, p := range c.partitions() {
+		server, err := discovery.NewDiscoveryClientForConfig(p.config)
+		if err != nil {
+			return fmt.Errorf("the kubeconfig of %s: %w", p.title, err)
+		}
+		err = server.RESTClient().Get().AbsPath(aggregator.ReportPath).Do(ctx).Error()
+		if err == nil {
+			return fmt.Errorf("the kubeconfig of %s leads to an aggregator at %s; use one that leads to the API server itself", p.title, p.config.Host)
+		}
+		// An API server forbids an unknown path to an administrator whose role lists only resources.
+		if !apierrors.IsNotFound(err) && !apierrors.IsForbidden(err) {
+			return fmt.Errorf("reaching %s: %w", p.title, err)
+		}
+	}
+	return nil
+}
+
 // checkPartitionsDiffer keeps a tenant's webhooks out of a partition that serves all tenants.
 func (c *creation) checkPartitionsDiffer(ctx context.Context) error {
 	titles := map[types.UID]string{}
-	for _, p := range append([]partition{c.own, c.mizar}, c.resources...) {
+	for _, p := range c.partitions() {
 		var system corev1.Namespace
 		if err := p.Get(ctx, client.ObjectKey{Name: metav1.NamespaceSystem}, &system); err != nil {
 			return fmt.Errorf("reaching %s: %w", p.title, err)

@@ -23,10 +23,13 @@ import (
 // resourcesDir keeps a resource partition's files apart from own.kubeconfig, whatever the partition's name is.
 const resourcesDir = "resource-partitions"
 
+// clientCertDir has the certificate that names the tenant to the daemons.
+const clientCertDir = "tenant/tls"
+
 func (c *creation) issueCertificates(context.Context) error {
 	c.expiresAt(c.Authority.Certificate().NotAfter)
 	for dir, template := range map[string]x509.Certificate{
-		"tenant/tls":         authority.Client(daemonapi.GroupTenants, c.Name),
+		clientCertDir:        authority.Client(daemonapi.GroupTenants, c.Name),
 		"tenant/serving":     authority.Loopback(),
 		"aggregator/serving": authority.Loopback(),
 	} {

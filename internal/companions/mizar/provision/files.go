@@ -3,9 +3,27 @@ package provision
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+
+	"k8s.io/client-go/util/cert"
 )
+
+// checkOwner keeps one tenant's credentials from replacing those of another.
+func checkOwner(dir, tenant string) error {
+	certificates, err := cert.CertsFromFile(filepath.Join(dir, clientCertDir, "tls.crt"))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return fmt.Errorf("finding out whose files %s holds: %w", dir, err)
+	}
+	if owner := certificates[0].Subject.CommonName; owner != tenant {
+		return fmt.Errorf("%s holds the files of the tenant %s; choose another --out-dir", dir, owner)
+	}
+	return nil
+}
 
 func checkWritable(dir string) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {

@@ -32,12 +32,7 @@ type Tenant struct {
 	Retired    []string
 
 	Authority *authority.Authority
-	// Validity is how long the certificates and the tokens should last.
-	Validity time.Duration
-
-	Image                string
-	WebhookPort          uint16
-	PrivilegedNamespaces []string
+	Choices   Choices
 }
 
 // Result is what the person who has created a tenant needs to know.
@@ -58,6 +53,7 @@ type partition struct {
 // A creation is one run for one tenant.
 type creation struct {
 	Tenant
+	settings
 
 	own, mizar partition
 	resources  []partition
@@ -69,12 +65,13 @@ type creation struct {
 // Create changes nothing until all checks have passed. If it is repeated, it completes what is missing, and renews the
 // certificates and the tokens. The earlier ones stay valid.
 func (t Tenant) Create(ctx context.Context, dir string) (Result, error) {
-	c := &creation{Tenant: t, files: map[string][]byte{}, result: Result{Expiry: time.Now().Add(t.Validity)}}
+	c := &creation{Tenant: t, files: map[string][]byte{}}
 	for _, phase := range []func(context.Context) error{
 		c.connect,
-		c.checkPartitionsDiffer, c.checkVPC, c.checkResourcePartitions, c.checkAuthority,
+		c.checkNoAggregators, c.checkPartitionsDiffer, c.checkVPC, c.checkResourcePartitions, c.checkAuthority, c.resolveSettings,
+		func(context.Context) error { return checkOwner(dir, t.Name) },
 		func(context.Context) error { return checkWritable(dir) },
-		c.applyToTenantPartition, c.applyToMizarPartition, c.applyToResourcePartitions,
+		c.applyToTenantPartition, c.applyToMizarPartition, c.recordSettings, c.applyToResourcePartitions,
 		c.issueCertificates, c.issueKubeconfigs, c.renderStaticPods,
 	} {
 		if err := phase(ctx); err != nil {
@@ -100,6 +97,10 @@ func (c *creation) connect(context.Context) error {
 		c.resources = append(c.resources, connect(resource.Name, "the resource partition "+resource.Name, resource.Config))
 	}
 	return failures
+}
+
+func (c *creation) partitions() []partition {
+	return append([]partition{c.own, c.mizar}, c.resources...)
 }
 
 func (c *creation) vpcKey() client.ObjectKey {

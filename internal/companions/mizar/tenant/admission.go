@@ -54,6 +54,11 @@ func (a podAdmission) judgeNetwork(ctx context.Context, old, pod *corev1.Pod) er
 	if pod.Spec.HostNetwork {
 		return refuse("HostNetwork", "%s", workload.HostNetworkRefusal)
 	}
+	return a.judgeSubnet(ctx, pod)
+}
+
+// judgeSubnet refuses a new pod that cannot join the VPC and the subnet that it asks for.
+func (a podAdmission) judgeSubnet(ctx context.Context, pod *corev1.Pod) error {
 	vpc, subnet, err := subnetFor(ctx, a.objects, a.vpc, pod)
 	if err != nil {
 		return err

@@ -44,8 +44,17 @@ type podController struct {
 	} `json:"spec"`
 }
 
-func (v validation) template(_ context.Context, _, controller *podController) (workload.Findings, error) {
-	return v.rules.Template(controller.Metadata.Namespace, cmp.Or(controller.Spec.Template, &controller.Spec.JobTemplate.Spec.Template)), nil
+// template never fails, since that would refuse the controller.
+func (v validation) template(ctx context.Context, _, controller *podController) (workload.Findings, error) {
+	template := cmp.Or(controller.Spec.Template, &controller.Spec.JobTemplate.Spec.Template)
+	findings := v.rules.Template(controller.Metadata.Namespace, template)
+	err := v.judgeSubnet(ctx, &corev1.Pod{ObjectMeta: template.ObjectMeta})
+	if _, refused := errors.AsType[*refusal](err); refused {
+		findings.WarnOfRefusedPods(err.Error())
+	} else if err != nil {
+		findings.Warnings = append(findings.Warnings, "the subnet of its pods could not be checked: "+err.Error())
+	}
+	return findings, nil
 }
 
 func (v validation) volume(_ context.Context, old, volume *corev1.PersistentVolume) (workload.Findings, error) {

@@ -20,6 +20,11 @@ func (f *Findings) warn(format string, args ...any) {
 	f.Warnings = append(f.Warnings, fmt.Sprintf(format, args...))
 }
 
+// WarnOfRefusedPods tells the author of a template why its pods will be refused.
+func (f *Findings) WarnOfRefusedPods(cause string) {
+	f.warn("its pods will be refused: %s", cause)
+}
+
 // Since turns the refusals that an object had before an update into warnings, so that an existing object stays updatable.
 func (f Findings) Since(old Findings) Findings {
 	since := Findings{Warnings: slices.Clone(f.Warnings)}

@@ -2,6 +2,8 @@ package workload
 
 import (
 	"slices"
+	"strconv"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	podsecurity "k8s.io/pod-security-admission/api"
@@ -34,6 +36,7 @@ func (r Rules) NewPod(pod *corev1.Pod) Findings {
 	}
 	r.checkBaseline(&f, pod)
 	checkProbes(&f, pod)
+	checkNetworkSettings(&f, pod)
 	for _, container := range slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers) {
 		for _, port := range container.Ports {
 			if port.HostPort != 0 {
@@ -61,13 +64,15 @@ func (r Rules) UpdatedPod(old, pod *corev1.Pod) Findings {
 	return f
 }
 
-// Template warns of what the pods of a controller will be refused for. The refusal itself reaches only the controller.
+// Template warns of what the pods of a controller will be refused for or warned of, since that reaches only the controller.
 func (r Rules) Template(namespace string, template *corev1.PodTemplateSpec) (f Findings) {
 	pod := &corev1.Pod{ObjectMeta: template.ObjectMeta, Spec: *template.Spec.DeepCopy()}
 	pod.Namespace = namespace
 	SetProbeAddress(pod, api.ProberAddress.Next())
-	for _, refusal := range r.NewPod(pod).Refusals {
-		f.warn("its pods will be refused: %s", refusal)
+	pods := r.NewPod(pod)
+	f.Warnings = pods.Warnings
+	for _, refusal := range pods.Refusals {
+		f.WarnOfRefusedPods(refusal)
 	}
 	return f
 }
@@ -89,6 +94,32 @@ func (r Rules) checkBaseline(f *Findings, pod *corev1.Pod) {
 	level := podsecurity.LevelVersion{Level: podsecurity.LevelBaseline, Version: podsecurity.LatestVersion()}
 	if result := policy.AggregateCheckResults(r.baseline.EvaluatePod(level, &pod.ObjectMeta, &pod.Spec)); !result.Allowed {
 		f.refuse("all tenants share the nodes, so a pod must meet the baseline Pod Security Standard: %s", result.ForbiddenDetail())
+	}
+}
+
+const (
+	networksAnnotation = "k8s.v1.cni.cncf.io/networks"
+	portRangeSysctl    = "net.ipv4.ip_local_port_range"
+	// lastServicePort ends the range into which Services rewrite the ports of their clients.
+	lastServicePort = 32767
+)
+
+func checkNetworkSettings(f *Findings, pod *corev1.Pod) {
+	if _, found := pod.Annotations[networksAnnotation]; found {
+		f.warn("the annotation %s has no effect: Mizar gives a pod one interface, in its VPC", networksAnnotation)
+	}
+	if pod.Spec.SecurityContext == nil {
+		return
+	}
+	for _, sysctl := range pod.Spec.SecurityContext.Sysctls {
+		bounds := strings.Fields(sysctl.Value)
+		if strings.ReplaceAll(sysctl.Name, "/", ".") != portRangeSysctl || len(bounds) == 0 {
+			continue
+		}
+		// The node refuses a value that is not a number.
+		if first, err := strconv.Atoi(bounds[0]); err == nil && first <= lastServicePort {
+			f.warn("the sysctl %s starts at %d, so connections can collide: Services rewrite their clients' ports into 1024-%d", portRangeSysctl, first, lastServicePort)
+		}
 	}
 }
 
