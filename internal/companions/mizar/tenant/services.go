@@ -80,7 +80,8 @@ func (r *serviceReconciler) report(problems []network.ServiceProblem) {
 	current := sets.New[string]()
 	for _, problem := range problems {
 		key := string(problem.Service.UID) + problem.Message
-		if current.Insert(key); !r.reported.Has(key) {
+		current.Insert(key)
+		if !r.reported.Has(key) {
 			r.events.Eventf(problem.Service, nil, corev1.EventTypeWarning, problem.Reason, "RouteService", "%s", problem.Message)
 		}
 	}
