@@ -26,6 +26,7 @@ func bindCreateTenant(flags *flag.FlagSet) func(context.Context) error {
 	kubeconfig := flags.String("kubeconfig", "", "An administrator's kubeconfig of the tenant partition's API server.")
 	mizarKubeconfig := flags.String("mizar-kubeconfig", "", "An administrator's kubeconfig of the Mizar partition's API server.")
 	partitions := bindPartitions(flags, "NAME=KUBECONFIG, with an administrator's kubeconfig of a resource partition. Repeat it for each.")
+	flags.BoolVar(&t.StockKubelets, "stock-kubelets", false, "The tenant partition is also the only resource partition, and runs the daemons in "+api.SystemNamespace+".")
 	caDir := flags.String("ca-dir", "", "The directory with ca.crt and ca.key of the authority that the daemons trust.")
 	outDir := flags.String("out-dir", "", "Where to write the static pods and their files.")
 	choices := bindChoices(flags)

@@ -50,6 +50,7 @@ webhooks:
       caBundle: ""
     rules:
       - {apiGroups: [""], apiVersions: [v1], resources: [pods], operations: [CREATE, UPDATE]}
+    namespaceSelector: {}
     matchConditions:
       # The mirrors of the static pods are on the host's network.
       - name: not-from-a-kubelet
@@ -77,6 +78,7 @@ webhooks:
       caBundle: ""
     rules:
       - {apiGroups: [""], apiVersions: [v1], resources: [pods, pods/ephemeralcontainers], operations: [CREATE, UPDATE]}
+    namespaceSelector: {}
     matchConditions:
       - name: not-from-a-kubelet
         expression: "!has(request.userInfo.groups) || !('system:nodes' in request.userInfo.groups)"
@@ -96,6 +98,7 @@ webhooks:
     rules:
       - {apiGroups: [apps], apiVersions: [v1], resources: [deployments, statefulsets, daemonsets], operations: [CREATE, UPDATE]}
       - {apiGroups: [batch], apiVersions: [v1], resources: [jobs, cronjobs], operations: [CREATE, UPDATE]}
+    namespaceSelector: {}
     matchConditions:
       - name: new-or-with-other-spec
         expression: oldObject == null || object.spec != oldObject.spec
@@ -108,6 +111,7 @@ webhooks:
       caBundle: ""
     rules:
       - {apiGroups: [""], apiVersions: [v1], resources: [persistentvolumes], operations: [CREATE, UPDATE]}
+    namespaceSelector: {}
     matchConditions:
       - name: on-a-node
         expression: has(object.spec.hostPath) || has(object.spec.local)
@@ -122,6 +126,7 @@ webhooks:
       caBundle: ""
     rules:
       - {apiGroups: [""], apiVersions: [v1], resources: [services], operations: [CREATE, UPDATE]}
+    namespaceSelector: {}
     matchConditions:
       # The API server must be able to create the Service kubernetes, and its ServiceCIDR, before the operator runs.
       - name: not-from-the-api-server
@@ -140,6 +145,7 @@ webhooks:
       caBundle: ""
     rules:
       - {apiGroups: [networking.k8s.io], apiVersions: [v1], resources: [servicecidrs], operations: [CREATE, UPDATE]}
+    namespaceSelector: {}
     matchConditions:
       - name: not-from-the-api-server
         expression: request.userInfo.username != 'system:apiserver'
@@ -154,6 +160,7 @@ webhooks:
       caBundle: ""
     rules:
       - {apiGroups: [networking.k8s.io], apiVersions: [v1], resources: [networkpolicies], operations: [CREATE, UPDATE]}
+    namespaceSelector: {}
     matchConditions:
       - name: new-or-with-other-spec
         expression: oldObject == null || object.spec != oldObject.spec

@@ -47,6 +47,13 @@ var _ = Describe("mizar create-tenant", func() {
 		}
 	})
 
+	It("exempts the daemons' namespace only where the tenant partition has the Nodes", func() {
+		expectRefusal("--stock-kubelets needs exactly one --resource-partition", red.CreateArgs, "--stock-kubelets")
+		pod := lab.NewPod("daemon", nowhere, "")
+		pod.Namespace, pod.Spec.HostNetwork = api.SystemNamespace, true
+		Expect(red.Create(ctx, pod, client.DryRunAll)).To(MatchError(ContainSubstring("hostNetwork")))
+	})
+
 	It("keeps the earlier settings for the flags that a repeated run lacks", func() {
 		dir, required := GinkgoT().TempDir(), slices.Clone(red.CreateArgs)
 		port := required[slices.Index(required, "--webhook-port")+1]

@@ -7,14 +7,9 @@ import (
 
 	"github.com/go-logr/logr"
 	"golang.org/x/sync/errgroup"
-	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
 	"k8s.io/klog/v2"
 	"sigs.k8s.io/controller-runtime/pkg/log"
-
-	"github.com/kyma-project/kim/internal/companions/mizar/api"
 )
 
 // StartForKubelets starts a lab for stock kubelets, which know one API server. That server is both the only resource
@@ -24,7 +19,7 @@ func StartForKubelets(ctx context.Context, bin string) (*Lab, error) {
 	log.SetLogger(logr.Discard())
 	klog.SetLogger(logr.Discard())
 	l := &Lab{Options: Options{Bin: bin, Isolated: true}, Red: &Tenant{}}
-	for _, step := range []func(context.Context) error{l.prepare, l.startTwoPartitions, l.wireTwoNodes, l.startCentral, l.Red.startOperator, l.Red.startScheduler, l.Red.exemptSystemNamespace} {
+	for _, step := range []func(context.Context) error{l.prepare, l.startTwoPartitions, l.wireTwoNodes, l.startCentral, l.Red.create, l.Red.startAggregator, l.Red.startOperator, l.Red.startScheduler} {
 		if err := step(ctx); err != nil {
 			return nil, errors.Join(err, l.Stop())
 		}
@@ -52,31 +47,6 @@ func (l *Lab) wireTwoNodes(context.Context) error {
 	cluster := l.Resources[0]
 	l.Nodes = []*Node{{Name: "node-a", Partition: cluster}, {Name: "node-b", Partition: cluster}}
 	return wire(cluster.Name, underlays[0], l.Nodes)
-}
-
-// exemptSystemNamespace lets the DaemonSet's pods into the tenant partition, whose admission refuses their privileges.
-func (t *Tenant) exemptSystemNamespace(ctx context.Context) error {
-	others := &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{
-		{Key: corev1.LabelMetadataName, Operator: metav1.LabelSelectorOpNotIn, Values: []string{api.SystemNamespace}},
-	}}
-	var (
-		mutating   admissionregistrationv1.MutatingWebhookConfigurationList
-		validating admissionregistrationv1.ValidatingWebhookConfigurationList
-	)
-	err := errors.Join(t.List(ctx, &mutating), t.List(ctx, &validating))
-	for _, configuration := range mutating.Items {
-		for i := range configuration.Webhooks {
-			configuration.Webhooks[i].NamespaceSelector = others
-		}
-		err = errors.Join(err, t.Update(ctx, &configuration))
-	}
-	for _, configuration := range validating.Items {
-		for i := range configuration.Webhooks {
-			configuration.Webhooks[i].NamespaceSelector = others
-		}
-		err = errors.Join(err, t.Update(ctx, &configuration))
-	}
-	return err
 }
 
 // KubeletKubeconfig returns the path of a new file, which leads from inside the node to its partition, with a kubelet's rights.

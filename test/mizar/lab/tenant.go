@@ -68,6 +68,9 @@ func (t *Tenant) create(ctx context.Context) error {
 		kubeconfig, writeErr := l.WriteKubeconfig(r.Linked)
 		t.CreateArgs, err = append(t.CreateArgs, "--resource-partition="+r.Name+"="+kubeconfig), errors.Join(err, writeErr)
 	}
+	if l.Resources[0].Partition == t.Partition {
+		t.CreateArgs = append(t.CreateArgs, "--stock-kubelets")
+	}
 	if err := errors.Join(webhookErr, portErr, ownErr, err); err != nil {
 		return err
 	}

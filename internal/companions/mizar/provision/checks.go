@@ -44,16 +44,25 @@ func (c *creation) checkNoAggregators(ctx context.Context) error {
 
 // checkPartitionsDiffer keeps a tenant's webhooks out of a partition that serves all tenants.
 func (c *creation) checkPartitionsDiffer(ctx context.Context) error {
-	titles := map[types.UID]string{}
-	for _, p := range c.partitions() {
+	var clusters []types.UID
+	partitions := c.partitions()
+	for _, p := range partitions {
 		var system corev1.Namespace
 		if err := p.Get(ctx, client.ObjectKey{Name: metav1.NamespaceSystem}, &system); err != nil {
 			return fmt.Errorf("reaching %s: %w", p.title, err)
 		}
-		if other, taken := titles[system.UID]; taken {
-			return fmt.Errorf("the kubeconfigs of %s and of %s lead to the same cluster", other, p.title)
+		clusters = append(clusters, system.UID)
+	}
+	if c.StockKubelets {
+		if len(c.resources) != 1 || clusters[len(clusters)-1] != clusters[0] {
+			return errors.New("--stock-kubelets needs exactly one --resource-partition, which leads to the tenant partition")
 		}
-		titles[system.UID] = p.title
+		clusters = clusters[:len(clusters)-1]
+	}
+	for i, cluster := range clusters {
+		if first := slices.Index(clusters, cluster); first < i {
+			return fmt.Errorf("the kubeconfigs of %s and of %s lead to the same cluster; only --stock-kubelets lets a tenant partition be its own resource partition", partitions[first].title, partitions[i].title)
+		}
 	}
 	return nil
 }

@@ -26,6 +26,12 @@ const (
 	aggregatorRole    = "mizar-aggregator"
 )
 
+// The webhooks are for all namespaces, unless the daemons run in the tenant partition. They would refuse those pods.
+const (
+	allNamespaces    = "namespaceSelector: {}"
+	allButTheDaemons = "namespaceSelector: {matchExpressions: [{key: kubernetes.io/metadata.name, operator: NotIn, values: [" + api.SystemNamespace + "]}]}"
+)
+
 // DefaultWebhookPort is the one in tenant-partition.yaml.
 const DefaultWebhookPort = 9657
 
@@ -35,7 +41,11 @@ func webhookAddress(port uint16) string {
 
 // applyToTenantPartition comes first. A repeated run would take a Vpc without the binding for that of another partition.
 func (c *creation) applyToTenantPartition(ctx context.Context) error {
-	fillIn := strings.NewReplacer(webhookAddress(DefaultWebhookPort), webhookAddress(c.WebhookPort),
+	namespaces := allNamespaces
+	if c.StockKubelets {
+		namespaces = allButTheDaemons
+	}
+	fillIn := strings.NewReplacer(allNamespaces, namespaces, webhookAddress(DefaultWebhookPort), webhookAddress(c.WebhookPort),
 		`caBundle: ""`, "caBundle: "+base64.StdEncoding.EncodeToString(c.Authority.PEM))
 	for _, name := range []string{"tenant-partition.yaml", "aggregator.yaml"} {
 		objects, err := readManifest(name, fillIn)

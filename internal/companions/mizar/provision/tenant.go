@@ -30,6 +30,8 @@ type Tenant struct {
 	Own, Mizar *rest.Config
 	Resources  []aggregator.Partition
 	Retired    []string
+	// StockKubelets says that the tenant partition is also the only resource partition, and runs the daemons.
+	StockKubelets bool
 
 	Authority *authority.Authority
 	Choices   Choices
