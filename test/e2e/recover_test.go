@@ -169,13 +169,13 @@ var _ = Describe("The garden's copy", func() {
 				*rt.Spec.Shoot.Networking.VPCNetwork = strings.Repeat(*rt.Spec.Shoot.Networking.VPCNetwork, 40)
 			}
 		}
-		parts := func() []corev1.ConfigMap {
-			var list corev1.ConfigMapList
-			Expect(world.Garden.List(ctx, &list, client.HasLabels{runtimecopy.LabelShoot})).To(Succeed())
-			return list.Items
-		}
 		startOperator()
 		rt := provision(sample("aws"), onSharedCluster, large(800))
+		parts := func() []corev1.ConfigMap {
+			var list corev1.ConfigMapList
+			Expect(world.Garden.List(ctx, &list, client.MatchingLabels{runtimecopy.LabelShoot: rt.Spec.Shoot.Name})).To(Succeed())
+			return list.Items
+		}
 		Eventually(func() int { return len(parts()) }).Should(Equal(2))
 		update(rt, large(150))
 		awaitCopy(rt)
