@@ -7,6 +7,7 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/kyma-project/kim/internal/companions/mizar/daemonapi"
 	"github.com/kyma-project/kim/test/mizar/lab"
@@ -77,9 +78,12 @@ var _ = Describe("Packets", func() {
 	}, Entry("in one subnet", "red-default"), Entry("between subnets", "database"))
 
 	It("take the direct path after the first, which a bouncer answers", func() {
-		bouncer := redBouncer()
-		a, b := run(red, nodesBut(bouncer)[0]), run(red, nodesBut(bouncer)[2])
-		bounced := passed("bounced", bouncer)
+		// In a subnet that other specs use, a node may still have a path to the same address.
+		subnet := create(world.Mizar, newSubnet(red, "10.0.82.0", 24))
+		Eventually(bouncersOf(red, subnet.Name)).Should(beTwoThatWork())
+		Eventually(func() error { return red.Create(ctx, lab.NewPod("probe", nowhere, subnet.Name), client.DryRunAll) }).Should(Succeed())
+		a, b := run(red, "rp1-a", subnet.Name), run(red, "rp2-a", subnet.Name)
+		bounced := passed("bounced")
 		Eventually(func() error { return a.Ping(b.IP, small, moment) }).Should(Succeed())
 		Expect(bounced()).To(BeEquivalentTo(1), "the ARP request")
 		direct := passed("sent_direct", a.Node)
