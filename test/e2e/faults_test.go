@@ -131,10 +131,10 @@ func sweep(name string, f flow) bool {
 	})
 }
 
-// comesByChance is true of a patch of the provisioning info that follows another write of it in the same flow. All
-// that it changes may be a time in whole seconds, so a quick run does without it.
+// comesByChance is true of a patch of the provisioning info that may change only the time of Gardener's last reconcile.
+// The operator writes that time only if something else brings it to the cluster after that reconcile.
 func (s *sweeper) comesByChance(w write) bool {
-	return w.sort == "cluster PATCH configmaps "+cluster.InfoName && (w.nth > 1 || !s.beginsWithInfo)
+	return w.sort == "cluster PATCH configmaps "+cluster.InfoName && (w.nth > 1 || !s.changesInfo)
 }
 
 // disturb fails unless the disturbance meets a write. How many status writes a flow takes depends on timing,
@@ -156,19 +156,15 @@ type sweeper struct {
 	flow
 	operator    *landscape.Operator
 	lateWatches bool
-	// beginsWithInfo says that the flow's cluster has its provisioning info from the start.
-	beginsWithInfo bool
+	// changesInfo says that the flow's cluster has its provisioning info from the start, and that more than its time changes.
+	changesInfo bool
 }
 
 // run returns the writes of one run and its end state.
 func (s *sweeper) run(target write, how disturbance) ([]write, string) {
 	rt := s.prepare()
-	prepared := time.Now()
 	awaitQuiet()
-	s.beginsWithInfo = clusterOf(rt) != nil && infoOf(rt) != ""
-	if s.beginsWithInfo {
-		Eventually(time.Now).Should(BeTemporally(">", prepared.Truncate(time.Second).Add(time.Second)), "the next operation must end in another second")
-	}
+	infoBefore := infoWithoutTime(rt)
 	var (
 		writes []write
 		counts = map[string]int{}
@@ -213,6 +209,7 @@ func (s *sweeper) run(target write, how disturbance) ([]write, string) {
 	Expect(states).NotTo(ContainElement(kimv1.StateFailed))
 
 	end := endState(rt, s.observe)
+	s.changesInfo = infoBefore != "" && infoBefore != infoWithoutTime(rt)
 	if current(rt)() != nil {
 		deprovision(rt)
 	}
@@ -239,6 +236,15 @@ func (s *sweeper) revive() bool {
 	}
 }
 
+// infoWithoutTime is empty for a Runtime without a cluster.
+func infoWithoutTime(rt *kimv1.Runtime) string {
+	GinkgoHelper()
+	if shootOf(rt) == nil || clusterOf(rt) == nil {
+		return ""
+	}
+	return regexp.MustCompile(`lastReconcileTime: .*`).ReplaceAllString(infoOf(rt), "")
+}
+
 // endState describes all that a Runtime has brought about, without what differs from run to run.
 func endState(rt *kimv1.Runtime, observe func(*kimv1.Runtime) any) string {
 	GinkgoHelper()
@@ -256,7 +262,7 @@ func endState(rt *kimv1.Runtime, observe func(*kimv1.Runtime) any) string {
 	if live := shootOf(rt); live != nil {
 		state["shoot"] = []any{live.Generation, live.Labels["account"], live.Annotations["gardener.cloud/operation"], live.Spec, loginOf(rt), world.Gardenlet.RolledOutLogin(rt.Name)}
 		if clusterOf(rt) != nil {
-			state["cluster"] = []any{administratorsOf(rt), loginsOf(rt), regexp.MustCompile(`lastReconcileTime: .*`).ReplaceAllString(infoOf(rt), "")}
+			state["cluster"] = []any{administratorsOf(rt), loginsOf(rt), infoWithoutTime(rt)}
 		}
 	}
 	if stored := gardenerClusterOf(rt); stored != nil {
