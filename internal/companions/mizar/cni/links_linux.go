@@ -1,7 +1,6 @@
 package cni
 
 import (
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"net"
@@ -13,16 +12,10 @@ import (
 	"github.com/kyma-project/kim/internal/companions/mizar/daemonapi"
 )
 
-// vethName must agree with vethName of the package datapath.
-func vethName(attachment daemonapi.Attachment) string {
-	sum := sha256.Sum256([]byte(attachment.ContainerID + "/" + attachment.Interface))
-	return fmt.Sprintf("mz%x", sum[:6])
-}
-
 // deleteVeth deletes the node's end, which takes the pod's end with it. The path of the sandbox would not do, since a
 // DEL may come without one, or with one that has passed to another sandbox.
 func deleteVeth(attachment daemonapi.Attachment) error {
-	name := vethName(attachment)
+	name := attachment.VethName()
 	veth, err := netlink.LinkByName(name)
 	if err == nil {
 		err = netlink.LinkDel(veth)

@@ -52,7 +52,7 @@ func inSandbox(sandbox daemonapi.Sandbox, use func(netns.NsHandle, *netlink.Hand
 // CreateInterface gives a sandbox the pod's interface, unless it has it. The interface of an earlier sandbox of
 // the pod is removed. No packet passes before ConnectPods.
 func (d *Datapath) CreateInterface(sandbox daemonapi.Sandbox, tenant string, pod daemonapi.Pod) error {
-	name := vethName(sandbox.Attachment)
+	name := sandbox.VethName()
 	return inSandbox(sandbox, func(namespace netns.NsHandle, inside *netlink.Handle) error {
 		if err := d.createVeth(name, sandbox.Interface, namespace, inside, tenant, pod); err != nil {
 			return err
@@ -113,7 +113,7 @@ func (d *Datapath) setUpVeth(pair *netlink.Veth, inside *netlink.Handle, tenant 
 
 // CheckInterface fails unless the sandbox has the pod's interface, and it is connected.
 func (d *Datapath) CheckInterface(sandbox daemonapi.Sandbox, tenant string, pod daemonapi.Pod) (connection daemonapi.Connection, err error) {
-	name := vethName(sandbox.Attachment)
+	name := sandbox.VethName()
 	err = inSandbox(sandbox, func(_ netns.NsHandle, inside *netlink.Handle) error {
 		peer, err := d.checkVeth(name, sandbox.Interface, inside, tenant, pod)
 		if err != nil {

@@ -1,7 +1,6 @@
 package datapath
 
 import (
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -38,11 +37,6 @@ func ownerOf(tenant string, pod daemonapi.Pod) owner {
 }
 
 var vethNames = regexp.MustCompile(`^mz[0-9a-f]{12}$`)
-
-func vethName(attachment daemonapi.Attachment) string {
-	sum := sha256.Sum256([]byte(attachment.ContainerID + "/" + attachment.Interface))
-	return fmt.Sprintf("mz%x", sum[:6])
-}
 
 // takeOverVeths gives the veths of earlier daemons today's program, and clears away what their ends left behind.
 func (d *Datapath) takeOverVeths() error {
@@ -84,7 +78,7 @@ func (d *Datapath) takeOverVeths() error {
 
 // DeleteInterface removes a pod's interface. It may be gone already, and its sandbox too.
 func (d *Datapath) DeleteInterface(attachment daemonapi.Attachment) error {
-	return d.deleteVeths(vethName(attachment))
+	return d.deleteVeths(attachment.VethName())
 }
 
 // DeleteOtherInterfaces removes the interfaces of all attachments but these.
@@ -93,7 +87,7 @@ func (d *Datapath) DeleteOtherInterfaces(valid []daemonapi.Attachment) error {
 	others := maps.Clone(d.veths)
 	d.mutex.Unlock()
 	for _, attachment := range valid {
-		delete(others, vethName(attachment))
+		delete(others, attachment.VethName())
 	}
 	return d.deleteVeths(slices.Collect(maps.Keys(others))...)
 }
