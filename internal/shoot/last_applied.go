@@ -1,6 +1,7 @@
 package shoot
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -23,6 +24,7 @@ func checkpointOrRescued(rt *kimv1.Runtime) *kimv1.Checkpoint {
 		return own
 	}
 	rescued.UID, rescued.Cluster = rt.UID, nil
+	rescued.FailedBeforeRestore = cmp.Or(own.FailedBeforeRestore, rescued.FailedBeforeRestore)
 	return &rescued.Checkpoint
 }
 

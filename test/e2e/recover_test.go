@@ -17,6 +17,7 @@ import (
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/runtimecopy"
+	"github.com/kyma-project/kim/internal/shoot"
 	"github.com/kyma-project/kim/test/landscape"
 )
 
@@ -99,6 +100,28 @@ var _ = Describe("When KCP is lost", func() {
 		inject(landscape.Fault{Status: http.StatusServiceUnavailable}, func(r landscape.Request) bool { return r.Write() && r.Resource == "runtimes" })
 		create(fromGit(rt))
 		Eventually(current(rt)).Should(be(kimv1.StatePending, kimv1.ReasonKCPErr))
+		world.Traffic.Inject(nil)
+		Eventually(current(rt)).Should(be(kimv1.StateFailed, kimv1.ReasonGardenerErr))
+		Expect(shootOf(rt).Generation).To(Equal(before.Generation))
+	})
+
+	It("a recovered Runtime retries no failed operation, even if its first pass marks the Shoot and cannot store the status", func() {
+		rt := provision(sample("aws"), onSharedCluster)
+		failMaintenance(rt)
+		before := shootOf(rt)
+		operator.Kill()
+		loseKCP(rt)
+		startOperator()
+		var claimed bool
+		world.Traffic.Inject(func(r landscape.Request) landscape.Fault {
+			claimed = claimed || r.Write() && r.Resource == "runtimes"
+			if claimed && r.Resource == "runtimes/status" {
+				return landscape.Fault{Status: http.StatusServiceUnavailable}
+			}
+			return landscape.Fault{}
+		})
+		recovered := create(fromGit(rt))
+		Eventually(func() bool { return shoot.WrittenFor(shootOf(rt), recovered) }).Should(BeTrue())
 		world.Traffic.Inject(nil)
 		Eventually(current(rt)).Should(be(kimv1.StateFailed, kimv1.ReasonGardenerErr))
 		Expect(shootOf(rt).Generation).To(Equal(before.Generation))

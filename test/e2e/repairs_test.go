@@ -90,6 +90,17 @@ var _ = Describe("An SRE's repair", func() {
 			Expect(useKubeconfig(rival)).To(Succeed())
 		})
 
+		It("retries no operation that had failed under the first Runtime", func() {
+			failMaintenance(rt)
+			before := shootOf(rt)
+			update(rt, func(rt *kimv1.Runtime) { rt.Labels[kimv1.LabelRuntimeID] = "mistyped" })
+			rival := create(rivalOf(rt))
+			Eventually(current(rival)).Should(be(kimv1.StateFailed, kimv1.ReasonConflict))
+			update(rival, annotate(kimv1.AnnotationAdopt, "true"))
+			Eventually(current(rival)).Should(be(kimv1.StateFailed, kimv1.ReasonGardenerErr))
+			Expect(shootOf(rt).Generation).To(Equal(before.Generation))
+		})
+
 		It("under another runtime ID shows what stays pending, and the loser takes its kubeconfig along", func() {
 			update(rt, production)
 			Eventually(current(rt)).Should(beReady())

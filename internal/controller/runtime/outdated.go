@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	gardener "github.com/gardener/gardener/pkg/apis/core/v1beta1"
 	"k8s.io/apimachinery/pkg/api/meta"
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
@@ -43,16 +44,24 @@ func holdOutdated(_ context.Context, p *pass) error {
 	return nil
 }
 
-// noteFailureBeforeRestore keeps a restored Runtime from retrying an operation that may be Gardener's own: the
-// checkpoint that could tell is lost. It is no step, since a pass that ends early stores the new checkpoint too.
-func (p *pass) noteFailureBeforeRestore() {
-	record, onShoot := shoot.RecordOn(p.Live)
-	_, rescued := p.Runtime.Rescued()
-	newObject := record.UID != p.Runtime.UID && shoot.Checkpoint(p.Runtime).ShootUID == "" && !rescued
-	wasHeld := p.Runtime.Status.Copy != nil && p.Runtime.Status.Copy.Outdated != ""
-	if onShoot && shoot.Failed(p.Live) && (wasHeld || newObject) {
-		p.records.Checkpoint.FailedBeforeRestore = record.Operation
+// noteFailureBeforeRestore keeps a Runtime that was restored, or that adopts a Shoot, from retrying an operation that
+// may be Gardener's own: the checkpoint that could tell is lost. It tells whether the status has changed. The note must
+// be stored before anything is written to the Shoot, which then has this Runtime's UID and no longer shows the restore.
+func noteFailureBeforeRestore(rt *kimv1.Runtime, claimed *gardener.Shoot) (changed bool) {
+	if claimed == nil || !shoot.Failed(claimed) || shoot.RuntimeID(claimed) != rt.ID() {
+		return false
 	}
+	record, onShoot := shoot.RecordOn(claimed)
+	checkpoint := shoot.Checkpoint(rt)
+	_, rescued := rt.Rescued()
+	newObject := record.UID != rt.UID && checkpoint.ShootUID == "" && !rescued
+	wasHeld := rt.Status.Copy != nil && rt.Status.Copy.Outdated != ""
+	if !onShoot || !newObject && !wasHeld || checkpoint.FailedBeforeRestore == record.Operation {
+		return false
+	}
+	checkpoint.FailedBeforeRestore = record.Operation
+	rt.Status.Checkpoint = checkpoint
+	return true
 }
 
 // runHeld keeps a cluster within reach while its Runtime or its deletion is held.

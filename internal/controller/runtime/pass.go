@@ -45,13 +45,13 @@ func (r *Reconciler) gather(ctx context.Context, rt *kimv1.Runtime) (p *pass, ob
 	if err != nil {
 		return nil, false, err
 	}
-	observedNews = r.observe(rt, found.Live)
+	observed, failureNoted := r.observe(rt, found.Live), noteFailureBeforeRestore(rt, found.Evidence.Shoot)
 	p = &pass{Reconciler: r, memory: r.memoryOf(rt), tooLarge: checkSize(rt), records: status.RecordsOf(rt)}
 	if rt.Requested(kimv1.AnnotationForce) && !r.forces(rt) {
 		p.fulfilled = []string{kimv1.AnnotationForce}
 	}
 	p.take(found)
-	return p, observedNews, nil
+	return p, observed || failureNoted, nil
 }
 
 // forces is false for a rollout's request under another configuration, which has other differences than the rollout has shown.
@@ -77,9 +77,6 @@ func (p *pass) take(found facts.Runtime) {
 	p.Force = p.forces(p.Runtime)
 	p.KeepCaches = p.cachesWereRefused()
 	p.records.Checkpoint = p.Checkpoint()
-	if p.Live != nil {
-		p.noteFailureBeforeRestore()
-	}
 	p.judge()
 }
 
