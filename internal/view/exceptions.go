@@ -10,6 +10,7 @@ import (
 
 	kimv1 "github.com/kyma-project/kim/api/v1"
 	"github.com/kyma-project/kim/internal/rollout"
+	"github.com/kyma-project/kim/internal/shoot"
 )
 
 // An ExceptionKind is a way in which a person keeps the operator from doing what it would.
@@ -61,12 +62,8 @@ func ExceptionsOf(runtimes []kimv1.Runtime, rollouts []kimv1.RuntimeRollout, now
 	collect(Protected, "", kimv1.AnnotationProtectionNote, (*kimv1.Runtime).Protected)
 	for i := range runtimes {
 		rt := &runtimes[i]
-		kept, err := rt.KeptFields()
-		if err != nil {
-			kept = []kimv1.KeptField{{Field: "<unreadable>", ExceptionNote: kimv1.ExceptionNote{Reason: err.Error()}}}
-		}
 		condition := meta.FindStatusCondition(rt.Status.Conditions, kimv1.ConditionFieldsKept)
-		for _, k := range kept {
+		for _, k := range keptFieldsOf(rt) {
 			overridden := condition != nil && condition.Reason == kimv1.ReasonKeptFieldChanged && strings.Contains(condition.Message, " "+k.Field+",")
 			key := made{kind: Kept, note: k.ExceptionNote, field: k.Field, overridden: overridden}
 			names[key] = append(names[key], rt.Name)
@@ -95,6 +92,23 @@ func ExceptionsOf(runtimes []kimv1.Runtime, rollouts []kimv1.RuntimeRollout, now
 		return cmp.Or(rank(b.Overdue)-rank(a.Overdue), a.Time.Compare(b.Time), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Rollout+a.Field, b.Rollout+b.Field), slices.Compare(a.Runtimes, b.Runtimes))
 	})
 	return exceptions
+}
+
+// keptFieldsOf leaves out the fields of access, which the operator ignores. An annotation that the operator
+// refuses is one entry with the first cause, since its words may be no fields at all.
+func keptFieldsOf(rt *kimv1.Runtime) []kimv1.KeptField {
+	listed, err := rt.KeptFields()
+	if err == nil {
+		_, err = shoot.Kept(rt)
+	}
+	if err != nil {
+		firstCause, _, _ := strings.Cut(err.Error(), "\n")
+		return []kimv1.KeptField{{Field: "<unreadable>", ExceptionNote: kimv1.ExceptionNote{Reason: firstCause}}}
+	}
+	return slices.DeleteFunc(listed, func(k kimv1.KeptField) bool {
+		_, refusal := shoot.ParseKept(k.Field)
+		return refusal != nil
+	})
 }
 
 // Group has the Runtimes for which the exception was made.
