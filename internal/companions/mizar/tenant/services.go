@@ -54,25 +54,35 @@ func (r *serviceReconciler) update(ctx context.Context) error {
 	var (
 		services       corev1.ServiceList
 		endpointSlices discoveryv1.EndpointSliceList
-		endpoints      api.EndpointList
 	)
 	vpc, err := kube.Peek[api.Vpc](ctx, r.objects, r.vpc.Namespace, r.vpc.Name)
 	if vpc == nil {
 		return err
 	}
 	whole, err := network.ParseRange(vpc.Spec.Range)
-	if err := errors.Join(err, r.partition.List(ctx, &services, client.UnsafeDisableDeepCopy), r.partition.List(ctx, &endpointSlices, client.UnsafeDisableDeepCopy),
-		r.objects.List(ctx, &endpoints, client.UnsafeDisableDeepCopy)); err != nil {
+	if err := errors.Join(err, r.partition.List(ctx, &services, client.UnsafeDisableDeepCopy), r.partition.List(ctx, &endpointSlices, client.UnsafeDisableDeepCopy)); err != nil {
 		return err
 	}
 	ports, problems := network.Services(whole, services.Items, endpointSlices.Items)
 	r.report(problems)
 	if changed := !reflect.DeepEqual(ports, r.ports); changed && r.known {
-		for i := range endpoints.Items {
-			r.nodes.Wake(dropletKey(endpoints.Items[i].Spec.Droplet))
+		if err := r.wakeNodes(ctx); err != nil {
+			return err
 		}
 	}
 	r.ports, r.known = ports, true
+	return nil
+}
+
+// wakeNodes reconciles the nodes that have pods of the VPC.
+func (r *serviceReconciler) wakeNodes(ctx context.Context) error {
+	var endpoints api.EndpointList
+	if err := r.objects.List(ctx, &endpoints, client.UnsafeDisableDeepCopy); err != nil {
+		return err
+	}
+	for i := range endpoints.Items {
+		r.nodes.Wake(dropletKey(endpoints.Items[i].Spec.Droplet))
+	}
 	return nil
 }
 
