@@ -167,3 +167,17 @@ webhooks:
     failurePolicy: Fail
     sideEffects: None
     admissionReviewVersions: [v1]
+  # This one only warns.
+  - name: ingresses.mizar.com
+    clientConfig:
+      url: https://127.0.0.1:9657/validate/ingresses
+      caBundle: ""
+    rules:
+      - {apiGroups: [networking.k8s.io], apiVersions: [v1], resources: [ingresses], operations: [CREATE, UPDATE]}
+    namespaceSelector: {}
+    matchConditions:
+      - name: new-or-with-other-spec
+        expression: oldObject == null || object.spec != oldObject.spec
+    failurePolicy: Ignore
+    sideEffects: None
+    admissionReviewVersions: [v1]

@@ -93,6 +93,11 @@ var _ = Describe("The validation", func() {
 		Expect(warned).To(HaveExactElements(HavePrefix("trafficDistribution has no effect"), refused, refused))
 	})
 
+	It("warns of an Ingress, which no traffic can reach", func() {
+		Expect(try(manifest(networking, "Ingress", `{defaultBackend: {service: {name: a, port: {number: 80}}}}`))).To(Succeed())
+		Expect(warned).To(ConsistOf(ContainSubstring("no traffic from outside the VPC")))
+	})
+
 	It("warns of a template's subnet and VPC, of further networks, and of ports that Services use", func() {
 		const ports = `securityContext: {sysctls: [{name: net.ipv4.ip_local_port_range, value: "%d 60999"}]}`
 		for _, c := range []struct{ annotations, spec, warning string }{

@@ -71,6 +71,10 @@ func (validation) networkPolicy(_ context.Context, old, _ *networkingv1.NetworkP
 	return workload.NetworkPolicy(), nil
 }
 
+func (validation) ingress(context.Context, *networkingv1.Ingress, *networkingv1.Ingress) (workload.Findings, error) {
+	return workload.Ingress(), nil
+}
+
 func (v validation) service(ctx context.Context, old, service *corev1.Service) (workload.Findings, error) {
 	findings := workload.Service(service)
 	if old != nil && workload.HasClusterIP(old) {

@@ -34,6 +34,7 @@ func (o Operator) AddValidation(mgr manager.Manager, objects client.Reader, priv
 	server.Register("/validate/services", validating(v.service))
 	server.Register("/validate/servicecidrs", validating(v.serviceCIDR))
 	server.Register("/validate/networkpolicies", validating(v.networkPolicy))
+	server.Register("/validate/ingresses", validating(v.ingress))
 	return nil
 }
 

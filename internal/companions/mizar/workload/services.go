@@ -71,3 +71,9 @@ func NetworkPolicy() (f Findings) {
 	f.refuse("Mizar does not enforce NetworkPolicies: all pods of a VPC reach each other, and no other pods")
 	return f
 }
+
+// Ingress only warns, since a controller inside the VPC may serve one to the VPC's own pods.
+func Ingress() (f Findings) {
+	f.warn("an Ingress gets no traffic from outside the VPC: Mizar has no gateway, load balancer or node port")
+	return f
+}
