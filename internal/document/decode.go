@@ -31,10 +31,16 @@ func Decode[T any](source []byte, into *T) (unknown []string, err error) {
 	strict, err := kjson.UnmarshalStrict(source, into, kjson.DisallowUnknownFields)
 	for _, finding := range strict {
 		if field, ok := errors.AsType[kjson.FieldError](finding); ok {
-			unknown = append(unknown, field.FieldPath())
+			unknown = append(unknown, visible(field.FieldPath()))
 		}
 	}
 	return unknown, err
+}
+
+// visible spells out characters such as a no-break space, with which an unknown key would look like a known one.
+func visible(path string) string {
+	quoted := strconv.Quote(path)
+	return quoted[1 : len(quoted)-1]
 }
 
 var stopAtFirstError = jsonv1.ReportErrorsWithLegacySemantics(false)
@@ -69,7 +75,7 @@ func keysWithoutTarget(source []byte, targets sets.Set[jsontext.Pointer]) (paths
 		container, tokens := decoder.StackIndex(decoder.StackDepth())
 		isKey := container == '{' && tokens%2 == 1
 		if isKey && !targets.Has(decoder.StackPointer()) {
-			paths = append(paths, pathOf(decoder.StackPointer()))
+			paths = append(paths, visible(pathOf(decoder.StackPointer())))
 			if err := decoder.SkipValue(); err != nil {
 				return nil, err
 			}
