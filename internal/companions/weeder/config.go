@@ -33,7 +33,13 @@ type configFile struct {
 }
 
 type dependants struct {
-	PodSelectors []metav1.LabelSelector `json:"podSelectors"`
+	PodSelectors []podSelector `json:"podSelectors"`
+}
+
+// A podSelector is a metav1.LabelSelector that tells a forgotten value from an empty one.
+type podSelector struct {
+	MatchLabels      map[string]*string                `json:"matchLabels"`
+	MatchExpressions []metav1.LabelSelectorRequirement `json:"matchExpressions"`
 }
 
 // LoadConfig reads the configuration. An error names the file, the key and the cause.
@@ -88,8 +94,8 @@ func (d dependants) parse(path *field.Path) (selectors []labels.Selector, errs f
 	if len(d.PodSelectors) == 0 {
 		return nil, field.ErrorList{field.Required(path, "give at least one selector")}
 	}
-	for i, given := range d.PodSelectors {
-		problems := metavalidation.ValidateLabelSelector(&given, metavalidation.LabelSelectorValidationOptions{}, path.Index(i))
+	for i, written := range d.PodSelectors {
+		given, problems := written.parse(path.Index(i))
 		selector, err := metav1.LabelSelectorAsSelector(&given)
 		switch {
 		case len(problems) > 0:
@@ -103,6 +109,18 @@ func (d dependants) parse(path *field.Path) (selectors []labels.Selector, errs f
 		}
 	}
 	return selectors, errs
+}
+
+func (s podSelector) parse(path *field.Path) (selector metav1.LabelSelector, errs field.ErrorList) {
+	selector = metav1.LabelSelector{MatchLabels: map[string]string{}, MatchExpressions: s.MatchExpressions}
+	for _, key := range slices.Sorted(maps.Keys(s.MatchLabels)) {
+		if value := s.MatchLabels[key]; value != nil {
+			selector.MatchLabels[key] = *value
+		} else {
+			errs = append(errs, field.Required(path.Child("matchLabels").Key(key), `give the label's value, or "" if it is empty`))
+		}
+	}
+	return selector, append(errs, metavalidation.ValidateLabelSelector(&selector, metavalidation.LabelSelectorValidationOptions{}, path)...)
 }
 
 // Services returns the names of the configured Services, sorted.

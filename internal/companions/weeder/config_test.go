@@ -49,6 +49,8 @@ func TestAnInvalidConfigurationIsRefusedWithItsCause(t *testing.T) {
 		{selector("matchExpressions: [{key: role, operator: Is, values: [a]}]"), `operator: Invalid value: "Is"`},
 		{selector("matchExpressions: [{key: role, operator: In}]"), "values: Required value"},
 		{selector("matchLabels: {role: a b}"), `Invalid value: "a b"`},
+		{selector("matchLabels: {role: }"), "matchLabels[role]: Required value"},
+		{oneService + "watch\u200bDuration: 1m", `unknown key watch\u200bDuration`},
 		{selector("matchLabels: {role: true}"), "matchLabels.role: want text in quotes"},
 		{selector("{matchLabels: {a: b}, matchExpression: []}"), "unknown key servicesAndDependantSelectors.etcd.podSelectors[0].matchExpression"},
 		{oneService + "watchduration: 1m", "unknown key watchduration"},

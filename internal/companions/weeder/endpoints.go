@@ -35,10 +35,37 @@ func countEndpoints(slice *discoveryv1.EndpointSlice) (count endpoints) {
 	return count
 }
 
-// recoveredFrom says whether the first endpoint has become ready, or the last. An unready one that is only removed is no recovery.
-func (e endpoints) recoveredFrom(before endpoints) bool {
-	first, last := before.ready == 0, before.unready > 0 && e.unready == 0
-	return e.ready > before.ready && (first || last)
+// availability is what is known of one Service.
+type availability struct {
+	// slices has the EndpointSlices that have endpoints, by name.
+	slices map[string]endpoints
+	// fewestReady is the lowest number of ready endpoints since the Service last recovered, or last had no unready endpoint.
+	fewestReady int
+}
+
+func (a *availability) total() (sum endpoints) {
+	for _, count := range a.slices {
+		sum.ready += count.ready
+		sum.unready += count.unready
+	}
+	return sum
+}
+
+// update takes in a change of one slice. The Service has recovered if its first endpoint has become ready, or if its last
+// unready endpoint has become ready or has been replaced by a ready one. An unready one that is only removed is no recovery.
+func (a *availability) update(slice string, count endpoints) (recovered bool) {
+	before := a.total()
+	a.slices[slice] = count
+	if count == (endpoints{}) {
+		delete(a.slices, slice)
+	}
+	after := a.total()
+	first, last := before.ready == 0, before.unready > 0 && after.unready == 0
+	recovered = after.ready > a.fewestReady && (first || last)
+	if recovered || after.unready == 0 || before.unready == 0 || after.ready < a.fewestReady {
+		a.fewestReady = after.ready
+	}
+	return recovered
 }
 
 // pastRecovery returns when a slice that we did not watch last recovered, or the zero time if nothing proves that it did.

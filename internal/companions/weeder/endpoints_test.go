@@ -23,19 +23,21 @@ func sliceOf(letters string) *discoveryv1.EndpointSlice {
 func TestAWindowOpensWhenTheFirstOrTheLastEndpointBecomesReady(t *testing.T) {
 	// Each word is a state of the slice that its first letter names. The weeder starts with the first.
 	for states, want := range map[string]int{
-		"a:uu a:ru":           1,
-		"a: a:r":              1,
-		"a:ru a:rr":           1,
-		"a:rrr a:ruu a:rrr":   1,
-		"a:rtu a:rtr":         1,
-		"a:r b:u b:r":         1,
-		"a:ru a:rr a:ru":      1,
-		"a:ru a:rr a:uu":      0,
-		"a:rrr a:ruu a:rru":   0,
-		"a:ru b:u b:r":        0,
-		"a:rr a:rt a:r":       0,
-		"a:ru a:rt a:r":       0,
-		"a:r a:r a:rr b:r a:": 0,
+		"a:uu a:ru":              1,
+		"a: a:r":                 1,
+		"a:ru a:rr":              1,
+		"a:rrr a:ruu a:rrr":      1,
+		"a:rtu a:rtr":            1,
+		"a:r b:u b:r":            1,
+		"a:ru a:rr a:ru":         1,
+		"a:ru a:ruu a:rur a:rtr": 1,
+		"a:rrr a:ruu a:rru a:rr": 1,
+		"a:ru a:rr a:uu":         0,
+		"a:rrr a:ruu a:rru":      0,
+		"a:ru b:u b:r":           0,
+		"a:rr a:rt a:r":          0,
+		"a:ru a:rt a:r":          0,
+		"a:r a:r a:rr b:r a:":    0,
 	} {
 		t.Run(states, func(t *testing.T) {
 			w := fiveMinutes()

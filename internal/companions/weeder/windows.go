@@ -18,15 +18,16 @@ type windows struct {
 	firstPause time.Duration
 
 	mutex sync.Mutex
-	// slices has the EndpointSlices that have endpoints, by Service and name.
-	slices map[types.NamespacedName]map[string]endpoints
-	// open has an entry for each namespace with a window.
+	// services has those that have endpoints.
+	services map[types.NamespacedName]*availability
+	// open has an entry for each namespace with a window or a recent round.
 	open map[string]*namespaceWindows
 }
 
 type namespaceWindows struct {
 	ends map[string]time.Time
-	// rounds are kept by owner and not by window, or a pod that depends on two Services would go twice as often.
+	// rounds are kept by owner and outlast a window. Otherwise a pod that depends on two Services would go twice
+	// as often, and one that depends on a flapping Service in a tight loop.
 	rounds map[types.UID]round
 }
 
@@ -38,21 +39,21 @@ type round struct {
 }
 
 func newWindows(config Config, firstPause time.Duration) *windows {
-	return &windows{config: config, firstPause: firstPause, slices: map[types.NamespacedName]map[string]endpoints{}, open: map[string]*namespaceWindows{}}
+	return &windows{config: config, firstPause: firstPause, services: map[types.NamespacedName]*availability{}, open: map[string]*namespaceWindows{}}
 }
 
 // observe takes in a change of one EndpointSlice, and says whether a window opened or ended with it.
 func (w *windows) observe(service types.NamespacedName, slice string, count endpoints, now time.Time) bool {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	before := w.total(service)
-	w.store(service, slice, count)
-	after := w.total(service)
-	if after.recoveredFrom(before) {
+	known := w.availabilityOf(service)
+	defer w.forgetIfEmpty(service)
+	wasReady := known.total().ready > 0
+	if recovered := known.update(slice, count); recovered {
 		w.begin(service, now)
 		return true
 	}
-	if here := w.open[service.Namespace]; here != nil && before.ready > 0 && after.ready == 0 {
+	if here := w.open[service.Namespace]; here != nil && wasReady && known.total().ready == 0 {
 		delete(here.ends, service.Name)
 		return true
 	}
@@ -64,7 +65,10 @@ func (w *windows) observe(service types.NamespacedName, slice string, count endp
 func (w *windows) observeAtStart(service types.NamespacedName, slice string, count endpoints, recovered, now time.Time) bool {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	w.store(service, slice, count)
+	known := w.availabilityOf(service)
+	defer w.forgetIfEmpty(service)
+	known.update(slice, count)
+	known.fewestReady = known.total().ready // The slices come in any order.
 	// A time in the future comes from a wrong clock, and proves nothing.
 	if recovered.After(now) || !now.Before(recovered.Add(w.config.WatchDuration)) {
 		return false
@@ -73,37 +77,28 @@ func (w *windows) observeAtStart(service types.NamespacedName, slice string, cou
 	return true
 }
 
-func (w *windows) store(service types.NamespacedName, slice string, count endpoints) {
-	if w.slices[service] == nil {
-		w.slices[service] = map[string]endpoints{}
+func (w *windows) availabilityOf(service types.NamespacedName) *availability {
+	if w.services[service] == nil {
+		w.services[service] = &availability{slices: map[string]endpoints{}}
 	}
-	w.slices[service][slice] = count
-	if count == (endpoints{}) {
-		delete(w.slices[service], slice)
-	}
-	if len(w.slices[service]) == 0 {
-		delete(w.slices, service)
-	}
+	return w.services[service]
 }
 
-func (w *windows) total(service types.NamespacedName) (sum endpoints) {
-	for _, count := range w.slices[service] {
-		sum.ready += count.ready
-		sum.unready += count.unready
+func (w *windows) forgetIfEmpty(service types.NamespacedName) {
+	if len(w.services[service].slices) == 0 {
+		delete(w.services, service)
 	}
-	return sum
 }
 
 func (w *windows) begin(service types.NamespacedName, recovered time.Time) {
 	if w.open[service.Namespace] == nil {
-		w.open[service.Namespace] = &namespaceWindows{ends: map[string]time.Time{}}
+		w.open[service.Namespace] = &namespaceWindows{ends: map[string]time.Time{}, rounds: map[types.UID]round{}}
 	}
-	here := w.open[service.Namespace]
-	// After another outage, replacements have a new reason to crash.
-	here.ends[service.Name], here.rounds = recovered.Add(w.config.WatchDuration), map[types.UID]round{}
+	w.open[service.Namespace].ends[service.Name] = recovered.Add(w.config.WatchDuration)
 }
 
-// sweep forgets the windows of a namespace that have ended. It returns the time until the next one ends, or 0 if none is open.
+// sweep forgets the windows of a namespace that have ended, and the rounds that can spare no pod any more.
+// It returns the time until the next sweep has something to forget, or 0 if nothing is left.
 func (w *windows) sweep(namespace string, now time.Time) time.Duration {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
@@ -111,12 +106,18 @@ func (w *windows) sweep(namespace string, now time.Time) time.Duration {
 	if here == nil {
 		return 0
 	}
+	expiryOf := func(r round) time.Time { return r.began.Add(max(w.config.WatchDuration, w.firstPause)) }
 	maps.DeleteFunc(here.ends, func(_ string, end time.Time) bool { return !now.Before(end) })
-	if len(here.ends) == 0 {
+	maps.DeleteFunc(here.rounds, func(_ types.UID, r round) bool { return !now.Before(expiryOf(r)) })
+	expiries := slices.Collect(maps.Values(here.ends))
+	for _, r := range here.rounds {
+		expiries = append(expiries, expiryOf(r))
+	}
+	if len(expiries) == 0 {
 		delete(w.open, namespace)
 		return 0
 	}
-	return slices.MinFunc(slices.Collect(maps.Values(here.ends)), time.Time.Compare).Sub(now)
+	return slices.MinFunc(expiries, time.Time.Compare).Sub(now)
 }
 
 // judge returns the Service on whose account the pod goes now, or how long it is spared as a replacement, or neither.
@@ -131,27 +132,42 @@ func (w *windows) judge(pod *corev1.Pod, neighbours []corev1.Pod, now time.Time)
 	if here == nil {
 		return "", 0
 	}
-	services := w.config.Services()
-	match := slices.IndexFunc(services, func(name string) bool { return now.Before(here.ends[name]) && w.config.dependsOn(name, pod.Labels) })
-	if match < 0 {
+	service, recovered := w.latestRecoveryFor(pod, here, now)
+	if service == "" {
 		return "", 0
 	}
 
 	last := here.rounds[owner(pod)]
 	if last.pods.Has(pod.UID) {
-		return services[match], 0
+		return service, 0
 	}
-	if due := last.began.Add(last.pause); now.Before(due) {
+	pause, nextPause := last.pause, 2*last.pause
+	if recovered.After(last.began) {
+		// After another outage, a replacement has a new reason to crash, so the doubling starts again.
+		pause, nextPause = min(last.pause, w.firstPause), w.firstPause
+	}
+	if due := last.began.Add(pause); now.Before(due) {
 		return "", due.Sub(now)
 	}
-	next := round{pods: sets.New(pod.UID), began: now, pause: max(w.firstPause, 2*last.pause)}
+	next := round{pods: sets.New(pod.UID), began: now, pause: nextPause}
 	for i := range neighbours {
 		if owner(&neighbours[i]) == owner(pod) {
 			next.pods.Insert(neighbours[i].UID)
 		}
 	}
 	here.rounds[owner(pod)] = next
-	return services[match], 0
+	return service, 0
+}
+
+// latestRecoveryFor chooses among the Services with an open window that the pod depends on. The name is empty if there is none.
+func (w *windows) latestRecoveryFor(pod *corev1.Pod, here *namespaceWindows, now time.Time) (service string, recovered time.Time) {
+	latestEnd := now
+	for _, name := range w.config.Services() {
+		if end := here.ends[name]; end.After(latestEnd) && w.config.dependsOn(name, pod.Labels) {
+			service, latestEnd = name, end
+		}
+	}
+	return service, latestEnd.Add(-w.config.WatchDuration)
 }
 
 // count says in how many namespaces a Service has an open window.

@@ -15,6 +15,8 @@ import (
 var (
 	etcd = types.NamespacedName{Namespace: "plane", Name: "etcd"}
 	dns  = types.NamespacedName{Namespace: "plane", Name: "dns"}
+	// api is the Service of the crashing pods themselves.
+	api = types.NamespacedName{Namespace: "plane", Name: "api"}
 
 	up, down = endpoints{ready: 1}, endpoints{unready: 1}
 )
@@ -47,7 +49,10 @@ func TestAPodThatAlwaysCrashesIsDeletedEverMoreRarely(t *testing.T) {
 		"two Services":     {map[int][]change{0: {{etcd, up}, {dns, up}}}, []int{0, 30, 90, 210}},
 		"ready once more":  {map[int][]change{0: {{etcd, up}}, 200: {{etcd, up}}}, []int{0, 30, 90, 210}},
 		"unready again":    {map[int][]change{0: {{etcd, up}}, 60: {{etcd, down}}}, []int{0, 30}},
-		"a second outage":  {map[int][]change{0: {{etcd, up}}, 100: {{etcd, down}, {etcd, up}}}, []int{0, 30, 90, 100, 130, 190, 310}},
+		"a second outage":  {map[int][]change{0: {{etcd, up}}, 100: {{etcd, down}, {etcd, up}}}, []int{0, 30, 90, 120, 150, 210, 330}},
+		"a late outage":    {map[int][]change{0: {{etcd, up}}, 150: {{etcd, down}, {etcd, up}}}, []int{0, 30, 90, 150, 180, 240, 360}},
+		"its own Service":  {map[int][]change{0: {{etcd, up}}, 3: {{api, up}}, 5: {{api, down}}, 33: {{api, up}}}, []int{0, 30, 90, 210}},
+		"a flapping one":   {map[int][]change{0: {{etcd, up}}, 5: {{etcd, down}}, 10: {{etcd, up}}, 15: {{etcd, down}}, 20: {{etcd, up}}, 40: {{etcd, down}}}, []int{0, 30}},
 		"never made ready": {map[int][]change{0: {{etcd, down}}}, nil},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -57,6 +62,7 @@ func TestAPodThatAlwaysCrashesIsDeletedEverMoreRarely(t *testing.T) {
 				for _, change := range c.changes[second] {
 					w.observe(change.service, "slice", change.count, at(second))
 				}
+				w.sweep("plane", at(second))
 				if service, _ := w.judge(crashing(len(deletions)), nil, at(second)); service != "" {
 					deletions = append(deletions, second)
 				}
@@ -80,6 +86,7 @@ func TestAReplicaThatCrashesLaterIsNoReplacement(t *testing.T) {
 func TestNothingIsKeptOfAWindowThatHasEnded(t *testing.T) {
 	g, w := NewWithT(t), fiveMinutes()
 	w.observe(etcd, "a", up, at(0))
+	g.Expect(w.judge(crashing(1), nil, at(0))).To(Equal("etcd"))
 	w.observe(etcd, "b", up, at(10))
 	w.observe(dns, "a", up, at(60))
 	g.Expect(w.observe(etcd, "a", endpoints{}, at(70))).To(BeFalse(), "another slice is still ready")
@@ -89,7 +96,8 @@ func TestNothingIsKeptOfAWindowThatHasEnded(t *testing.T) {
 	g.Expect(w.sweep("plane", at(360))).To(BeZero())
 	g.Expect(w.open).To(BeEmpty())
 
+	w.observe(etcd, "b", down, at(390))
 	w.observe(etcd, "b", endpoints{}, at(400))
 	w.observe(dns, "a", endpoints{}, at(400))
-	g.Expect(w.slices).To(BeEmpty())
+	g.Expect(w.services).To(BeEmpty())
 }
