@@ -5,8 +5,10 @@ import (
 	"context"
 	"errors"
 	"flag"
+	"fmt"
 	"net/http"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/client-go/kubernetes/scheme"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
@@ -48,11 +50,13 @@ func run(ctx context.Context, f *flags) error {
 		LeaderElectionNamespace:       f.controller.PoolNamespace,
 		LeaderElectionReleaseOnCancel: true,
 	})
-	if err != nil {
+	if meta.IsNoMatchError(err) {
+		return fmt.Errorf("the cluster %s lacks Hive's CRDs: %w", restConfig.Host, err)
+	} else if err != nil {
 		return err
 	}
 	if err := errors.Join(f.controller.AddToManager(ctx, mgr), mgr.AddHealthzCheck("ping", healthz.Ping), mgr.AddReadyzCheck("cache", kube.CacheFilled(mgr.GetCache()))); err != nil {
 		return err
 	}
-	return mgr.Start(ctx)
+	return kube.RunManager(ctx, mgr)
 }

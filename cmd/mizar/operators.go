@@ -96,7 +96,7 @@ func (b *operatorBase) run(ctx context.Context) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	defer context.AfterFunc(b.rewound, stop)()
-	err := b.Start(ctx)
+	err := kube.RunManager(ctx, b.Manager)
 	return errors.Join(context.Cause(b.rewound), err)
 }
 

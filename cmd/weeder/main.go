@@ -66,5 +66,5 @@ func run(ctx context.Context, f *flags) (err error) {
 	if err := errors.Join(f.weeder.AddToManager(ctx, mgr), mgr.AddHealthzCheck("ping", healthz.Ping), mgr.AddReadyzCheck("cache", kube.CacheFilled(mgr.GetCache()))); err != nil {
 		return err
 	}
-	return mgr.Start(ctx)
+	return kube.RunManager(ctx, mgr)
 }

@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/log/zap"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/manager/signals"
 )
 
@@ -41,4 +42,37 @@ func CacheFilled(watched cache.Cache) healthz.Checker {
 		}
 		return nil
 	}
+}
+
+// RunManager is the manager's Start, but it also returns if the context ends while a cache cannot be filled, as for want
+// of a right. Start itself then waits for ever, in a busy loop. Nothing has been written by then, and no lease is held.
+func RunManager(ctx context.Context, mgr manager.Manager) error {
+	filled, ended := make(afterCaches), make(chan error, 1)
+	if err := mgr.Add(filled); err != nil {
+		return err
+	}
+	go func() { ended <- mgr.Start(ctx) }()
+	select {
+	case err := <-ended:
+		return err
+	case <-ctx.Done():
+	}
+	select {
+	case <-filled:
+		return <-ended
+	default:
+		return nil
+	}
+}
+
+// afterCaches is closed when the manager has filled its caches, also in a standby.
+type afterCaches chan struct{}
+
+func (a afterCaches) Start(context.Context) error {
+	close(a)
+	return nil
+}
+
+func (afterCaches) NeedLeaderElection() bool {
+	return false
 }

@@ -162,7 +162,7 @@ func (o *Operator) Run(ctx context.Context) error {
 	// if it took them for a cache, start no controller until the garden answers.
 	both, running := errgroup.WithContext(ctx)
 	both.Go(func() error { return o.Garden.Start(running) })
-	both.Go(func() error { return o.manager.Start(running) })
+	both.Go(func() error { return kube.RunManager(running, o.manager) })
 	err := both.Wait()
 	return errors.Join(context.Cause(o.rewound), err)
 }
