@@ -109,7 +109,7 @@ var _ = It("A record of the first format is read whole, and its run carries on",
 	create("v1", "ConfigMap", pools, "run-"+uid, fields{"metadata": meta(), "data": keys{"claims": entries}})
 	hash := sha256.Sum256([]byte(string(t) + "/" + uid + "/held"))
 	held := create(hiveAPI, "ClusterClaim", pools, fmt.Sprintf("run-held-%x", hash[:8]), fields{"metadata": meta(), "spec": fields{"clusterPoolName": "small", "lifetime": "8h0m0s"}})
-	fulfil(held)
+	cluster := fulfil(held)
 
 	start()
 	expectProblem(run, "Expired", "lost: the claim has outlived its lifetime of 2h0m0s")
@@ -118,7 +118,8 @@ var _ = It("A record of the first format is read whole, and its run carries on",
 	Expect(claims()).To(HaveExactElements(
 		HaveField("GetUID()", held.GetUID()),
 		HaveField("Object", HaveKeyWithValue("spec", fields{"clusterPoolName": "large", "lifetime": "3h0m0s"}))))
-	progress := strings.NewReplacer(`"3h0m0s"`, `"3h0m0s","made":true`, `"capped":true,"made":true`, `"capped":true,"made":true,"delivered":true`)
+	progress := strings.NewReplacer(`"3h0m0s"`, `"3h0m0s","made":true`,
+		`"capped":true,"made":true`, `"capped":true,"made":true,"delivered":true,"cluster":"`+cluster.GetNamespace()+`"`)
 	Expect(records()[0].Object["data"]).To(Equal(fields{"claims": progress.Replace(entries)}))
 	expectSecond(run)
 })

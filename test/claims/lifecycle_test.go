@@ -158,6 +158,23 @@ var _ = Describe("A run", func() {
 		controller.Stop()
 	})
 
+	It("keeps its Secret while Hive's is missing, but not if the claim has got another cluster meanwhile", func() {
+		controller := start()
+		run, claim := t.served()
+		delivered := t.secrets()
+		Expect(host.Get(ctx, client.ObjectKeyFromObject(claim), claim)).To(Succeed())
+		Expect(host.Delete(ctx, list("v1", "Secret", claim.Object["spec"].(fields)["namespace"].(string))[0])).To(Succeed())
+		setConditions(run, running)
+		Eventually(conditionOf(run)).Should(say("True", "Ready", "Secret run-a"))
+		Expect(t.secrets()).To(Equal(delivered))
+
+		controller.Stop()
+		Expect(host.Delete(ctx, list("v1", "Secret", fulfil(claim).GetNamespace())[0])).To(Succeed())
+		start()
+		Eventually(conditionOf(run)).Should(say("Unknown", "Waiting", "waiting for the cluster's kubeconfig"))
+		Expect(t.secrets()).To(BeEmpty())
+	})
+
 	It("loses its Secret as soon as Hive begins to destroy the cluster", func() {
 		start()
 		run, claim := t.served()
@@ -215,6 +232,12 @@ var _ = Describe("A run", func() {
 		Eventually(conditionOf(run)).Should(HaveKeyWithValue("reason", "Ready"))
 		Expect(claims()).To(ConsistOf(HaveField("GetUID()", claim.GetUID())))
 	})
+})
+
+var _ = It("The controller stops when it is asked to, even if it may not fill its cache", func() {
+	controller := launch("--pool-namespace=mistyped")
+	controller.AwaitMissingRight()
+	controller.Stop()
 })
 
 var _ = DescribeTable("The controller refuses to start", func(arg, cause string) {

@@ -149,13 +149,18 @@ var _ = Describe("A tenant", func() {
 		Eventually(t.secrets).Should(BeEmpty())
 	})
 
-	It("is told when its namespace rejects the Secret, and is served when that ends", func() {
-		start()
+	forbidSecrets := func() *corev1.ResourceQuota {
 		quota := &corev1.ResourceQuota{ObjectMeta: metav1.ObjectMeta{Namespace: string(t), Name: "none"}}
 		quota.Spec.Hard = corev1.ResourceList{corev1.ResourceSecrets: {}}
 		Expect(host.Create(ctx, quota)).To(Succeed())
 		quota.Status = corev1.ResourceQuotaStatus{Hard: quota.Spec.Hard, Used: quota.Spec.Hard}
 		Expect(host.Status().Update(ctx, quota)).To(Succeed())
+		return quota
+	}
+
+	It("is told when its namespace rejects the Secret, and is served when that ends", func() {
+		start()
+		quota := forbidSecrets()
 		run := t.run("run", keys{"a": small})
 		fulfil(awaitClaims(1)[0])
 		expectProblem(run, "Retrying", "exceeded quota")
@@ -202,6 +207,23 @@ var _ = Describe("A tenant", func() {
 			Expect(awaitClaims(1)[0].Object["spec"]).To(HaveKeyWithValue("lifetime", "1h30m0s"))
 			Eventually(conditionOf(run)).Should(say("Unknown", "Waiting", "cut to the limit of 1h30m0s"))
 		})
+
+		DescribeTable("by refusing the Secret", func(refuse func(), reason, cause string) {
+			controller := start()
+			run := t.run("run", keys{"a": small})
+			claim := awaitClaims(1)[0]
+			refuse()
+			fulfil(claim)
+			expectProblem(run, reason, cause)
+			controller.Stop()
+
+			start("--max-wait=1ns")
+			expectProblem(run, "TimedOut", cause)
+			Expect(claims()).To(BeEmpty())
+		},
+			Entry("with a quota", func() { forbidSecrets() }, "Retrying", "exceeded quota"),
+			Entry("with a Secret of that name", func() { create("v1", "Secret", string(t), "run-a", fields{}) }, "NameTaken", "the name of Secret run-a is taken"),
+		)
 
 		It("by waiting for ever", func() {
 			controller := start()

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -71,7 +72,7 @@ func (r *reconciler) tend(ctx context.Context, run *tekton.PipelineRun, rec *rec
 	}
 	switch {
 	case v.reason == reasonReady:
-		e.Delivered = true
+		e.Delivered, e.Cluster = true, claim.Spec.Namespace
 		if err := r.save(ctx, rec); err != nil {
 			return nil, err
 		}
@@ -80,6 +81,9 @@ func (r *reconciler) tend(ctx context.Context, run *tekton.PipelineRun, rec *rec
 	case !tooLate:
 		v.lookAgainBy(giveUp)
 	case !e.Delivered:
+		if v.gravity() == gravityProblem {
+			e.Problem = strings.TrimPrefix(v.message, e.Key+": ")
+		}
 		return r.timeOut(ctx, rec, e, claim)
 	}
 	if assigned {
@@ -114,6 +118,14 @@ func (r *reconciler) timeOut(ctx context.Context, rec *record, e *entry, claim *
 	return r.end(ctx, rec, e, reasonTimedOut)
 }
 
+// causeOfTimeout returns the end of a message, which is empty if no cause is known.
+func (e entry) causeOfTimeout() string {
+	if e.Problem != "" {
+		return " (" + e.Problem + ")"
+	}
+	return quoteHive(e.HiveReason)
+}
+
 // end gives a claim up. That is recorded first, so that no crash can bring the claim back.
 func (r *reconciler) end(ctx context.Context, rec *record, e *entry, why reason) (*verdict, error) {
 	e.Ended = why
@@ -124,7 +136,7 @@ func (r *reconciler) end(ctx context.Context, rec *record, e *entry, why reason)
 		reasonExpired:        fmt.Sprintf("the claim has outlived its lifetime of %s, or was deleted", e.lifetime()),
 		reasonCancelled:      "the run was cancelled before the claim had a cluster",
 		reasonClusterDeleted: clusterDeleted,
-		reasonTimedOut:       fmt.Sprintf("no cluster of pool %s could be delivered within the limit of %s%s", e.Pool, r.Limits.Wait, quoteHive(e.HiveReason)),
+		reasonTimedOut:       fmt.Sprintf("no cluster of pool %s could be delivered within the limit of %s%s", e.Pool, r.Limits.Wait, e.causeOfTimeout()),
 		reasonReleased:       "the claim was given back when the run showed as finished",
 		reasonNameTaken:      fmt.Sprintf("ClusterClaim %s belongs to something other than this run", rec.run.claimName(e.Key)),
 	}[why]

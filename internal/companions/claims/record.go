@@ -40,10 +40,14 @@ type entry struct {
 	Made bool `json:"made,omitempty"`
 	// Delivered says that the tenant has had the kubeconfig of the claim's cluster, so the waiting time no longer applies.
 	Delivered bool `json:"delivered,omitempty"`
+	// Cluster is the namespace of the cluster whose kubeconfig was delivered last. Older records lack it.
+	Cluster string `json:"cluster,omitempty"`
 	// TakenBack is when Hive took a delivered cluster back. The waiting time then counts from here and not from the grant.
 	TakenBack metav1.Time `json:"takenBack,omitzero"`
 	// HiveReason is why Hive kept the claim waiting when it timed out.
 	HiveReason string `json:"hiveReason,omitempty"`
+	// Problem is what kept the kubeconfig from the run when the claim timed out, if it did not just wait.
+	Problem string `json:"problem,omitempty"`
 	// Ended says why the claim was given up for good.
 	Ended reason `json:"ended,omitempty"`
 }

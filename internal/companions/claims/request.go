@@ -107,6 +107,8 @@ func parseClaim(text []byte) (pool string, lifetime time.Duration, err error) {
 		lifetime, err = time.ParseDuration(*claim.Spec.Lifetime)
 		if err != nil || lifetime <= 0 {
 			err = fmt.Errorf("spec.lifetime is %q, want a positive duration such as 2h or 90m", *claim.Spec.Lifetime)
+		} else if lifetime < time.Second {
+			err = fmt.Errorf("spec.lifetime is %q, which is less than a second, so the cluster would be destroyed unused", *claim.Spec.Lifetime)
 		}
 	}
 	return pool, lifetime, err

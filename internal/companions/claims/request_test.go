@@ -58,6 +58,8 @@ func TestABadClaimIsRefusedByName(t *testing.T) {
 		{"a", "spec: {clusterPoolName: other/pool}", `"other/pool", which is not the name of a ClusterPool`},
 		{"a", small + "  lifetime: 0s", `spec.lifetime is "0s", want a positive duration`},
 		{"a", small + "  lifetime: -1h", "want a positive duration"},
+		{"a", small + "  lifetime: 90ms", `spec.lifetime is "90ms", which is less than a second`},
+		{"a", "spec:\n\u00a0\u00a0clusterPoolName: small", `forbidden field \u00a0\u00a0clusterPoolName`},
 		{"a", small + "  lifetime: 1d", "want a positive duration such as 2h"},
 		{"a", small + "  lifetime: 2", "spec.lifetime: want text in quotes"},
 		{"my_cluster", small, `"run-my_cluster" cannot name a Secret`},

@@ -77,7 +77,10 @@ type Program struct {
 	command                 *exec.Cmd
 	logPath, metrics, probe string
 	exited                  chan struct{}
+	mayLackRights           bool
 }
+
+const missingRight = "is forbidden: User"
 
 // watchdog kills the program when its standard input closes, as it does when the test is killed.
 const watchdog = `exec 3<&0; (read -r _ <&3; kill -9 $$) >/dev/null 2>&1 & exec "$@" 3<&-`
@@ -111,7 +114,10 @@ func (h *Host) Launch(t testing.TB, metricsFlag, probeFlag string, args ...strin
 		if t.Failed() {
 			t.Log(p.Log())
 		}
-		Expect(p.Log()).NotTo(Or(ContainSubstring("DATA RACE"), ContainSubstring("panic"), ContainSubstring("is forbidden: User")))
+		Expect(p.Log()).NotTo(Or(ContainSubstring("DATA RACE"), ContainSubstring("panic")))
+		if !p.mayLackRights {
+			Expect(p.Log()).NotTo(ContainSubstring(missingRight))
+		}
 	})
 	return p
 }
@@ -128,6 +134,12 @@ func (p *Program) AwaitReady() *Program {
 		}
 	}).Should(Succeed())
 	return p
+}
+
+// AwaitMissingRight returns when the API server has refused a request, which otherwise fails the test.
+func (p *Program) AwaitMissingRight() {
+	p.mayLackRights = true
+	Eventually(p.Log).Should(ContainSubstring(missingRight))
 }
 
 // PID is the program's process ID.
