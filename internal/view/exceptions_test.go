@@ -14,8 +14,8 @@ func TestOnlyFieldsThatTheOperatorKeepsAreExceptions(t *testing.T) {
 	for annotation, want := range map[string][]any{
 		maximum:             {"Kept " + maximum},
 		maximum + ", login": {"Kept " + maximum},
-		"the machine type":   {MatchRegexp(`^Kept <unreadable>: .*"the"`)},
-		"[{":                 {MatchRegexp(`^Kept <unreadable>: .*no list of kept fields`)},
+		"the machine type":  {MatchRegexp(`^Kept <unreadable>: .*"the"`)},
+		"[{":                {MatchRegexp(`^Kept <unreadable>: .*no list of kept fields`)},
 	} {
 		rt := well().Runtime
 		rt.Annotations = map[string]string{kimv1.AnnotationKeep: annotation}

@@ -90,42 +90,32 @@ var _ = Describe("When KCP is lost", func() {
 		Expect(shootOf(suspended).Spec.Provider.Workers[0].Maximum).To(BeEquivalentTo(30))
 	})
 
-	It("a recovered Runtime retries no failed operation, even if its first pass ends early", func() {
+	DescribeTable("a recovered Runtime retries no failed operation", func(createAndDisturb func(manifest *kimv1.Runtime)) {
 		rt := provision(sample("aws"), onSharedCluster)
 		failMaintenance(rt)
 		before := shootOf(rt)
 		operator.Kill()
 		loseKCP(rt)
 		startOperator()
-		inject(landscape.Fault{Status: http.StatusServiceUnavailable}, func(r landscape.Request) bool { return r.Write() && r.Resource == "runtimes" })
-		create(fromGit(rt))
-		Eventually(current(rt)).Should(be(kimv1.StatePending, kimv1.ReasonKCPErr))
+		createAndDisturb(fromGit(rt))
 		world.Traffic.Inject(nil)
 		Eventually(current(rt)).Should(be(kimv1.StateFailed, kimv1.ReasonGardenerErr))
 		Expect(shootOf(rt).Generation).To(Equal(before.Generation))
-	})
-
-	It("a recovered Runtime retries no failed operation, even if its first pass marks the Shoot and cannot store the status", func() {
-		rt := provision(sample("aws"), onSharedCluster)
-		failMaintenance(rt)
-		before := shootOf(rt)
-		operator.Kill()
-		loseKCP(rt)
-		startOperator()
-		var claimed bool
-		world.Traffic.Inject(func(r landscape.Request) landscape.Fault {
-			claimed = claimed || r.Write() && r.Resource == "runtimes"
-			if claimed && r.Resource == "runtimes/status" {
-				return landscape.Fault{Status: http.StatusServiceUnavailable}
-			}
-			return landscape.Fault{}
-		})
-		recovered := create(fromGit(rt))
-		Eventually(func() bool { return shoot.WrittenFor(shootOf(rt), recovered) }).Should(BeTrue())
-		world.Traffic.Inject(nil)
-		Eventually(current(rt)).Should(be(kimv1.StateFailed, kimv1.ReasonGardenerErr))
-		Expect(shootOf(rt).Generation).To(Equal(before.Generation))
-	})
+	},
+		Entry("even if its first pass ends early", func(manifest *kimv1.Runtime) {
+			inject(landscape.Fault{Status: http.StatusServiceUnavailable}, isWrite, of("runtimes"))
+			Eventually(current(create(manifest))).Should(be(kimv1.StatePending, kimv1.ReasonKCPErr))
+		}),
+		Entry("even if its first pass marks the Shoot and cannot store the status", func(manifest *kimv1.Runtime) {
+			var gotFinalizer bool
+			inject(landscape.Fault{Status: http.StatusServiceUnavailable}, func(r landscape.Request) bool {
+				gotFinalizer = gotFinalizer || r.Write() && r.Resource == "runtimes"
+				return gotFinalizer && r.Resource == "runtimes/status"
+			})
+			recovered := create(manifest)
+			Eventually(func() bool { return shoot.WrittenFor(shootOf(recovered), recovered) }).Should(BeTrue())
+		}),
+	)
 
 	It("a copy that the old operator has left behind is taken only on request, and a file can be compared with the Shoot", func() {
 		rt := provision(sample("aws"), onSharedCluster, pools(pool("batch", "eu-central-1a")))
