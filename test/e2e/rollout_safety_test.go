@@ -128,6 +128,33 @@ var _ = Describe("A rollout that cannot tell", func() {
 		awaitRollout("refused", "Completed: 1 updated, 0 failed, 1 skipped; 1 still lack the change")
 	})
 
+	It("completes only when the Runtimes have their results, if KCP fails to store those for a while", func() {
+		recorded := func() (states []kimv1.RolloutState) {
+			for _, rt := range fleet {
+				states = append(states, kimv1.RolloutRecords(current(rt)())["stored"].State)
+			}
+			return states
+		}
+		for _, rt := range fleet {
+			play(rt, landscape.Script{SharedCluster: true, Hold: true})
+		}
+		startRollout("stored", upgrade+`stages: [{name: all, maxConcurrent: 2}]`)
+		Eventually(recorded).Should(HaveEach(kimv1.RolloutUpdating))
+		inject(landscape.Fault{Status: http.StatusInternalServerError}, isWrite, of("runtimes"))
+		for _, rt := range fleet {
+			onSharedCluster(rt)
+			Eventually(current(rt)).Should(beReady())
+		}
+		world.Traffic.Reset()
+		Eventually(func() bool {
+			return len(requests(isWrite, of("runtimes"))) > 2*len(fleet) || rolloutNamed("stored").Finished()
+		}).Should(BeTrue())
+
+		world.Traffic.Inject(nil)
+		awaitRollout("stored", "Completed: 2 updated")
+		Expect(recorded()).To(HaveEach(kimv1.RolloutDone))
+	})
+
 	It("goes on without a Runtime that KCP does not let it write, and says why", func() {
 		name := metav1.ObjectMeta{Name: "frozen"}
 		frozen := fleet[0].DeepCopy()

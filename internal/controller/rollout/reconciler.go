@@ -66,7 +66,7 @@ func (r *Reconciler) reconcile(ctx context.Context, stored *kimv1.RuntimeRollout
 	if err != nil {
 		return 0, err
 	}
-	if err := p.storeResults(ctx, decision.Results); err != nil {
+	if err := p.storeResults(ctx, decision); err != nil {
 		return 0, err
 	}
 	// The status lists an update before it starts, so that none can be under way without a place.

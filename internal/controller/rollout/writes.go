@@ -1,6 +1,7 @@
 package rollout
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -40,10 +41,12 @@ func isRace(err error) bool {
 	return errors.Is(err, errChanged) || apierrors.IsConflict(err) || apierrors.IsNotFound(err)
 }
 
-// storeResults returns only a lost race, after which the Runtime has to be judged again. A Runtime that
-// cannot be written holds up no other, since the rollout's status has its update and its failure too.
-func (p *pass) storeResults(ctx context.Context, results []rollout.Write) (race error) {
-	for _, result := range results {
+// storeResults returns a lost race, after which the Runtime has to be judged again. A Runtime that cannot be
+// written holds up no other, since the rollout's status has its update and its failure too. But no pass follows
+// the one that completes the rollout, so that one also returns a transient error, and is repeated.
+func (p *pass) storeResults(ctx context.Context, decision rollout.Decision) error {
+	var race, transient error
+	for _, result := range decision.Results {
 		rt, err := p.asJudged(ctx, result.Name)
 		if err == nil {
 			err = kube.EditMeta(ctx, p.KCP.Client, rt, func() { rollout.SetRecord(&rt.ObjectMeta, p.rollout.Name, result.Record) })
@@ -51,13 +54,18 @@ func (p *pass) storeResults(ctx context.Context, results []rollout.Write) (race 
 		if err == nil {
 			err = p.awaitCache(ctx, rt)
 		}
-		if isRace(err) {
+		switch {
+		case err == nil:
+		case isRace(err):
 			race = err
-		} else if err != nil {
+		case decision.Status.Phase == kimv1.PhaseCompleted && answer.Classify(err) != answer.Invalid:
+			transient = fmt.Errorf("storing the result of %s: %w", result.Name, err)
+			p.event(corev1.EventTypeWarning, "WriteFailed", "The rollout completes after "+transient.Error())
+		default:
 			p.reportWrite(ctx, result.Name, err)
 		}
 	}
-	return race
+	return cmp.Or(transient, race)
 }
 
 // startAll tells whether a Runtime has changed before it could be written.
