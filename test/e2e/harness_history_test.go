@@ -21,8 +21,12 @@ var history struct {
 	latest map[types.UID]string
 }
 
-// recordHistory also holds each status to the rules of kstatus when the spec ends.
+// stopRecording returns when the latest watch has made its last entry.
+var stopRecording = func() {}
+
+// recordHistory takes the place of an earlier call. It also holds each status to the rules of kstatus when the spec ends.
 func recordHistory() {
+	stopRecording()
 	watcher, err := world.KCP.Watch(ctx, &kimv1.RuntimeList{})
 	Expect(err).NotTo(HaveOccurred())
 	history.Lock()
@@ -41,9 +45,12 @@ func recordHistory() {
 			history.Unlock()
 		}
 	}()
-	DeferCleanup(func() {
+	stopRecording = func() {
 		watcher.Stop()
 		<-ended
+	}
+	DeferCleanup(func() {
+		stopRecording()
 		for _, rt := range history.versions {
 			if status := rt.Status; status.ObservedGeneration != 0 {
 				is := func(condition string) bool { return meta.IsStatusConditionTrue(status.Conditions, condition) }
