@@ -42,11 +42,15 @@ func Request(name string) reconcile.Request {
 
 // Enqueue asks for a reconcile of an object in KCP. Of two requests, the higher priority and the shorter delay win.
 func Enqueue(queue Queue, name string, priority Priority, delay time.Duration) {
+	enqueue(queue, Request(name), priority, delay)
+}
+
+func enqueue(queue Queue, request reconcile.Request, priority Priority, delay time.Duration) {
 	if prioritised, ok := queue.(priorityqueue.PriorityQueue[reconcile.Request]); ok {
-		prioritised.AddWithOpts(priorityqueue.AddOpts{Priority: new(int(priority)), After: delay}, Request(name))
+		prioritised.AddWithOpts(priorityqueue.AddOpts{Priority: new(int(priority)), After: delay}, request)
 		return
 	}
-	queue.AddAfter(Request(name), delay)
+	queue.AddAfter(request, delay)
 }
 
 // Change is an event of a watch. Before is nil for a new object, and After for one that is gone.
@@ -71,6 +75,11 @@ func OnChange[T client.Object](watched cache.Cache, kind T, handle func(context.
 			handle(ctx, Change[T]{Before: e.Object, Object: e.Object}, queue)
 		},
 	})
+}
+
+// OneRequest handles the changes for a controller that works one thing out from all objects together.
+func OneRequest[T client.Object](_ context.Context, _ Change[T], queue Queue) {
+	queue.Add(reconcile.Request{})
 }
 
 const firstRetry = 100 * time.Millisecond

@@ -3,6 +3,8 @@ package kube
 import (
 	"context"
 	"sync"
+
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 )
 
 // A Trigger is the source of the reconciles that no watch would bring. It serves one controller.
@@ -10,15 +12,15 @@ type Trigger struct {
 	mu    sync.Mutex
 	queue Queue
 	// early holds what was asked for before the controller started.
-	early map[string]Priority
+	early map[reconcile.Request]Priority
 }
 
 // Start implements source.Source.
 func (t *Trigger) Start(_ context.Context, queue Queue) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	for name, priority := range t.early {
-		Enqueue(queue, name, priority, 0)
+	for request, priority := range t.early {
+		enqueue(queue, request, priority, 0)
 	}
 	t.queue, t.early = queue, nil
 	return nil
@@ -26,15 +28,24 @@ func (t *Trigger) Start(_ context.Context, queue Queue) error {
 
 // Pull enqueues the object of this name in KCP.
 func (t *Trigger) Pull(name string, priority Priority) {
+	t.add(Request(name), priority)
+}
+
+// Add enqueues an object of any namespace, with the priority that a queue's own Add gives.
+func (t *Trigger) Add(request reconcile.Request) {
+	t.add(request, 0)
+}
+
+func (t *Trigger) add(request reconcile.Request, priority Priority) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	switch {
 	case t.queue != nil:
-		Enqueue(t.queue, name, priority, 0)
+		enqueue(t.queue, request, priority, 0)
 	case t.early == nil:
-		t.early = map[string]Priority{name: priority}
+		t.early = map[reconcile.Request]Priority{request: priority}
 	default:
-		t.early[name] = priority
+		t.early[request] = priority
 	}
 }
 

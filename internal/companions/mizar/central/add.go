@@ -85,7 +85,7 @@ func (o Operator) AddToManager(ctx context.Context, mgr manager.Manager) error {
 		return fmt.Errorf("watching Mizar's kinds, whose CRDs must be installed: %w", err)
 	}
 
-	w, droplets := watches{watched}, &kube.Waker{}
+	w, droplets := watches{watched}, &kube.Trigger{}
 	routes := &routesReconciler{cache: watched, droplets: droplets}
 	return errors.Join(
 		kube.AddController(mgr, "vpc", kube.ControllerOptions(1), &vpcReconciler{server},

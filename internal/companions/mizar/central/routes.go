@@ -31,7 +31,7 @@ type routes struct {
 // routesReconciler works the routes out once for each change, and wakes the Droplets that the change concerns.
 type routesReconciler struct {
 	cache    client.Reader
-	droplets *kube.Waker
+	droplets *kube.Trigger
 
 	mutex  sync.Mutex
 	latest *routes
@@ -87,7 +87,7 @@ func (r *routesReconciler) update(ctx context.Context) error {
 		name := objects.Droplets[i].Name
 		// A node that has become a bouncer or a divider is asked more often from now on.
 		if forAll || len(next.newDividers[name]) > 0 || next.relays.Has(name) && !before.relays.Has(name) {
-			r.droplets.Wake(dropletRequest(name).NamespacedName)
+			r.droplets.Add(dropletRequest(name))
 		}
 	}
 	return nil

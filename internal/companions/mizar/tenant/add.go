@@ -111,7 +111,7 @@ func (o Operator) AddToManager(ctx context.Context, mgr manager.Manager, partiti
 	addresses := &podReconciler{
 		vpc: o.VPC, partition: identity, pods: pods, directPods: mgr.GetAPIReader(), mizar: mizar, events: recorder,
 	}
-	services := &serviceReconciler{vpc: o.VPC, partition: pods, objects: objects, events: recorder, nodes: &kube.Waker{}}
+	services := &serviceReconciler{vpc: o.VPC, partition: pods, objects: objects, events: recorder, nodes: &kube.Trigger{}}
 	return errors.Join(
 		kube.AddController(mgr, "pod", kube.ControllerOptions(podWorkers), addresses,
 			kube.OnChange(pods, &corev1.Pod{}, podChanged),

@@ -24,7 +24,7 @@ type serviceReconciler struct {
 	vpc                client.ObjectKey
 	partition, objects client.Reader
 	events             events.EventRecorder
-	nodes              *kube.Waker
+	nodes              *kube.Trigger
 
 	mutex sync.Mutex
 	known bool
@@ -81,7 +81,7 @@ func (r *serviceReconciler) wakeNodes(ctx context.Context) error {
 		return err
 	}
 	for i := range endpoints.Items {
-		r.nodes.Wake(dropletKey(endpoints.Items[i].Spec.Droplet))
+		r.nodes.Add(reconcile.Request{NamespacedName: dropletKey(endpoints.Items[i].Spec.Droplet)})
 	}
 	return nil
 }
